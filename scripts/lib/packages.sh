@@ -1,0 +1,128 @@
+# shellcheck shell=bash
+# Makes sure that system packages are present. Source this file; it writes to standard error only.
+#
+#   need_packages PKG...   takes Debian package names
+#   need_vulkan            the Vulkan loader, and a driver that needs no GPU
+#   need_rust              cargo, which is never installed for the user
+#
+# Each returns non-zero after naming what is missing.
+
+_has_command() { command -v "$1" >/dev/null 2>&1; }
+
+_has_header() {
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1
+}
+
+_has_library() {
+    # ldconfig is outside an ordinary user's PATH on some systems.
+    [[ $(PATH="$PATH:/sbin:/usr/sbin" ldconfig -p 2>/dev/null) == *"$1"* ]] && return
+    local dir dirs
+    IFS=: read -ra dirs <<<"${LD_LIBRARY_PATH:-}:/usr/local/lib:/usr/lib"
+    for dir in "${dirs[@]}"; do
+        [[ -e $dir/$1 ]] && return
+    done
+    return 1
+}
+
+# Looks where the Vulkan loader does. $1 is a glob under its "vulkan" directories.
+_has_vulkan_manifest() {
+    local dir dirs
+    IFS=: read -ra dirs <<<"/etc:${XDG_DATA_HOME:-${HOME:-}/.local/share}:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}"
+    for dir in "${dirs[@]}"; do
+        compgen -G "$dir/vulkan/$1" >/dev/null && return
+    done
+    return 1
+}
+
+# Looks for what the Debian package $1 provides, however it was installed, and prints what it looked for.
+# Returns 0 if that is there, 1 if not, and 2 for a package that it has no check for.
+_probe_package() {
+    local check target
+    case $1 in
+    gcc | libc6-dev) check=command target=${CC:-cc} ;;
+    g++ | build-essential) check=command target=${CXX:-c++} ;;
+    cmake | make | git | python3 | shellcheck | pkg-config | clang-format) check=command target=$1 ;;
+    ninja-build) check=command target=ninja ;;
+    glslang-tools) check=command target=glslangValidator ;;
+    spirv-tools) check=command target=spirv-val ;;
+    binutils) check=command target=nm ;;
+    libvulkan-dev) check=header target=vulkan/vulkan.h ;;
+    libtinygltf-dev) check=header target=tiny_gltf.h ;;
+    libtinyobjloader-dev) check=header target=tiny_obj_loader.h ;;
+    libstb-dev) check=header target=stb/stb_image_write.h ;;
+    libglm-dev) check=header target=glm/glm.hpp ;;
+    libcli11-dev) check=header target=CLI/CLI.hpp ;;
+    nlohmann-json3-dev) check=header target=nlohmann/json.hpp ;;
+    libvulkan1) check=library target=libvulkan.so.1 ;;
+    mesa-vulkan-drivers) check=vulkan_manifest target='icd.d/*.json' ;;
+    vulkan-validationlayers) check=vulkan_manifest target='explicit_layer.d/VkLayer_khronos_validation.json' ;;
+    *) return 2 ;;
+    esac
+    echo "${check/_/ } $target"
+    "_has_$check" "$target" || return 1
+}
+
+# Names each of the packages that is missing, and fails if there is one.
+_check_packages() {
+    local package sought status=0
+    for package; do
+        sought=$(_probe_package "$package") && continue
+        if (($? == 2)); then
+            echo "Cannot check for what Debian calls $package; assuming that it is installed."
+        else
+            echo "Missing: $sought (Debian package $package)"
+            status=1
+        fi
+    done
+    return "$status"
+}
+
+_install_packages() {
+    local as_root=()
+    if ((EUID != 0)); then
+        _has_command sudo || return 1
+        as_root=(sudo)
+    fi
+    echo "Installing missing packages with apt-get: $*"
+    # One unreachable third-party source fails the update, yet the install may still work.
+    "${as_root[@]}" apt-get update -qq || echo "apt-get update failed; trying the package lists at hand."
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"
+}
+
+need_packages() {
+    if ! _has_command dpkg-query || ! _has_command apt-get; then
+        _check_packages "$@" && return
+        echo "Install these with your system's package manager, then run this again."
+        return 1
+    fi
+
+    local package missing=()
+    for package; do
+        [[ $(dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} == 0)) && return
+    _install_packages "${missing[@]}" && return
+
+    # A user without root may have the same things from elsewhere.
+    _check_packages "${missing[@]}" && return
+    echo "Could not install them. As root, run: apt-get install ${missing[*]}"
+    return 1
+} >&2
+
+need_vulkan() {
+    if [[ -n ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]]; then
+        need_packages libvulkan1 # the user has chosen a driver
+    else
+        need_packages libvulkan1 mesa-vulkan-drivers
+    fi
+}
+
+need_rust() {
+    _has_command cargo && return
+    # rustup changes PATH only for shells started after it ran.
+    PATH="$PATH:${CARGO_HOME:-${HOME:-}/.cargo}/bin"
+    _has_command cargo && return
+    echo "Missing: command cargo. Install Rust from https://rustup.rs, then run this again." >&2
+    return 1
+}
