@@ -18,7 +18,7 @@ pub struct Features {
     pub debug_utils: bool,
     /// A queue of a family that cannot draw: [`Queue::Compute`].
     pub compute_queue: bool,
-    /// `VK_EXT_sampler_filter_minmax`, on depth and R32F images.
+    /// `VK_EXT_sampler_filter_minmax`, on D32 and R32F images.
     pub min_max_sampler: bool,
 }
 
@@ -170,12 +170,15 @@ fn available(instance: &ash::Instance, physical: vk::PhysicalDevice, wanted: Fea
         (instance.get_physical_device_features(physical), extensions)
     };
     let has = |name| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+    // Older layers ask for linear filtering as well, since a reduction stands in for it.
+    let reduces =
+        vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_MINMAX | vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
     let filters_depth = || {
-        let mut min_max = vk::PhysicalDeviceSamplerFilterMinmaxProperties::default();
-        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut min_max);
-        // SAFETY: as above, and the device has the extension that the chained struct belongs to.
-        unsafe { instance.get_physical_device_properties2(physical, &mut properties) };
-        min_max.filter_minmax_single_component_formats != 0
+        [vk::Format::D32_SFLOAT, vk::Format::R32_SFLOAT].into_iter().all(|format| {
+            // SAFETY: as above.
+            let properties = unsafe { instance.get_physical_device_format_properties(physical, format) };
+            properties.optimal_tiling_features.contains(reduces)
+        })
     };
     Features {
         multi_draw: wanted.multi_draw && core.multi_draw_indirect != 0 && core.draw_indirect_first_instance != 0,
