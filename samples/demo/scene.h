@@ -1,0 +1,88 @@
+// What is drawn, as plain data: no Vulkan and no Cullis. Y is up, and front faces are counter-clockwise.
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+struct Box {
+    glm::dvec3 min{INFINITY};
+    glm::dvec3 max{-INFINITY};
+
+    void add(glm::dvec3 point) { min = glm::min(min, point), max = glm::max(max, point); }
+    void add(const Box& box) { min = glm::min(min, box.min), max = glm::max(max, box.max); }
+    glm::dvec3 centre() const { return (min + max) / 2.0; }
+    glm::dvec3 size() const { return max - min; }
+    glm::dvec3 corner(int i) const { return {i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z}; }
+    bool contains(glm::dvec3 point) const { return glm::clamp(point, min, max) == point; }
+};
+
+/// An sRGB colour, 0xRRGGBB.
+using Colour = uint32_t;
+constexpr Colour white = 0xffffff;
+Colour colour_from_linear(glm::dvec3 linear);
+Colour colour_from_srgb(glm::dvec3 srgb);
+
+/// How shaders/scene.frag finishes a surface. All but Plain and Lamp take the instance's paint.
+enum class Finish : uint8_t { Plain, Lamp, Painted, Windows, GlassWall, Paving };
+
+struct Vertex {
+    glm::vec3 position;
+    /// A Colour, with the Finish in the top byte.
+    uint32_t surface;
+};
+
+/// The renderer's pipelines, which are Cullis's groups.
+enum class Group : uint32_t { OneSided, TwoSided, Lines, Points };
+constexpr uint32_t group_count = 4;
+constexpr bool has_triangles(Group group) { return group == Group::OneSided || group == Group::TwoSided; }
+
+struct Mesh {
+    Group group;
+    uint32_t first_index, index_count;
+    uint32_t first_vertex, vertex_count;
+    Box bounds;
+
+    uint32_t triangles() const { return has_triangles(group) ? index_count / 3 : 0; }
+};
+
+struct Instance {
+    uint32_t mesh;
+    /// The two parts of the transform. Only the translation needs doubles, far from the origin.
+    glm::mat3 linear;
+    glm::dvec3 translation;
+    Colour paint = white;
+    /// The glTF node that this came from.
+    std::optional<uint32_t> node = {};
+
+    glm::dvec3 to_world(glm::dvec3 point) const { return glm::dmat3(linear) * point + translation; }
+    bool mirrored() const { return glm::determinant(glm::dmat3(linear)) < 0; }
+};
+
+/// An instance that goes from one place to another while the camera follows its path.
+struct Mover {
+    uint32_t instance;
+    glm::dvec3 from, to;
+};
+
+struct Scene {
+    std::vector<Vertex> vertices;
+    std::vector<uint32_t> indices;
+    std::vector<Mesh> meshes;
+    std::vector<Instance> instances;
+    std::vector<Mover> movers;
+    /// The share of light that the air scatters in one unit of distance.
+    float haze = 0;
+
+    /// `mesh_indices` is a list, never a strip, and indexes `mesh_vertices`. Returns the mesh's index.
+    uint32_t add_mesh(Group group, const std::vector<Vertex>& mesh_vertices, const std::vector<uint32_t>& mesh_indices);
+    /// Puts the movers where they are at `time`, from 0 to 1.
+    void animate(double time);
+
+    Box bounds_of(const Instance& instance) const;
+    Box bounds() const;
+    uint64_t triangles() const;
+};
