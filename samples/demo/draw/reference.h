@@ -1,0 +1,25 @@
+#pragma once
+
+#include "draw/renderer.h"
+
+/// Draws every instance with direct draws. It takes nothing from Cullis, so a fault there cannot hide in both images.
+class Reference {
+public:
+    Reference(const Renderer& renderer, const Scene& scene);
+
+    /// Clears `target`, draws, and waits for the GPU.
+    void draw(Target& target, const Camera& camera, Shading shading = Shading::Lit) const;
+
+private:
+    struct Draw {
+        Mesh mesh;
+        bool mirrored;
+        uint32_t first_instance, instance_count;
+    };
+
+    const Renderer& renderer_;
+    Buffer slots_;
+    Cleanup cleanup_;
+    VkDescriptorSet slot_set_;
+    std::vector<Draw> draws_;
+};

@@ -1,0 +1,50 @@
+// The host's renderer. It draws lists of slots, and does not know who made them.
+#pragma once
+
+#include "draw/pipelines.h"
+#include "draw/scene_buffers.h"
+#include "gpu/image.h"
+
+enum class Shading { Lit, Marks };
+
+struct Renderer {
+    Renderer(const Device& device, const Scene& scene)
+        : device(device), pipelines(device), buffers(device, scene), haze(scene.haze) {}
+
+    const Device& device;
+    const Pipelines pipelines;
+    const SceneBuffers buffers;
+    const float haze;
+};
+
+/// A colour and a depth image to draw into.
+struct Target {
+    Target(const Renderer& renderer, Size size);
+
+    const Size size;
+    Image colour, depth;
+    VkFramebuffer framebuffer{};
+
+private:
+    Cleanup cleanup_;
+};
+
+/// A render pass, which lasts as long as this object does.
+class Pass {
+public:
+    enum Start { Clear, Continue };
+
+    Pass(VkCommandBuffer commands, const Renderer& renderer, Target& target, const Camera& camera, Start start,
+         Shading shading = Shading::Lit);
+    Pass(const Pass&) = delete;
+    ~Pass() { vkCmdEndRenderPass(commands); }
+
+    /// Sets the list in which the draws that follow look up gl_InstanceIndex.
+    void use_slots(VkDescriptorSet slots) const;
+    void use_pipeline(Group group, bool mirrored) const;
+
+    const VkCommandBuffer commands;
+
+private:
+    const Pipelines& pipelines_;
+};

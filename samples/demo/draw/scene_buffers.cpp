@@ -1,0 +1,61 @@
+#include "draw/scene_buffers.h"
+
+#include "gpu/storage_set.h"
+
+namespace {
+
+struct GpuInstance {
+    glm::vec4 rows[3];
+    glm::vec3 translation_low;
+    Colour paint;
+};
+static_assert(sizeof(GpuInstance) == 64, "must match Instance in shaders/scene.vert");
+
+GpuInstance pack(const Instance& instance) {
+    const SplitPosition translation(instance.translation);
+    const glm::mat3 rows = glm::transpose(instance.linear);
+    return {{{rows[0], translation.high.x}, {rows[1], translation.high.y}, {rows[2], translation.high.z}},
+            translation.low,
+            instance.paint};
+}
+
+std::vector<GpuInstance> pack_all(const Scene& scene) {
+    std::vector<GpuInstance> packed;
+    for (const Instance& instance : scene.instances) packed.push_back(pack(instance));
+    return packed;
+}
+
+} // namespace
+
+SplitPosition::SplitPosition(glm::dvec3 position) {
+    for (int axis = 0; axis < 3; axis++) {
+        // Without volatile, GCC 12 at -O2 drops the rounding, and the low half comes out as 0.
+        const volatile float rounded = float(position[axis]);
+        high[axis] = rounded;
+        low[axis] = float(position[axis] - rounded);
+    }
+}
+
+SceneBuffers::SceneBuffers(const Device& device, const Scene& scene)
+    : device_(device), vertices_(device, scene.vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT),
+      indices_(device, scene.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT),
+      instances_(device, pack_all(scene), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT),
+      marks_(device, std::vector<Colour>(scene.instances.size(), white), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT),
+      set_(make_storage_set(device, cleanup_, {&instances_, &marks_})) {}
+
+void SceneBuffers::update_movers(const Scene& scene) const {
+    device_.run([&](VkCommandBuffer commands) {
+        for (const Mover& mover : scene.movers) {
+            const GpuInstance packed = pack(scene.instances[mover.instance]);
+            vkCmdUpdateBuffer(commands, instances_.handle(), mover.instance * sizeof packed, sizeof packed, &packed);
+        }
+    });
+}
+
+void SceneBuffers::bind(VkCommandBuffer commands, VkPipelineLayout layout) const {
+    const VkBuffer vertices = vertices_.handle();
+    const VkDeviceSize offset = 0;
+    vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &offset);
+    vkCmdBindIndexBuffer(commands, indices_.handle(), 0, VK_INDEX_TYPE_UINT32);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &set_, 0, nullptr);
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "gpu/buffer.h"
+#include "scene.h"
+
+/// A position as the sum of two floats. Subtracting the halves apart keeps a far-off scene as precise as a near one.
+struct SplitPosition {
+    explicit SplitPosition(glm::dvec3 position);
+    glm::vec3 high, low;
+};
+
+/// The host's own copy of the scene on the GPU. An instance's index is its slot.
+class SceneBuffers {
+public:
+    SceneBuffers(const Device& device, const Scene& scene);
+
+    /// Uploads the movers' transforms.
+    void update_movers(const Scene& scene) const;
+    /// Sets the colour that each instance has under Shading::Marks.
+    void set_marks(const std::vector<Colour>& marks) const { marks_.upload(marks); }
+
+    void bind(VkCommandBuffer commands, VkPipelineLayout layout) const;
+
+private:
+    const Device& device_;
+    Buffer vertices_, indices_, instances_, marks_;
+    Cleanup cleanup_;
+    VkDescriptorSet set_;
+};

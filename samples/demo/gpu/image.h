@@ -1,0 +1,35 @@
+#pragma once
+
+#include "camera.h"
+#include "gpu/device.h"
+
+/// An attachment with 32-bit texels, which remembers its last use so that it can place its own barriers.
+class Image {
+public:
+    static constexpr VkFormat colour_format = VK_FORMAT_B8G8R8A8_SRGB; // a texel reads back as a Colour
+    static constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+
+    struct Use {
+        VkImageLayout layout;
+        VkPipelineStageFlags stages;
+        VkAccessFlags access;
+    };
+    static const Use colour_attachment, depth_attachment, depth_read_by_compute, copy_source;
+
+    Image(const Device& device, Size size, VkFormat format);
+
+    void prepare_for(VkCommandBuffer commands, const Use& use);
+    /// The texels' bits, top row first. Waits for the GPU.
+    std::vector<uint32_t> download();
+
+    VkImageView view() const { return view_; }
+
+private:
+    const Device& device_;
+    Cleanup cleanup_;
+    Size size_;
+    VkImageAspectFlags aspect_;
+    VkImage handle_{};
+    VkImageView view_{};
+    Use last_use_{VK_IMAGE_LAYOUT_UNDEFINED, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, 0};
+};

@@ -1,0 +1,11 @@
+// Mirrors Constants in draw/pipelines.h.
+layout(push_constant) uniform Constants {
+    mat4 clip_from_relative;
+    vec3 eye_high;
+    float haze;
+    vec3 eye_low;
+    bool marked;
+};
+
+// Colours are linear; the sRGB attachment encodes them.
+const vec3 horizon = vec3(0.72, 0.79, 0.86);
