@@ -1,0 +1,25 @@
+//! Compiles the kernels, and generates the Rust that describes them and the C header.
+
+#[path = "build/header.rs"]
+mod header;
+#[path = "build/kernels.rs"]
+mod kernels;
+#[path = "build/layouts.rs"]
+mod layouts;
+#[path = "build/wgsl.rs"]
+mod wgsl;
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    for input in ["shaders", "src/ffi", "build"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("layouts.rs"), layouts::generate()?)?;
+    fs::write(out.join("kernels.rs"), kernels::generate(&out)?)?;
+    fs::write(out.join("cullis.h"), header::generate()?)?;
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! Compiles each file of `shaders/` to SPIR-V, holds it to the rules that let any host run it, and describes it in Rust.
+
+use crate::{Result, wgsl};
+use heck::ToUpperCamelCase;
+use naga::{AddressSpace, GlobalVariable, ImageClass, Module, StorageAccess, TypeInner, back::spv, valid::ModuleInfo};
+use std::{collections::BTreeSet, fmt::Write, fs, path::Path};
+
+const MAX_STORAGE_BUFFERS: usize = 8;
+const MAX_CONSTANTS: u32 = 128;
+
+pub fn generate(out: &Path) -> Result<String> {
+    let mut paths = fs::read_dir("shaders")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.is_file());
+    paths.sort();
+
+    let (mut kernels, mut table, mut roles) = (Vec::new(), String::new(), BTreeSet::new());
+    for path in &paths {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let source = wgsl::expand(path)?;
+        let (module, info) = wgsl::compile(&name, &source)?;
+        let interface = Interface::of(&module, &info).map_err(|error| format!("{name}: {error}"))?;
+
+        fs::write(out.join(format!("{name}.spv")), bytemuck::cast_slice(&to_spirv(&module, &info)?))?;
+        // Push constants are optional in WebGPU, so there the constants are one more binding.
+        let uniform = format!("@group(0) @binding({}) var<uniform>", interface.bindings.len());
+        let portable = source.replace("var<immediate>", &uniform);
+        wgsl::compile(&name, &portable)?;
+        fs::write(out.join(format!("{name}.wgsl")), portable)?;
+
+        let bindings: String =
+            interface.bindings.iter().map(|(role, kind)| format!("(Role::{role}, BindingKind::{kind}), ")).collect();
+        writeln!(
+            table,
+            r#"    KernelInfo {{ name: "{name}", bindings: &[{bindings}], constants_size: {},
+        spirv: include_bytes!(concat!(env!("OUT_DIR"), "/{name}.spv")),
+        #[cfg(feature = "wgpu")]
+        wgsl: include_str!(concat!(env!("OUT_DIR"), "/{name}.wgsl")) }},"#,
+            interface.constants_size
+        )?;
+        kernels.push(name.to_upper_camel_case());
+        roles.extend(interface.bindings.into_iter().map(|(role, _)| role));
+    }
+
+    let (kernel_count, role_count) = (kernels.len(), roles.len());
+    let (kernels, roles) = (kernels.join(", "), Vec::from_iter(roles).join(", "));
+    Ok(format!(
+        "/// A file of `shaders/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kernel {{ {kernels} }}
+pub const KERNEL_COUNT: usize = {kernel_count};
+/// What a binding is for: the name of its variable in WGSL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {{ {roles} }}
+pub const ROLE_COUNT: usize = {role_count};
+static KERNELS: [KernelInfo; KERNEL_COUNT] = [\n{table}];\n"
+    ))
+}
+
+struct Interface {
+    /// Role and kind, by binding number.
+    bindings: Vec<(String, &'static str)>,
+    constants_size: u32,
+}
+
+impl Interface {
+    fn of(module: &Module, info: &ModuleInfo) -> Result<Self> {
+        if !matches!(module.entry_points.as_slice(), [only] if only.name == "main") {
+            return Err("a kernel has one entry point, named main".into());
+        }
+        let (mut bindings, mut constants_size) = (Vec::new(), 0);
+        for (handle, variable) in module.global_variables.iter() {
+            let name = variable.name.as_deref().unwrap_or_default();
+            if info.get_entry_point(0)[handle].is_empty() {
+                return Err(format!("{name} is unused").into());
+            }
+            if variable.space == AddressSpace::Immediate {
+                constants_size = module.types[variable.ty].inner.size(module.to_ctx());
+            } else if let Some(binding) = variable.binding {
+                bindings.push((binding.binding, name.to_upper_camel_case(), binding_kind(module, variable)));
+            }
+        }
+        if constants_size % 16 != 0 || !(16..=MAX_CONSTANTS).contains(&constants_size) {
+            return Err(format!("its constants take {constants_size} bytes").into());
+        }
+        if bindings.iter().filter(|(_, _, kind)| ["Read", "Write"].contains(kind)).count() > MAX_STORAGE_BUFFERS {
+            return Err(format!("it binds more than {MAX_STORAGE_BUFFERS} storage buffers").into());
+        }
+        bindings.sort();
+        Ok(Self { bindings: bindings.into_iter().map(|(_, role, kind)| (role, kind)).collect(), constants_size })
+    }
+}
+
+fn binding_kind(module: &Module, variable: &GlobalVariable) -> &'static str {
+    match (variable.space, &module.types[variable.ty].inner) {
+        (AddressSpace::Storage { access }, _) if access.contains(StorageAccess::STORE) => "Write",
+        (AddressSpace::Storage { .. }, _) => "Read",
+        (_, TypeInner::Image { class: ImageClass::Sampled { multi: true, .. }, .. }) => "MultisampledDepth",
+        (_, TypeInner::Image { .. }) => "Depth",
+        (_, TypeInner::Sampler { .. }) => "Sampler",
+        _ => "Uniform",
+    }
+}
+
+/// The kernels bound their own accesses and set their own workgroup memory, so naga's guards are left out.
+fn to_spirv(module: &Module, info: &ModuleInfo) -> Result<Vec<u32>> {
+    let options = spv::Options {
+        lang_version: (1, 3),
+        flags: spv::WriterFlags::empty(),
+        capabilities: Some([spv::Capability::Shader].into_iter().collect()),
+        bounds_check_policies: naga::proc::BoundsCheckPolicies::default(),
+        zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
+        force_loop_bounding: false,
+        emit_int_div_checks: false,
+        ..Default::default()
+    };
+    Ok(spv::write_vec(module, info, &options, None)?)
+}

@@ -1,0 +1,13 @@
+
+// Packs a version as cullis_version() does.
+#define CULLIS_MAKE_VERSION(major, minor, patch) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8 | (uint32_t)(patch))
+
+// The version of this header.
+#define CULLIS_VERSION CULLIS_MAKE_VERSION(@VERSION@)
+
+// A zeroed struct with its size set: cullis_frame frame = CULLIS_INIT(cullis_frame);
+#ifdef __cplusplus
+#define CULLIS_INIT(type) ([] { type value{}; value.size = sizeof(type); return value; }())
+#else
+#define CULLIS_INIT(type) {.size = sizeof(type)}
+#endif

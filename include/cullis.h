@@ -1,0 +1,877 @@
+// Cullis: GPU-driven culling for other engines. MIT OR Apache-2.0.
+// Generated from src/ffi by scripts/header. Do not edit.
+//
+// A frame
+//
+//     cullis_instances_patch(scene, first, count, &moved);   // any thread; only what changed
+//     cullis_scene_commit(scene);                            // the edits so far take effect together
+//     cullis_frame_begin(context, &frame);
+//     cullis_cull_early(view, &cull, cmd);                   // uploads; fills the early outputs
+//     ... draw them, and make the depth readable ...
+//     cullis_cull_late(view, &depth, cmd);                   // builds the pyramid; fills what early missed
+//     ... draw those ...
+//     cullis_frame_end(context);
+//
+// Conventions
+//
+// - A call that fails returns why, writes none of its results and changes nothing. cullis_last_error() names the
+//   argument at fault.
+// - A struct that starts with `size` can grow in later versions. Zero it and set `size` to its sizeof, which
+//   CULLIS_INIT does. Zero is every field's default. The library fills in as much of a result as its `size` allows.
+// - No pointer is kept after a call, unless its field says so. Bulk data is a pointer, a count and a stride in bytes,
+//   and need not be aligned. A stride of 0 means tightly packed.
+// - Contexts, scenes and views may be destroyed in any order. Destroying NULL does nothing.
+// - Meshes, instances and group maps are 64-bit ids. Zero is null. A stale id, or another scene's, is refused.
+// - Vulkan handles are passed as `void *` if dispatchable, and else as `uint64_t`.
+//
+// Threads
+//
+// Any function may be called from any thread, at the same time as any other, except that nothing may use a handle
+// while it is being destroyed. Edits to one scene take turns, and so do the recording calls of one context. Edits
+// never wait for recording. The library starts no thread, and on a host's device it never submits or waits.
+
+#ifndef CULLIS_H
+#define CULLIS_H
+
+#include <stdint.h>
+
+// Packs a version as cullis_version() does.
+#define CULLIS_MAKE_VERSION(major, minor, patch) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8 | (uint32_t)(patch))
+
+// The version of this header.
+#define CULLIS_VERSION CULLIS_MAKE_VERSION(0, 1, 0)
+
+// A zeroed struct with its size set: cullis_frame frame = CULLIS_INIT(cullis_frame);
+#ifdef __cplusplus
+#define CULLIS_INIT(type) ([] { type value{}; value.size = sizeof(type); return value; }())
+#else
+#define CULLIS_INIT(type) {.size = sizeof(type)}
+#endif
+
+// In a group map, leaves a group out.
+#define CULLIS_SKIP_GROUP 4294967295
+
+// Not drawn in any view.
+#define CULLIS_INSTANCE_HIDDEN 1
+
+// Skips the frustum test.
+#define CULLIS_INSTANCE_NO_FRUSTUM 2
+
+// Skips the size test.
+#define CULLIS_INSTANCE_NO_SIZE 4
+
+// Skips the occlusion test.
+#define CULLIS_INSTANCE_NO_OCCLUSION 8
+
+// Skips all three: drawn wherever its layers are, whatever its bounds.
+#define CULLIS_INSTANCE_NEVER_CULL 14
+
+// The most outputs in one cull.
+#define CULLIS_MAX_OUTPUTS 8
+
+// The most accesses of one stage.
+#define CULLIS_MAX_ACCESSES 35
+
+// A device to cull on, and the frames recorded for it.
+typedef struct cullis_context cullis_context;
+
+// Meshes and their instances. Each edit takes effect whole, at the next cullis_scene_commit().
+typedef struct cullis_scene cullis_scene;
+
+// One camera's look at a scene over time: its pyramid, its survivors and its statistics.
+typedef struct cullis_view cullis_view;
+
+// What a call came to.
+typedef int32_t cullis_result;
+#define CULLIS_OK 0
+// An argument is malformed or out of range.
+#define CULLIS_INVALID_ARGUMENT 1
+// An id is null, was destroyed, or belongs to something else.
+#define CULLIS_INVALID_ID 2
+// The call is out of order, or what it needs has been destroyed.
+#define CULLIS_INVALID_STATE 3
+// The request is past a limit of the library or the device.
+#define CULLIS_LIMIT_EXCEEDED 4
+// CPU or GPU memory ran out.
+#define CULLIS_OUT_OF_MEMORY 5
+// This device, backend or build cannot do it.
+#define CULLIS_UNSUPPORTED 6
+// There is no device, or it failed.
+#define CULLIS_DEVICE_FAILED 7
+// A fault in the library. Please report the message.
+#define CULLIS_INTERNAL_ERROR 8
+
+typedef uint32_t cullis_context_flags;
+// Runs the plain kernels even where the tuned ones would run.
+#define CULLIS_CONTEXT_PLAIN_KERNELS 1
+// The host places the barriers around its outputs and its reads of the transforms: see cullis_stage_accesses().
+// Without this flag each stage waits for the host's earlier commands, and its later ones wait for the stage.
+#define CULLIS_CONTEXT_HOST_BARRIERS 2
+// Checks every barrier that the library places against what its steps read and write. Slow; for testing.
+#define CULLIS_CONTEXT_CHECK_PLANS 4
+
+// What the host enabled. The library uses nothing optional that is not declared here.
+typedef uint32_t cullis_vulkan_flags;
+// The `drawIndirectFirstInstance` feature, which CULLIS_OUTPUT_FIRST_INSTANCE needs.
+#define CULLIS_VULKAN_FIRST_INSTANCE 1
+// `VK_EXT_debug_utils`, with which passes get labels.
+#define CULLIS_VULKAN_DEBUG_UTILS 2
+
+// Any function. Cast `vkGetInstanceProcAddr` to and from it.
+typedef void (*cullis_function)(void);
+
+// Memory that the library needs for one buffer.
+typedef struct cullis_memory_request {
+    uint64_t bytes;
+    // Of the offset.
+    uint64_t alignment;
+    // The memory types that will do. If `mapped` is set, they are all host-visible and coherent.
+    uint32_t memory_type_bits;
+    // The best of them.
+    uint32_t memory_type;
+    // If not zero, the memory must stay mapped until it is freed.
+    uint32_t mapped;
+    uint32_t reserved;
+} cullis_memory_request;
+
+// The host's answer to a request for memory.
+typedef struct cullis_allocation {
+    // A `VkDeviceMemory`.
+    uint64_t memory;
+    // Where the allocation starts in it.
+    uint64_t offset;
+    // Anything that the host needs to free it.
+    uint64_t handle;
+    // The address of the allocation's first byte, if a mapping was asked for.
+    void *mapped;
+} cullis_allocation;
+
+// The host's Vulkan device: 1.1 or later, with no feature or extension required. It must outlive the context.
+typedef struct cullis_vulkan {
+    uint32_t size;
+    cullis_vulkan_flags enabled;
+    // A `VkInstance` created for API version 1.1 or later.
+    void *instance;
+    void *physical_device;
+    void *device;
+    // `vkGetInstanceProcAddr`. Every other Vulkan function is loaded through it.
+    cullis_function get_instance_proc_addr;
+    // Each queue family that stages are recorded for, or that reads the transforms. At least one.
+    const uint32_t *queue_families;
+    uint32_t queue_family_count;
+    uint32_t reserved;
+    // Optional: a `VkPipelineCache` that outlives the context.
+    uint64_t pipeline_cache;
+    // Optional, together with `free`: supplies all the library's GPU memory. It returns 0 on success. Both are kept,
+    // are called one at a time from inside the library's calls, and must not call the library.
+    int32_t (*allocate)(void *user, const struct cullis_memory_request *request, struct cullis_allocation *allocation);
+    // Takes back memory that the GPU has finished with.
+    void (*free)(void *user, const struct cullis_allocation *allocation);
+    // Passed to both.
+    void *user;
+} cullis_vulkan;
+
+typedef struct cullis_context_desc {
+    uint32_t size;
+    cullis_context_flags flags;
+    // The device to record for. If null, the library opens one of its own and submits each stage to it at once.
+    const struct cullis_vulkan *vulkan;
+    // If not zero, lowers the device's limit on the bytes of a storage binding. At least 131,072.
+    uint64_t max_binding_bytes;
+    // If not zero, lowers the device's limit on the workgroups of a one-dimensional dispatch.
+    uint32_t max_workgroups;
+    uint32_t reserved;
+} cullis_context_desc;
+
+typedef uint32_t cullis_device_flags;
+// The tuned kernels are in use.
+#define CULLIS_DEVICE_TUNED_KERNELS 1
+// Outputs may use CULLIS_OUTPUT_FIRST_INSTANCE.
+#define CULLIS_DEVICE_FIRST_INSTANCE 2
+// Frames can be timed.
+#define CULLIS_DEVICE_TIMESTAMPS 4
+
+typedef struct cullis_device_info {
+    uint32_t size;
+    cullis_device_flags flags;
+    // The most slots in a scene: 2^26, or as many as fit a storage binding at 52 bytes each.
+    uint32_t max_instances;
+    // UTF-8, ended by a zero.
+    char name[256];
+} cullis_device_info;
+
+// Pipelines besides those that every cull needs.
+typedef uint32_t cullis_prewarm_flags;
+// The pyramid and the late stage.
+#define CULLIS_PREWARM_OCCLUSION 1
+// The same, from multisampled depth.
+#define CULLIS_PREWARM_MULTISAMPLED 2
+// The compact forms.
+#define CULLIS_PREWARM_COMPACT 4
+
+typedef uint32_t cullis_frame_flags;
+// Measures the GPU time of each pass, if the device can.
+#define CULLIS_FRAME_TIMED 1
+
+// A frame that is about to be recorded. Any number may be in flight.
+//
+// On a host's device, set `finished` or `latency`: until a frame is known to have finished, its memory is not reused
+// and its statistics do not arrive. The library's own device needs neither.
+typedef struct cullis_frame {
+    uint32_t size;
+    cullis_frame_flags flags;
+    // Greater than the last frame's. Zero takes the next number; the first is 1.
+    uint64_t number;
+    // The GPU has finished every frame up to this one.
+    uint64_t finished;
+    // If not zero: at most this many submitted frames are unfinished once this one is submitted. A host that has just
+    // waited on the oldest of N fences gives N.
+    uint32_t latency;
+    uint32_t reserved;
+} cullis_frame;
+
+typedef uint32_t cullis_mesh_flags;
+// Some part is drawn as lines or points, which cover pixels however small they are. If they are wider than a
+// pixel, set the camera's `pixel_margin` too.
+#define CULLIS_MESH_LINES_OR_POINTS 1
+
+// A box before the instance's transform, and optionally a sphere about its centre. The geometry must be inside both.
+// Every value is finite, and within 1e12.
+typedef struct cullis_bounds {
+    float min[3];
+    float max[3];
+    // Zero takes the sphere through the box's corners.
+    float radius;
+} cullis_bounds;
+
+// A range of the host's index buffer, and the group that draws it.
+typedef struct cullis_part {
+    // These three are copied to each command.
+    uint32_t first_index;
+    uint32_t index_count;
+    int32_t vertex_offset;
+    // The host's number for a pipeline or material pass, under 65,536.
+    uint32_t group;
+} cullis_part;
+
+typedef struct cullis_mesh_desc {
+    uint32_t size;
+    cullis_mesh_flags flags;
+    // Holds every vertex of every part.
+    struct cullis_bounds bounds;
+    // How far a vertex shader may move a vertex out of the bounds (wind), before the transform.
+    float margin;
+    // At least one. A scene holds 2^20 parts over all its meshes.
+    const struct cullis_part *parts;
+    uint32_t part_count;
+    uint32_t part_stride;
+} cullis_mesh_desc;
+
+typedef uint64_t cullis_mesh;
+
+typedef uint32_t cullis_group_flags;
+// The group draws back faces.
+#define CULLIS_GROUP_TWO_SIDED 1
+
+// Zero leaves every group as it is.
+typedef uint64_t cullis_group_map;
+
+// The order of a transform's floats. Each multiplies column vectors, from local to world space.
+typedef uint32_t cullis_matrix;
+// Three rows of four, with the translation at 3, 7 and 11: `VkTransformMatrixKHR`.
+#define CULLIS_MATRIX_ROWS_3X4 0
+// Four columns of three, with the translation at 9, 10 and 11.
+#define CULLIS_MATRIX_COLUMNS_3X4 1
+// Four rows of four, with the translation at 3, 7 and 11.
+#define CULLIS_MATRIX_ROWS_4X4 2
+// Four columns of four, with the translation at 12, 13 and 14: GLM, glTF, Unity, and DirectXMath's row vectors.
+#define CULLIS_MATRIX_COLUMNS_4X4 3
+
+// A value for each instance of a call.
+typedef struct cullis_array {
+    // Null leaves the instances' values as they are.
+    const void *data;
+    // Bytes from one value to the next. Zero means tightly packed.
+    uint32_t stride;
+    // If not zero, `data` is one value for all of them.
+    uint32_t repeat;
+} cullis_array;
+
+typedef uint32_t cullis_reset_flags;
+// Go back to the mesh's bounds.
+#define CULLIS_RESET_BOUNDS 1
+
+// Values for some instances. Only the arrays that are given are set.
+typedef struct cullis_instance_data {
+    uint32_t size;
+    // How `transforms` are laid out.
+    cullis_matrix matrix;
+    // `cullis_mesh`. A new instance needs one.
+    struct cullis_array meshes;
+    // Any affine matrices of floats; the identity at first. Translations are within 1e18, and the rest within 1e12.
+    struct cullis_array transforms;
+    // `double[3]`, replacing the transforms' translations and keeping about 48 bits. Takes 12 more bytes a slot.
+    struct cullis_array translations;
+    // `uint32_t`, a bit for each layer that the instance is on; 1 at first.
+    struct cullis_array layers;
+    // `uint32_t` of CULLIS_INSTANCE_ flags; none at first.
+    struct cullis_array flags;
+    // `uint32_t`, what the output lists hold for the instance; its slot at first. Takes 4 more bytes a slot.
+    struct cullis_array user_values;
+    // `cullis_bounds`, replacing the mesh's bounds and margin (skinning). Takes 28 more bytes a slot.
+    struct cullis_array bounds;
+    cullis_reset_flags reset;
+    uint32_t reserved;
+} cullis_instance_data;
+
+// The low 32 bits are the instance's slot, which never changes: it is what the output lists hold, and its place among
+// the GPU's transforms. Instances that one call created have consecutive ids.
+typedef uint64_t cullis_instance;
+
+// How draws are written. Every command is a `VkDrawIndexedIndirectCommand`: five words, as in Direct3D and Metal.
+typedef uint32_t cullis_form;
+// A command for every batch, always at the batch's own index. Its instances are in the list from the batch's
+// `first_instance` on.
+#define CULLIS_FORM_BATCHES 0
+// The same list, but a command only for each batch with something to draw, packed at the start of its range.
+#define CULLIS_FORM_COMPACT_BATCHES 1
+// A command for every part of every visible instance, packed at the start of its range. Command n draws entry n
+// of the list, which is thus the draw-to-slot map.
+#define CULLIS_FORM_COMPACT_INSTANCES 2
+
+// Which survivors an output holds.
+typedef uint32_t cullis_list;
+// All so far: the early ones after the early stage, and their union with the late ones after the late stage. The
+// host must not write to it in between.
+#define CULLIS_LIST_ALL 0
+// Those of the early stage.
+#define CULLIS_LIST_EARLY 1
+// Those of the late stage.
+#define CULLIS_LIST_LATE 2
+
+typedef uint32_t cullis_output_flags;
+// Each command's `firstInstance` is its offset in the list, so a Vulkan shader reads `instances[gl_InstanceIndex]`.
+// Without this flag `firstInstance` is 0, and the shader adds the offset from the batch or the draw map.
+#define CULLIS_OUTPUT_FIRST_INSTANCE 1
+
+// Bytes of a buffer. The library touches nothing outside a range that it is lent.
+typedef struct cullis_buffer_range {
+    // On a host's device, a `VkBuffer` with storage usage. On the library's own, an id from cullis_buffer_create() or
+    // cullis_buffer_import(). Zero for none.
+    uint64_t buffer;
+    // A multiple of 4.
+    uint64_t offset;
+    uint64_t size;
+} cullis_buffer_range;
+
+// Draws to write into the host's buffers. No two ranges of a cull may overlap.
+//
+// cullis_scene_layout() gives sizes that cannot overflow. With less, draws that do not fit are left out and the
+// statistics say what was needed; but `counts`, and the `commands` of CULLIS_FORM_BATCHES, must be whole.
+typedef struct cullis_output {
+    uint32_t size;
+    cullis_form form;
+    cullis_list list;
+    cullis_output_flags flags;
+    // Merges or skips groups.
+    cullis_group_map group_map;
+    struct cullis_buffer_range commands;
+    // The list: a `uint32_t` for each instance drawn, its slot or its user value, in no fixed order.
+    struct cullis_buffer_range instances;
+    // Compact forms only, optional: a `uint32_t` draw count for each draw range. Without it, a range's unused
+    // commands are written to draw nothing.
+    struct cullis_buffer_range counts;
+    // Compact forms only, optional: two `uint32_t` for each command, its offset in the list and its batch.
+    struct cullis_buffer_range draw_map;
+} cullis_output;
+
+// Bytes for each range of an output.
+typedef struct cullis_output_sizes {
+    uint64_t commands;
+    uint64_t instances;
+    uint64_t counts;
+    uint64_t draw_map;
+} cullis_output_sizes;
+
+typedef struct cullis_layout {
+    uint32_t size;
+    uint32_t range_count;
+    uint32_t batch_count;
+    uint32_t reserved;
+    // Changes whenever the sizes, ranges or batches do, and is never zero. Instances come and go without changing it
+    // until a mesh has a quarter more of them than at the last change.
+    uint64_t version;
+    // Sizes that cannot overflow.
+    struct cullis_output_sizes sizes;
+} cullis_layout;
+
+typedef uint32_t cullis_range_flags;
+// The instances have transforms that turn triangles over, so the front face is the other one.
+#define CULLIS_RANGE_MIRRORED 1
+// The group is two-sided, or one of those merged into it is.
+#define CULLIS_RANGE_TWO_SIDED 2
+
+// The commands of one group and winding: one multi-draw. Its draw count is at the range's own index in `counts`.
+typedef struct cullis_draw_range {
+    // After the group map.
+    uint32_t group;
+    cullis_range_flags flags;
+    uint32_t first_command;
+    // The number of commands, or in a compact form the most that there can be.
+    uint32_t command_count;
+} cullis_draw_range;
+
+// One part of one mesh in one winding. It exists once the mesh has had such an instance.
+typedef struct cullis_batch {
+    cullis_mesh mesh;
+    uint32_t part;
+    // The index of its draw range.
+    uint32_t range;
+    // Where its instances start in the list, and how many entries are set aside there. The parts of a mesh share
+    // theirs. CULLIS_FORM_COMPACT_INSTANCES does not use these.
+    uint32_t first_instance;
+    uint32_t instance_capacity;
+} cullis_batch;
+
+typedef struct cullis_view_desc {
+    uint32_t size;
+    // The largest that the viewport will be, if known. Viewports up to this size never make a new pyramid.
+    uint32_t max_width;
+    uint32_t max_height;
+} cullis_view_desc;
+
+// On a host's device, a `VkCommandBuffer` that is recording outside a render pass, for a queue with compute. Stages
+// must be submitted once, in the order in which they were recorded. They change the bound compute pipeline, its
+// descriptor sets and the push constants. On the library's own device, null.
+typedef void *cullis_commands;
+
+typedef uint32_t cullis_cull_flags;
+// The last pyramid shows somewhere else, and is not used. Two-phase occlusion is exact without this flag too.
+#define CULLIS_CULL_CAMERA_CUT 1
+// Keeps instances that cover no sample.
+#define CULLIS_CULL_NO_EXACT_SIZE 2
+// Keeps everything that is not hidden or on a skipped layer: for comparison, and as a fallback.
+#define CULLIS_CULL_NOTHING 4
+
+// A camera's conventions. With none set they are Vulkan's, with a less-than depth test. Handedness needs no flag.
+typedef uint32_t cullis_camera_flags;
+// Greater depth is nearer. A perspective projection that disagrees is refused.
+#define CULLIS_CAMERA_REVERSED_DEPTH 1
+// Clip depth runs from -w to w, as in OpenGL.
+#define CULLIS_CAMERA_DEPTH_MINUS_ONE_TO_ONE 2
+// Clip +Y is towards row 0 of the depth image, as in Direct3D, Metal and WebGPU.
+#define CULLIS_CAMERA_Y_UP 4
+// Depth is clamped, so the near and far planes clip nothing.
+#define CULLIS_CAMERA_DEPTH_CLAMP 8
+// Samples are not at the standard positions. The exact size test is off.
+#define CULLIS_CAMERA_CUSTOM_SAMPLES 16
+// Rasterisation is conservative, which extrapolates depth. The exact size test and occlusion are off.
+#define CULLIS_CAMERA_CONSERVATIVE 32
+
+// A `VkViewport`, in pixels of the depth image. Its edges are within 16,384.
+typedef struct cullis_viewport {
+    float x;
+    float y;
+    // A width or height of zero makes an empty view, whose matrices and depth are ignored.
+    float width;
+    // Negative flips the image.
+    float height;
+    // Both zero mean 0 to 1.
+    float min_depth;
+    float max_depth;
+} cullis_viewport;
+
+// The matrices and viewport that the host draws with, jitter included.
+typedef struct cullis_camera {
+    uint32_t size;
+    cullis_camera_flags flags;
+    // From world space, less `origin`, to view space. Affine, and laid out as CULLIS_MATRIX_COLUMNS_4X4.
+    float view[16];
+    // From view space to clip space, laid out likewise: perspective or orthographic, off-centre, oblique or infinite.
+    float projection[16];
+    // What the host subtracts from world positions before it draws: the eye, if it draws relative to the camera.
+    double origin[3];
+    struct cullis_viewport viewport;
+    // Samples a pixel: 1, 2, 4, 8 or 16. Zero means 1.
+    uint32_t samples;
+    // How many pixels outside its bounds anything may be drawn, as wide lines and outlines are.
+    float pixel_margin;
+    // How much nearer than its bounds anything may be drawn, in units of depth, as with a depth bias.
+    float depth_margin;
+    uint32_t reserved;
+} cullis_camera;
+
+// How a view uses depth.
+typedef uint32_t cullis_occlusion;
+// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
+// Nothing is deferred until a pyramid has been built, or if every output is of the early list.
+#define CULLIS_OCCLUSION_TWO_PHASE 0
+// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
+#define CULLIS_OCCLUSION_OFF 1
+// Lossy, for hosts that cannot draw twice. What the last pyramid hides is dropped, so what has just come into
+// sight is a frame late. Call cullis_build_pyramid() after drawing.
+#define CULLIS_OCCLUSION_LAST_FRAME 2
+
+// One cull of a view.
+typedef struct cullis_cull {
+    uint32_t size;
+    cullis_cull_flags flags;
+    const struct cullis_camera *camera;
+    // An array of 1 to CULLIS_MAX_OUTPUTS.
+    const struct cullis_output *outputs;
+    uint32_t output_count;
+    cullis_occlusion occlusion;
+    // An instance is drawn if it is on some layer that is not in this mask.
+    uint32_t skip_layers;
+    // Lossy unless zero: drops an instance whose box is under this many pixels both across and down.
+    float min_pixels;
+} cullis_cull;
+
+// How a depth image stores its values, which sets how much rounding the occlusion test allows for.
+typedef uint32_t cullis_format;
+// 32-bit float depth, with or without stencil.
+#define CULLIS_FORMAT_D32 0
+// 24-bit normalised depth, with or without stencil.
+#define CULLIS_FORMAT_D24 1
+// 16-bit normalised depth.
+#define CULLIS_FORMAT_D16 2
+// A 32-bit float colour image that holds a copy of float depth. For a copy of D16 or D24, put one step of that
+// format in the camera's `depth_margin`.
+#define CULLIS_FORMAT_R32F 3
+
+// A depth image, which is only read. It must hold the camera's viewport, and last until the frame has finished.
+typedef struct cullis_depth {
+    uint32_t size;
+    cullis_format format;
+    // On a host's device, a 2D `VkImageView` of the depth aspect, with sampled usage. On the library's own, an id from
+    // cullis_image_create() or cullis_image_import().
+    uint64_t image;
+    // Of the whole image, at most 16,384.
+    uint32_t width;
+    uint32_t height;
+    // The image's samples a pixel: the camera's, or 1 if it was resolved to the farthest sample. Zero means 1.
+    uint32_t samples;
+    // On a host's device, the `VkImageLayout` that it is in. Zero means `DEPTH_STENCIL_READ_ONLY_OPTIMAL`, or
+    // `SHADER_READ_ONLY_OPTIMAL` for R32F. The host's barrier into it must make the depth visible to compute shaders.
+    uint32_t layout;
+} cullis_depth;
+
+// What one cull did. Each instance is counted once, under the first test that rejected it or the stage that drew it.
+typedef struct cullis_statistics {
+    uint32_t size;
+    // In the scene.
+    uint32_t instances;
+    // The frame that the cull was in. Zero, as is all the rest, until a cull has finished.
+    uint64_t frame;
+    // Hidden, or on no layer that the view draws.
+    uint32_t rejected_layers;
+    uint32_t rejected_frustum;
+    // Covering no sample, or under the pixel threshold.
+    uint32_t rejected_size;
+    uint32_t rejected_occlusion;
+    uint32_t drawn_early;
+    uint32_t drawn_late;
+    // Left by the early stage to the late one, which drew or rejected each.
+    uint32_t deferred;
+    // Bit n is set if output n had too little room, and so lacks some draws.
+    uint32_t overflowed;
+    // Scene data sent to the GPU in that frame.
+    uint64_t uploaded_bytes;
+    // GPU times in nanoseconds, if the frame had CULLIS_FRAME_TIMED.
+    uint64_t upload_ns;
+    uint64_t early_ns;
+    uint64_t pyramid_ns;
+    uint64_t late_ns;
+    // The least sizes with which each output would have held its draws.
+    struct cullis_output_sizes needed[CULLIS_MAX_OUTPUTS];
+} cullis_statistics;
+
+// A part of a frame that can be recorded by itself.
+typedef uint32_t cullis_stage;
+// cullis_scene_upload()
+#define CULLIS_STAGE_UPLOAD 0
+// cullis_cull_early(), after the upload
+#define CULLIS_STAGE_EARLY 1
+// cullis_build_pyramid()
+#define CULLIS_STAGE_PYRAMID 2
+// cullis_cull_late(), without depth
+#define CULLIS_STAGE_LATE 3
+
+// Something that a stage uses. On one queue the library orders its own uses of the first three; across queues the
+// host's semaphores must.
+typedef uint32_t cullis_resource;
+// The scene's buffers, among them the transforms that the host's shaders may read.
+#define CULLIS_RESOURCE_SCENE 0
+// The view's counters and survivors.
+#define CULLIS_RESOURCE_SURVIVORS 1
+// The view's pyramid.
+#define CULLIS_RESOURCE_PYRAMID 2
+// The host's depth image.
+#define CULLIS_RESOURCE_DEPTH 3
+// A range of an output.
+#define CULLIS_RESOURCE_BUFFER 4
+
+// How a stage uses a resource, which it does from compute shaders.
+typedef uint32_t cullis_access_flags;
+// What it held before matters.
+#define CULLIS_ACCESS_READ 1
+#define CULLIS_ACCESS_WRITE 2
+// Transfer commands use it as well.
+#define CULLIS_ACCESS_TRANSFER 4
+
+typedef struct cullis_access {
+    cullis_resource resource;
+    cullis_access_flags flags;
+    // For CULLIS_RESOURCE_BUFFER.
+    struct cullis_buffer_range range;
+} cullis_access;
+
+// A 2D `VkImage` of the native device, with one layer and sampled usage.
+typedef struct cullis_native_image {
+    uint32_t size;
+    // D24 without stencil is `X8_D24_UNORM_PACK32`.
+    cullis_format format;
+    uint64_t vk_image;
+    uint32_t width;
+    uint32_t height;
+    // Zero means 1.
+    uint32_t samples;
+    // Not zero if the format has a stencil aspect too.
+    uint32_t stencil;
+} cullis_native_image;
+
+// The Vulkan objects under the library's own device. They stay the library's.
+typedef struct cullis_native_device {
+    uint32_t size;
+    uint32_t queue_family;
+    void *instance;
+    void *physical_device;
+    void *device;
+    // The host may submit to it, though not during a call into the library. It orders its commands against the
+    // library's with a full barrier at the start and the end of each submission.
+    void *queue;
+    cullis_function get_instance_proc_addr;
+} cullis_native_device;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, packed as by CULLIS_MAKE_VERSION.
+uint32_t cullis_version(void);
+
+// Why this thread's last failed call failed, in UTF-8. It is never null, and lasts until the thread's next failure.
+const char *cullis_last_error(void);
+
+// Makes a context. A null `desc` opens the library's own device.
+cullis_result cullis_context_create(const struct cullis_context_desc *desc, struct cullis_context **context);
+
+// Frees all that the context and its scenes and views have on the GPU, which must have finished every frame. The
+// host may then destroy its device. The scenes and views must still be destroyed, and can no longer record.
+void cullis_context_destroy(struct cullis_context *context);
+
+// Tells what the context's device can do.
+cullis_result cullis_context_info(struct cullis_context *context, struct cullis_device_info *info);
+
+// Makes pipelines now. Otherwise each is made by the first stage that needs it.
+cullis_result cullis_context_prewarm(struct cullis_context *context, cullis_prewarm_flags which);
+
+// Opens a frame. Stages are recorded between this and cullis_frame_end(). A null `frame` takes the defaults.
+cullis_result cullis_frame_begin(struct cullis_context *context, const struct cullis_frame *frame);
+
+// Closes the open frame. It fails, and the frame stays open, if a view has deferred instances and had no late stage.
+cullis_result cullis_frame_end(struct cullis_context *context);
+
+// Says that nothing of the newest frame, open or ended, is or will be submitted. The next frame sends its uploads
+// again, and the views that it culled lose their history.
+cullis_result cullis_frame_abandon(struct cullis_context *context);
+
+// Says that the GPU has finished every frame up to `finished`, without beginning another.
+cullis_result cullis_frames_finished(struct cullis_context *context, uint64_t finished);
+
+// Makes an empty scene.
+cullis_result cullis_scene_create(struct cullis_context *context, struct cullis_scene **scene);
+
+// Destroys a scene. Frames in flight are not disturbed. Its views must still be destroyed, and can no longer record.
+void cullis_scene_destroy(struct cullis_scene *scene);
+
+// Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit.
+cullis_result cullis_scene_reserve(struct cullis_scene *scene, uint32_t instances, uint32_t meshes);
+
+// Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first records
+// a stage of the scene or asks for its layout.
+cullis_result cullis_scene_commit(struct cullis_scene *scene);
+
+// Adds a mesh. A scene holds 2^20.
+cullis_result cullis_mesh_create(struct cullis_scene *scene, const struct cullis_mesh_desc *desc, cullis_mesh *mesh);
+
+// Changes a mesh, for all its instances.
+cullis_result cullis_mesh_replace(struct cullis_scene *scene, cullis_mesh mesh, const struct cullis_mesh_desc *desc);
+
+// Removes a mesh. It fails if an instance uses it.
+cullis_result cullis_mesh_destroy(struct cullis_scene *scene, cullis_mesh mesh);
+
+// Sets a group's flags. It has none at first.
+cullis_result cullis_group_set(struct cullis_scene *scene, uint32_t group, cullis_group_flags group_flags);
+
+// Adds a map under which an output draws group `g` as `groups[g]`, or not at all if that is CULLIS_SKIP_GROUP. Groups
+// from `count` on keep their numbers. It can be used once committed. A scene holds 64.
+cullis_result cullis_group_map_create(struct cullis_scene *scene,
+                                      const uint32_t *groups,
+                                      uint32_t count,
+                                      cullis_group_map *group_map);
+
+// Removes a group map.
+cullis_result cullis_group_map_destroy(struct cullis_scene *scene, cullis_group_map group_map);
+
+// Adds `count` instances, at least one, in consecutive slots. Their ids are `*first`, `*first + 1`, and so on.
+cullis_result cullis_instances_create(struct cullis_scene *scene,
+                                      uint32_t count,
+                                      const struct cullis_instance_data *data,
+                                      cullis_instance *first);
+
+// Sets what `data` gives for the ids from `first` to `first + count - 1`, which one call must have created.
+cullis_result cullis_instances_patch(struct cullis_scene *scene,
+                                     cullis_instance first,
+                                     uint32_t count,
+                                     const struct cullis_instance_data *data);
+
+// Sets what `data` gives for any instances. Where one is named twice, its last values hold.
+cullis_result cullis_instances_patch_list(struct cullis_scene *scene,
+                                          const cullis_instance *ids,
+                                          uint32_t count,
+                                          uint32_t stride,
+                                          const struct cullis_instance_data *data);
+
+// Removes the ids from `first` to `first + count - 1`. Their slots can be used again at once; no other instance moves.
+cullis_result cullis_instances_destroy(struct cullis_scene *scene, cullis_instance first, uint32_t count);
+
+// Removes any instances, each named once.
+cullis_result cullis_instances_destroy_list(struct cullis_scene *scene,
+                                            const cullis_instance *ids,
+                                            uint32_t count,
+                                            uint32_t stride);
+
+// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. Only the
+// output's form and group map matter; null takes the defaults. It is cheap enough to ask in every frame.
+cullis_result cullis_scene_layout(struct cullis_scene *scene,
+                                  const struct cullis_output *output,
+                                  struct cullis_layout *layout);
+
+// Writes that layout's draw ranges, sorted by group and winding. `stride` is `sizeof(cullis_draw_range)`.
+cullis_result cullis_scene_draw_ranges(struct cullis_scene *scene,
+                                       const struct cullis_output *output,
+                                       struct cullis_draw_range *ranges,
+                                       uint32_t capacity,
+                                       uint32_t stride);
+
+// Writes that layout's batches. `stride` is `sizeof(cullis_batch)`.
+cullis_result cullis_scene_batches(struct cullis_scene *scene,
+                                   const struct cullis_output *output,
+                                   struct cullis_batch *batches,
+                                   uint32_t capacity,
+                                   uint32_t stride);
+
+// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four floats a
+// slot. Ask once the open frame's upload is recorded. The buffer lasts for that frame, and changes when the scene grows.
+cullis_result cullis_scene_transforms(struct cullis_scene *scene,
+                                      struct cullis_buffer_range *transforms);
+
+// Makes a view of a scene, with no history. A null `desc` takes the defaults.
+cullis_result cullis_view_create(struct cullis_scene *scene,
+                                 const struct cullis_view_desc *desc,
+                                 struct cullis_view **view);
+
+// Destroys a view. Frames in flight are not disturbed.
+void cullis_view_destroy(struct cullis_view *view);
+
+// Records the scene's upload by itself. Otherwise the frame's first early stage does.
+cullis_result cullis_scene_upload(struct cullis_scene *scene, cullis_commands commands);
+
+// Records the early stage, after the scene's upload if this frame has not had it. It fills the outputs that hold
+// early survivors. The view keeps a copy of the camera and the outputs for the frame's later stages.
+cullis_result cullis_cull_early(struct cullis_view *view, const struct cullis_cull *cull, cullis_commands commands);
+
+// Records a build of the pyramid, from depth that was drawn with this frame's camera. It may be called again after
+// the late draws, to leave the next frame a fuller history.
+cullis_result cullis_build_pyramid(struct cullis_view *view,
+                                   const struct cullis_depth *depth,
+                                   cullis_commands commands);
+
+// Records the late stage, after a build of the pyramid unless `depth` is null. It fills the outputs that hold late
+// survivors.
+cullis_result cullis_cull_late(struct cullis_view *view, const struct cullis_depth *depth, cullis_commands commands);
+
+// Gives the statistics of the view's newest cull that is known to have finished. It never waits.
+cullis_result cullis_view_statistics(struct cullis_view *view, struct cullis_statistics *statistics);
+
+// Tells a render graph, before anything is recorded, all that a stage may use in a cull with these outputs.
+// CULLIS_MAX_ACCESSES is always enough capacity. `stride` is `sizeof(cullis_access)`.
+cullis_result cullis_stage_accesses(cullis_stage stage,
+                                    const struct cullis_output *outputs,
+                                    uint32_t output_count,
+                                    struct cullis_access *accesses,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *count);
+
+// Makes a buffer of zeros that can hold any range of an output, and gives all of it.
+//
+// This and the functions below are for the library's own device. On a host's they return CULLIS_UNSUPPORTED.
+cullis_result cullis_buffer_create(struct cullis_context *context, uint64_t size, struct cullis_buffer_range *range);
+
+// Gives an id to a `VkBuffer` of the native device, and gives all of it. It needs storage usage, and transfer usage to
+// be read or written below. It stays the host's, and must last until its id is destroyed and the GPU is done with it.
+cullis_result cullis_buffer_import(struct cullis_context *context,
+                                   uint64_t vk_buffer,
+                                   uint64_t size,
+                                   struct cullis_buffer_range *range);
+
+// Destroys a buffer's id, and the buffer if the library made it. Stages that have been recorded are not disturbed.
+cullis_result cullis_buffer_destroy(struct cullis_context *context, uint64_t buffer);
+
+// Writes to a buffer, after all that was submitted. The offset and size are multiples of 4.
+cullis_result cullis_buffer_write(struct cullis_context *context,
+                                  uint64_t buffer,
+                                  uint64_t offset,
+                                  uint64_t size,
+                                  const void *data);
+
+// Waits for all that was submitted, and reads a buffer. The offset and size are multiples of 4.
+cullis_result cullis_buffer_read(struct cullis_context *context,
+                                 uint64_t buffer,
+                                 uint64_t offset,
+                                 uint64_t size,
+                                 void *data);
+
+// Gives the `VkBuffer` behind an id. One that the library made has storage, indirect, vertex and transfer usage.
+cullis_result cullis_buffer_native(struct cullis_context *context, uint64_t buffer, uint64_t *vk_buffer);
+
+// Makes an R32F depth image from `width` x `height` values, row 0 first, and describes it in `depth`.
+cullis_result cullis_image_create(struct cullis_context *context,
+                                  uint32_t width,
+                                  uint32_t height,
+                                  const float *values,
+                                  struct cullis_depth *depth);
+
+// Gives an id to a depth image of the native device, and describes it in `depth`. It stays the host's, and must last
+// until its id is destroyed and the GPU is done with it. Whenever a pyramid is built from it, it must be in
+// `DEPTH_STENCIL_READ_ONLY_OPTIMAL`, or `SHADER_READ_ONLY_OPTIMAL` for R32F.
+cullis_result cullis_image_import(struct cullis_context *context,
+                                  const struct cullis_native_image *image,
+                                  struct cullis_depth *depth);
+
+// Destroys an image's id, and the image if the library made it. Stages that have been recorded are not disturbed.
+cullis_result cullis_image_destroy(struct cullis_context *context, uint64_t image);
+
+// Gives the handles of the library's own device, where that runs on Vulkan.
+cullis_result cullis_context_native(struct cullis_context *context, struct cullis_native_device *native);
+
+// Waits until the library's own device has finished all that was submitted.
+cullis_result cullis_context_wait(struct cullis_context *context);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* CULLIS_H */

@@ -1,0 +1,26 @@
+// The early phase, plain: a thread a slot, and no workgroup memory.
+
+#include "lib/early.wgsl"
+
+@compute @workgroup_size(NARROW)
+fn main(invocation: Invocation) {
+    let threads = stride(invocation, NARROW);
+    for (var slot = threads.first; slot < constants.slot_count; slot += threads.step) {
+        var verdict = judge_sphere(slot, spheres.at[slot]);
+        var info = 0u;
+        if verdict == COUNT_EARLY {
+            info = attributes.at[slot * 2u];
+            verdict = judge_box(slot, info);
+        }
+        if verdict == UNCOUNTED {
+            continue;
+        }
+        let index = atomicAdd(&counters.at[total_counter(verdict)], 1u);
+        if verdict == COUNT_EARLY {
+            queue.at[index] = vec2(slot, atomicAdd(&counters.at[bin_counter(info & SLOT_BIN, 0u)], 1u));
+        } else if verdict == COUNT_DEFERRED {
+            queue.at[deferred_place(index)] = vec2(slot, NONE);
+        }
+    }
+    reset_next_counters(threads);
+}

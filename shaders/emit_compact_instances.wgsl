@@ -1,0 +1,27 @@
+// A command for each part of each survivor. The instance list runs beside the commands: it is the draw-to-slot map.
+
+#include "lib/compact.wgsl"
+
+@compute @workgroup_size(NARROW)
+fn main(invocation: Invocation) {
+    let threads = stride(invocation, NARROW);
+    let path = walk();
+    for (var i = threads.first; i < path.entries; i += threads.step) {
+        let survivor = load_survivor(path, i);
+        if survivor.rank == NONE {
+            continue;
+        }
+        var index = load_bin(survivor.bin).first_batch;
+        while index != NONE {
+            let batch = load_batch(index);
+            let command = first_draw(index, batch) + survivor.rank;
+            if command < constants.commands_room {
+                write_command(command, batch, 1u, command);
+                write_instance(command, survivor.value);
+                write_draw_map(command, command, index);
+            }
+            index = batch.next_batch;
+        }
+    }
+    blank_unused_commands(threads);
+}

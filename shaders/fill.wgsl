@@ -1,0 +1,12 @@
+// Fills a range with one word. A kernel, because a transfer between dispatches costs a barrier of its own.
+
+var<immediate> constants: FillConstants;
+@group(0) @binding(auto) var<storage, read_write> destination: Words;
+
+@compute @workgroup_size(NARROW)
+fn main(invocation: Invocation) {
+    let threads = stride(invocation, NARROW);
+    for (var i = threads.first; i < constants.words; i += threads.step) {
+        destination.at[i] = constants.value;
+    }
+}

@@ -1,0 +1,28 @@
+// Runtime arrays are wrapped in structs, since synchronization validation does not follow bare ones.
+
+struct Words { at: array<u32> }
+struct Atomics { at: array<atomic<u32>> }
+struct Pairs { at: array<vec2<u32>> }
+struct Rows { at: array<vec4<u32>> }
+struct Vectors { at: array<vec4<f32>> }
+struct Meshes { at: array<MeshRecord> }
+
+struct Invocation {
+    @builtin(local_invocation_index) lane: u32,
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(num_workgroups) groups: vec3<u32>,
+}
+
+// One-dimensional kernels stride over their work, so any number of workgroups finishes any job.
+struct Stride {
+    first: u32,
+    step: u32,
+}
+
+fn stride(invocation: Invocation, width: u32) -> Stride {
+    return Stride(invocation.group.x * width + invocation.lane, invocation.groups.x * width);
+}
+
+fn largest(v: vec3<f32>) -> f32 {
+    return max(v.x, max(v.y, v.z));
+}

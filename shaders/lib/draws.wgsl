@@ -1,0 +1,71 @@
+// Walks the survivors, and writes commands and the instance list. The host's buffers get plain stores only.
+
+#include "output.wgsl"
+
+@group(0) @binding(auto) var<storage, read> queue: Pairs;
+@group(0) @binding(auto) var<storage, read> attributes: Words;
+@group(0) @binding(auto) var<storage, read_write> commands: Words;
+@group(0) @binding(auto) var<storage, read_write> instances: Words;
+
+// How many queue entries this dispatch reads: from the front, and in all.
+struct Walk {
+    early: u32,
+    entries: u32,
+}
+
+fn walk() -> Walk {
+    let early = select(0u, counters.at[total_counter(COUNT_EARLY)], (constants.written & LIST_EARLY) != 0u);
+    let has_late = (constants.written & LIST_LATE) != 0u && counters.at[total_counter(COUNT_LATE)] != 0u;
+    return Walk(early, early + select(0u, counters.at[total_counter(COUNT_DEFERRED)], has_late));
+}
+
+struct Survivor {
+    // NONE for a deferred slot that stayed hidden.
+    rank: u32,
+    bin: u32,
+    // The slot, or its user value.
+    value: u32,
+}
+
+fn load_survivor(path: Walk, index: u32) -> Survivor {
+    let is_late = index >= path.early;
+    let entry = queue.at[select(index, deferred_place(index - path.early), is_late)];
+    var survivor = Survivor(entry.y, 0u, entry.x);
+    if survivor.rank == NONE {
+        return survivor;
+    }
+    survivor.bin = attributes.at[entry.x * 2u] & SLOT_BIN;
+    if constants.user_values != 0u {
+        survivor.value ^= attributes.at[constants.user_values + entry.x];
+    }
+    if is_late && (constants.held & LIST_EARLY) != 0u {
+        survivor.rank += counters.at[bin_counter(survivor.bin, 0u)];
+    }
+    return survivor;
+}
+
+fn write_instance(index: u32, value: u32) {
+    if index < constants.instances_room {
+        instances.at[constants.instances_skip + index] = value;
+    }
+}
+
+// The batches of a bin are the parts of one mesh, so they share one stretch of the list.
+fn write_instance_list(threads: Stride) {
+    let path = walk();
+    for (var i = threads.first; i < path.entries; i += threads.step) {
+        let survivor = load_survivor(path, i);
+        if survivor.rank != NONE {
+            write_instance(load_bin(survivor.bin).list_offset + survivor.rank, survivor.value);
+        }
+    }
+}
+
+fn write_command(index: u32, batch: BatchRow, instance_count: u32, first_instance: u32) {
+    let at = constants.commands_skip + index * 5u;
+    commands.at[at] = batch.index_count;
+    commands.at[at + 1u] = instance_count;
+    commands.at[at + 2u] = batch.first_index;
+    commands.at[at + 3u] = batch.vertex_offset;
+    commands.at[at + 4u] = first_instance & constants.first_instance_mask;
+}

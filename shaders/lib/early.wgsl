@@ -1,0 +1,110 @@
+// The early phase's tests. A verdict is the counter that the instance adds to, or UNCOUNTED.
+
+#include "cull.wgsl"
+
+@group(0) @binding(auto) var<uniform> early_view: EarlyView;
+@group(0) @binding(auto) var<storage, read> spheres: Vectors;
+
+// A free slot, or an instance outside the frustum. Those are most of a scene, and are found by subtraction.
+const UNCOUNTED: u32 = COUNT_TOTALS;
+
+fn is_on(test: u32) -> bool {
+    return (constants.tests & test) != 0u;
+}
+
+fn reset_next_counters(threads: Stride) {
+    for (var i = threads.first; i < constants.next_counters_size; i += threads.step) {
+        atomicStore(&counters.at[constants.next_counters + i], 0u);
+    }
+}
+
+// The cheap tests, which most instances fail. COUNT_EARLY means that the slot goes on to `judge_box`.
+fn judge_sphere(slot: u32, sphere: vec4<f32>) -> u32 {
+    if sphere.w < 0.0 {
+        return select(UNCOUNTED, COUNT_LAYERS, sphere.w == RADIUS_HIDDEN);
+    }
+    if constants.skip_layers != 0u && (attributes.at[slot * 2u + 1u] & ~constants.skip_layers) == 0u {
+        return COUNT_LAYERS;
+    }
+    let center = vec4(sphere.xyz - early_view.camera.eye, 1.0);
+    var least = dot(early_view.planes[0], center);
+    for (var plane = 1u; plane < 6u; plane++) {
+        least = min(least, dot(early_view.planes[plane], center));
+    }
+    let radius = sphere.w + early_view.plane_error * (largest(abs(center.xyz)) + sphere.w);
+    return select(COUNT_EARLY, UNCOUNTED, least < -radius);
+}
+
+// Distances inside the left, top and far planes, and inside the right, bottom and near ones.
+fn lower_planes(v: vec4<f32>) -> vec3<f32> {
+    return v.xyz + vec3(v.ww, 0.0);
+}
+
+fn upper_planes(v: vec4<f32>) -> vec3<f32> {
+    return v.w - v.xyz;
+}
+
+// A box with no corner in the frustum may still cross it. Only one that is wholly outside a plane is rejected.
+fn is_outside(box: ClipBox) -> bool {
+    let lower = lower_planes(box.center + box.error)
+        + abs(lower_planes(box.x)) + abs(lower_planes(box.y)) + abs(lower_planes(box.z));
+    let upper = upper_planes(box.center) + box.error.xyz + box.error.w
+        + abs(upper_planes(box.x)) + abs(upper_planes(box.y)) + abs(upper_planes(box.z));
+    let least = min(lower, upper);
+    return min(least.x, least.y) < 0.0 || (least.z < 0.0 && is_on(TEST_DEPTH_PLANES));
+}
+
+fn is_too_small(area: Footprint) -> bool {
+    let size = area.high - area.low;
+    if max(size.x, size.y) - 2.0 * early_view.camera.margin < early_view.min_pixels {
+        return true;
+    }
+    if early_view.sample_count == 0u || min(size.x, size.y) >= 1.0 {
+        return false;
+    }
+    for (var i = 0u; i < early_view.sample_count; i++) {
+        let packed = early_view.sample_positions[i >> 2u] >> (8u * (i & 3u));
+        let position = vec2<f32>(vec2(packed, packed >> 4u) & vec2(15u)) / 16.0;
+        if all(ceil(area.low - position) <= floor(area.high - position)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+fn was_hidden(instance: Instance) -> bool {
+    let then = early_view.history;
+    let area = footprint(to_clip(instance, then), then, instance.bounds.overhang);
+    if !area.bounded {
+        return false;
+    }
+    // The history knows nothing past its edges. The late phase can settle that; without one, draw.
+    let end = then.last_pixel + 1.0;
+    if is_on(DEFER_HIDDEN) {
+        if any(area.high < vec2(0.0)) || any(area.low > end) {
+            return true;
+        }
+    } else if any(area.low < vec2(0.0)) || any(area.high > end) {
+        return false;
+    }
+    return is_hidden(area, then);
+}
+
+fn judge_box(slot: u32, info: u32) -> u32 {
+    let instance = load_instance(slot, info);
+    let box = to_clip(instance, early_view.camera);
+    if is_on(TEST_FRUSTUM) && (info & SLOT_NO_FRUSTUM) == 0u && is_outside(box) {
+        return UNCOUNTED;
+    }
+    let sized = early_view.sample_count != 0u || early_view.min_pixels > 0.0;
+    if sized && (info & SLOT_NO_SIZE) == 0u && instance.bounds.overhang == 0.0 {
+        let area = footprint(box, early_view.camera, 0.0);
+        if area.bounded && is_too_small(area) {
+            return COUNT_SIZE;
+        }
+    }
+    if is_on(TEST_HISTORY) && (info & SLOT_NO_OCCLUSION) == 0u && was_hidden(instance) {
+        return select(COUNT_OCCLUSION, COUNT_DEFERRED, is_on(DEFER_HIDDEN));
+    }
+    return COUNT_EARLY;
+}

@@ -1,0 +1,42 @@
+// Gives each survivor of a workgroup its rank in its bin, with one global atomic a bin.
+//
+// A small hash table, one row a thread, counts the bins that the workgroup meets first. A bin that finds its row
+// taken goes to the global counter itself. That needs many bins, and then their counters are not contended.
+//
+// Call `reset_ranks`, `claim_rank`, `publish_ranks` and `resolve_rank` in that order, with barriers between them.
+
+var<workgroup> row_bins: array<atomic<u32>, WIDE>;
+var<workgroup> row_counts: array<atomic<u32>, WIDE>;
+
+// A claim is a rank, or this bit with a row and a rank within the workgroup.
+const CLAIM_IS_LOCAL: u32 = 0x80000000u;
+
+fn reset_ranks(lane: u32) {
+    atomicStore(&row_bins[lane], NONE);
+    atomicStore(&row_counts[lane], 0u);
+}
+
+fn claim_rank(bin: u32, phase: u32) -> u32 {
+    // Mirrored bins are odd and rare, so their bit goes to the top.
+    let row = ((bin >> 1u) + (bin & 1u) * (WIDE / 2u)) % WIDE;
+    let owner = atomicCompareExchangeWeak(&row_bins[row], NONE, bin);
+    if owner.exchanged || owner.old_value == bin {
+        return CLAIM_IS_LOCAL | (row << 16u) | atomicAdd(&row_counts[row], 1u);
+    }
+    return atomicAdd(&counters.at[bin_counter(bin, phase)], 1u);
+}
+
+fn publish_ranks(lane: u32, phase: u32) {
+    let count = atomicLoad(&row_counts[lane]);
+    if count != 0u {
+        let counter = bin_counter(atomicLoad(&row_bins[lane]), phase);
+        atomicStore(&row_counts[lane], atomicAdd(&counters.at[counter], count));
+    }
+}
+
+fn resolve_rank(claim: u32) -> u32 {
+    if (claim & CLAIM_IS_LOCAL) == 0u {
+        return claim;
+    }
+    return atomicLoad(&row_counts[(claim >> 16u) % WIDE]) + (claim & 0xffffu);
+}

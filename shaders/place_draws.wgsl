@@ -1,0 +1,19 @@
+// Finds each batch a place for its compact draws within its range.
+
+#include "lib/output.wgsl"
+
+@group(0) @binding(auto) var<storage, read_write> scratch: Atomics;
+
+@compute @workgroup_size(NARROW)
+fn main(invocation: Invocation) {
+    let threads = stride(invocation, NARROW);
+    for (var index = threads.first; index < constants.batch_count; index += threads.step) {
+        let batch = load_batch(index);
+        let visible = visible_in(batch.bin);
+        if visible != 0u {
+            let draws = select(1u, visible, constants.per_instance != 0u);
+            atomicStore(&scratch.at[batch_place(index)], atomicAdd(&scratch.at[range_total_place(batch.range)], draws));
+            atomicMax(&scratch.at[SCRATCH_INSTANCES_NEEDED], batch.list_offset + visible);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+// Recomputes the world spheres of changed slots. A slot may be in two spans; both then store the same value.
+
+#include "lib/instance.wgsl"
+
+var<immediate> constants: RefitConstants;
+@group(0) @binding(auto) var<storage, read> indices: Words;
+@group(0) @binding(auto) var<storage, read_write> spheres: Vectors;
+
+const ULP: f32 = 1.1920929e-7;
+
+// No vector grows by more than this. Under shear the longest column is too little, so this bounds the largest
+// eigenvalue of the Gram matrix by its row sums (Gershgorin), which is exact without shear, and by its trace.
+fn greatest_stretch(m: mat3x3<f32>) -> f32 {
+    let gram = transpose(m) * m;
+    let row_sums = abs(gram[0]) + abs(gram[1]) + abs(gram[2]);
+    // The floor stands in for squares that underflow.
+    return sqrt(max(min(largest(row_sums), gram[0].x + gram[1].y + gram[2].z), 1.0e-36));
+}
+
+fn world_sphere(slot: u32) -> vec4<f32> {
+    let info = attributes.at[slot * 2u];
+    if (info & SLOT_LIVE) == 0u {
+        return vec4(RADIUS_FREE);
+    }
+    if (info & SLOT_HIDDEN) != 0u || attributes.at[slot * 2u + 1u] == 0u {
+        return vec4(RADIUS_HIDDEN);
+    }
+    if (info & SLOT_NO_FRUSTUM) != 0u {
+        return vec4(0.0, 0.0, 0.0, 1.0e37);
+    }
+    let instance = load_instance(slot, info);
+    let radius = instance.bounds.radius * greatest_stretch(instance.linear);
+    // The centre is rounded to a float and leaves out the low translation; the radius makes up for both.
+    let rounding = ULP * (2.0 * largest(abs(instance.translation)) + 16.0 * (reach(instance) + radius));
+    return vec4(instance.translation + instance.linear * instance.bounds.center, radius + rounding);
+}
+
+@compute @workgroup_size(NARROW)
+fn main(invocation: Invocation) {
+    let threads = stride(invocation, NARROW);
+    if constants.everything != 0u {
+        for (var slot = threads.first; slot < constants.count; slot += threads.step) {
+            spheres.at[slot] = world_sphere(slot);
+        }
+        return;
+    }
+    for (var i = threads.first / SPAN_THREADS; i < constants.count; i += threads.step / SPAN_THREADS) {
+        let span = indices.at[i];
+        let first = span & ((1u << SPAN_SHIFT) - 1u);
+        for (var slot = first + threads.first % SPAN_THREADS; slot <= first + (span >> SPAN_SHIFT); slot += SPAN_THREADS) {
+            spheres.at[slot] = world_sphere(slot);
+        }
+    }
+}

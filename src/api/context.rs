@@ -1,0 +1,158 @@
+//! A device, and the frames recorded for it.
+
+use super::{Frame, engine::Engine};
+use crate::{
+    backend::Backend,
+    chain::{self, Settings},
+    error::{Result, ensure, error},
+};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// Below this a binding could not hold a small scene's own bookkeeping.
+const LEAST_BINDING: u64 = 1 << 17;
+
+/// How a context works. The defaults suit most hosts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ContextOptions {
+    /// Runs the plain kernels even where the tuned ones would run.
+    pub plain_kernels: bool,
+    /// The host places the barriers around its own resources: see [`stage_accesses`](crate::stage_accesses).
+    pub host_barriers: bool,
+    /// Checks every plan's barriers against what its steps read and write. Slow; for testing the library.
+    pub check_plans: bool,
+    /// If not zero, lowers the device's limit on the workgroups of a one-dimensional dispatch.
+    pub max_workgroups: u32,
+    /// If not zero, lowers the device's limit on the bytes of a storage binding.
+    pub max_binding_bytes: u64,
+}
+
+/// What a context's device can do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The device's name.
+    pub name: String,
+    /// The most slots in a scene.
+    pub max_instances: u32,
+    /// The tuned kernels are in use.
+    pub tuned_kernels: bool,
+    /// Outputs may use `firstInstance`.
+    pub first_instance: bool,
+    /// Frames can be timed.
+    pub timestamps: bool,
+}
+
+/// Which pipelines to make beforehand, besides those that every cull needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Prewarm {
+    /// The pyramid and the late stage.
+    pub occlusion: bool,
+    /// The same, from multisampled depth.
+    pub multisampled: bool,
+    /// The compact forms.
+    pub compact: bool,
+}
+
+/// The engine, until its context is dropped.
+#[derive(Clone)]
+pub(super) struct Shared(Arc<Mutex<Option<Engine>>>);
+
+impl Shared {
+    pub fn with<T>(&self, call: impl FnOnce(&mut Engine) -> Result<T>) -> Result<T> {
+        call(self.0.lock().as_mut().ok_or_else(|| error!(InvalidState, "the context has been destroyed"))?)
+    }
+
+    pub fn if_alive(&self, call: impl FnOnce(&mut Engine)) {
+        self.0.lock().as_mut().map(call);
+    }
+}
+
+/// A device to cull on. Dropping it frees all that it and its scenes and views have on the GPU.
+///
+/// Calls that record, on any of its views, take turns.
+pub struct Context {
+    pub(super) engine: Shared,
+    info: DeviceInfo,
+}
+
+impl Context {
+    pub(crate) fn new(backend: Box<dyn Backend>, options: &ContextOptions) -> Result<Self> {
+        let (mut device, bytes) = (backend.capabilities(), options.max_binding_bytes);
+        if bytes != 0 {
+            ensure!(
+                bytes >= LEAST_BINDING,
+                InvalidArgument,
+                "max_binding_bytes is {bytes}; it must be 0, or at least {LEAST_BINDING}"
+            );
+            device.max_binding = device.max_binding.min(bytes);
+        }
+        device.max_binding -= device.max_binding % 16;
+        if options.max_workgroups != 0 {
+            device.max_workgroups = device.max_workgroups.min(options.max_workgroups);
+        }
+        let tuned = device.runs_tuned_kernels && !options.plain_kernels;
+        let info = DeviceInfo {
+            name: backend.name().to_owned(),
+            max_instances: chain::max_instances(&device),
+            tuned_kernels: tuned,
+            first_instance: device.first_instance,
+            timestamps: device.timestamps,
+        };
+        let engine =
+            Engine::new(backend, Settings { device, tuned, host_barriers: options.host_barriers }, options.check_plans);
+        Ok(Self { engine: Shared(Arc::new(Mutex::new(Some(engine)))), info })
+    }
+
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn with_backend<T>(&self, call: impl FnOnce(&mut dyn Backend) -> Result<T>) -> Result<T> {
+        self.engine.with(|engine| call(&mut *engine.backend))
+    }
+
+    /// What the device can do.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    /// Makes pipelines now. Otherwise each is made by the first stage that needs it.
+    pub fn prewarm(&self, Prewarm { occlusion, multisampled, compact }: Prewarm) -> Result<()> {
+        self.engine.with(|engine| {
+            let mut kernels = engine.settings.kernels(occlusion || multisampled, multisampled, compact);
+            kernels.try_for_each(|kernel| engine.backend.prewarm(kernel))
+        })
+    }
+
+    /// Opens a frame, and returns its number. Stages are recorded between this and [`Context::end_frame`].
+    pub fn begin_frame(&self, frame: &Frame) -> Result<u64> {
+        self.engine.with(|engine| engine.begin_frame(frame))
+    }
+
+    /// Closes the open frame. It fails, and the frame stays open, if a view still needs its late stage.
+    pub fn end_frame(&self) -> Result<()> {
+        self.engine.with(Engine::end_frame)
+    }
+
+    /// Says that nothing of the newest frame, open or ended, is or will be submitted. Its uploads are sent again by the
+    /// next frame, and the views that it culled lose their history.
+    pub fn abandon_frame(&self) -> Result<()> {
+        self.engine.with(Engine::abandon_frame)
+    }
+
+    /// Says that the GPU has finished every frame up to `finished`, without beginning another.
+    pub fn frames_finished(&self, finished: u64) -> Result<()> {
+        self.engine.with(|engine| engine.frames.finish(finished).map(|()| engine.retire()))
+    }
+}
+
+impl Drop for Context {
+    /// The host may destroy its device next, whatever scenes and views are still about.
+    fn drop(&mut self) {
+        self.engine.0.lock().take();
+    }
+}
+
+impl std::fmt::Debug for Context {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Context").field("info", &self.info).finish_non_exhaustive()
+    }
+}

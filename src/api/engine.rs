@@ -1,0 +1,231 @@
+//! All of a context that recording touches: the backend, and the GPU's side of each scene and view.
+
+use super::{
+    frames::{Frame, Frames},
+    receipts::{Awaited, Receipts},
+};
+use crate::{
+    backend::{Backend, Commands},
+    chain::{Planner, Report, Resident, SceneBuffers, Settings, Statistics, Tables, ViewState},
+    error::{Result, ensure, error},
+    ids::Table,
+    plan::{BufferId, Plan, Region, hazards},
+    scene::Commit,
+};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+#[derive(Debug, Default)]
+pub(super) struct SceneEntry {
+    /// Where the scene's own handle puts its commits.
+    pub newest: Arc<Mutex<Commit>>,
+    /// What the open frame sees. Its changes stay until the next frame begins, in case this one is abandoned.
+    pub seen: Commit,
+    seen_in: u64,
+    pub uploaded_in: u64,
+    pub uploaded_bytes: u64,
+    pub upload_time: (u64, u64),
+    pub buffers: Option<SceneBuffers>,
+    /// The buffers that hold the scene if the newest frame is abandoned.
+    settled: Option<SceneBuffers>,
+    tables: Tables,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct ViewEntry {
+    pub state: ViewState,
+    pub recorded_in: u64,
+    /// Of the cull whose receipts are arriving, and whether its counts have.
+    pub gathered: (Statistics, bool),
+    pub statistics: Option<Statistics>,
+}
+
+pub(super) struct Engine {
+    pub backend: Box<dyn Backend>,
+    pub settings: Settings,
+    pub frames: Frames,
+    pub scenes: Table<SceneEntry>,
+    pub views: Table<ViewEntry>,
+    checks_plans: bool,
+    plan: Plan,
+    receipts: Receipts,
+    /// Those that the newest frame has recorded.
+    touched_scenes: Vec<u64>,
+    touched_views: Vec<u64>,
+}
+
+impl Engine {
+    pub fn new(backend: Box<dyn Backend>, settings: Settings, checks_plans: bool) -> Self {
+        Self {
+            backend,
+            settings,
+            frames: Frames::default(),
+            scenes: Table::new("scene"),
+            views: Table::new("view"),
+            checks_plans,
+            plan: Plan::default(),
+            receipts: Receipts::default(),
+            touched_scenes: Vec::new(),
+            touched_views: Vec::new(),
+        }
+    }
+
+    pub fn begin_frame(&mut self, frame: &Frame) -> Result<u64> {
+        let number = self.frames.begin(frame)?;
+        self.touched_views.clear();
+        for id in self.touched_scenes.drain(..) {
+            if let Some(scene) = self.scenes.find_mut(id) {
+                release_unshared(&mut *self.backend, scene.settled, scene.buffers);
+                scene.settled = scene.buffers;
+                scene.seen.clear_changes();
+            }
+        }
+        self.retire();
+        self.backend.begin_frame(number);
+        self.plan.timed = frame.timed && self.settings.device.timestamps;
+        Ok(number)
+    }
+
+    pub fn end_frame(&mut self) -> Result<()> {
+        self.frames.open()?;
+        ensure!(
+            !self.touched_views.iter().any(|&id| self.views.find_mut(id).is_some_and(|view| view.state.awaits_late())),
+            InvalidState,
+            "a view deferred instances to a late stage that was not recorded; record it, or turn its occlusion off"
+        );
+        self.frames.end();
+        Ok(())
+    }
+
+    pub fn abandon_frame(&mut self) -> Result<()> {
+        let number = self.frames.abandon()?;
+        self.backend.abandon_frame();
+        while self.receipts.awaited.pop_back_if(|awaited| awaited.frame == number).is_some() {}
+        for id in self.touched_scenes.drain(..) {
+            if let Some(scene) = self.scenes.find_mut(id) {
+                release_unshared(&mut *self.backend, scene.buffers, scene.settled);
+                (scene.buffers, scene.tables.version) = (scene.settled, 0);
+            }
+        }
+        for id in self.touched_views.drain(..) {
+            self.views.find_mut(id).into_iter().for_each(|view| view.state.abandon());
+        }
+        Ok(())
+    }
+
+    /// Takes in the receipts of finished frames, without waiting.
+    pub fn retire(&mut self) {
+        let mut newest = 0;
+        self.backend.retire(self.frames.finished, self.frames.ended(), &mut |receipt| {
+            newest = self.receipts.accept(&receipt, &mut self.scenes, &mut self.views);
+        });
+        // On the library's own device a frame runs as it is recorded, and may still be abandoned after that.
+        self.frames.mark_finished(newest.min(self.frames.newest.saturating_sub(1)));
+    }
+
+    /// The scene as the open frame sees it: the commit that was newest when the frame first asked.
+    pub fn scene_in_frame(&mut self, id: u64) -> Result<&mut SceneEntry> {
+        let frame = self.frames.open()?;
+        let scene =
+            self.scenes.find_mut(id).ok_or_else(|| error!(InvalidState, "the view's scene has been destroyed"))?;
+        if scene.seen_in != frame {
+            scene.seen.absorb(&mut scene.newest.lock())?;
+            scene.seen_in = frame;
+        }
+        Ok(scene)
+    }
+
+    /// Plans the scene's upload if this frame has not had it, then `stage`, and runs both or neither.
+    pub fn record(
+        &mut self,
+        scene: u64,
+        view: u64,
+        commands: Commands<'_>,
+        stage: impl FnOnce(&mut Planner<'_>, &mut ViewState, Resident<'_>, u64) -> Result<()>,
+    ) -> Result<()> {
+        self.scene_in_frame(scene)?;
+        let recorded = self.plan_and_run(scene, view, commands, stage);
+        // The plan shares the staged data with the scene, which is about to reuse it.
+        self.plan.clear();
+        recorded
+    }
+
+    fn plan_and_run(
+        &mut self,
+        scene_id: u64,
+        view_id: u64,
+        commands: Commands<'_>,
+        stage: impl FnOnce(&mut Planner<'_>, &mut ViewState, Resident<'_>, u64) -> Result<()>,
+    ) -> Result<()> {
+        let (frame, scene, view) = (self.frames.newest, self.scenes.get_mut(scene_id)?, self.views.find_mut(view_id));
+        let mut report = Report::default();
+        let mut planner = Planner { plan: &mut self.plan, report: &mut report, settings: &self.settings };
+        let mut tables = scene.tables.clone();
+        let (buffers, uploaded_bytes) = match scene.buffers {
+            Some(buffers) if scene.uploaded_in == frame => (buffers, scene.uploaded_bytes),
+            old => planner.upload(&scene.seen, old, &mut tables)?,
+        };
+        let mut state = view.as_ref().map(|view| view.state.clone()).unwrap_or_default();
+        stage(
+            &mut planner,
+            &mut state,
+            Resident { summary: &scene.seen.summary, buffers: &buffers, tables: &tables },
+            frame,
+        )?;
+        if self.checks_plans {
+            hazards::check(&self.plan, !self.settings.host_barriers)
+                .unwrap_or_else(|hazard| panic!("a plan has a hazard: {hazard}"));
+        }
+        let ticket = self.receipts.last_ticket + 1;
+        self.backend.run(&self.plan, ticket, commands)?;
+
+        let instances = scene.seen.summary.instance_count;
+        self.receipts.last_ticket = ticket;
+        self.receipts.awaited.push_back(Awaited {
+            ticket,
+            frame,
+            scene: scene_id,
+            view: view_id,
+            report,
+            instances,
+            uploaded_bytes,
+        });
+        if std::mem::replace(&mut scene.uploaded_in, frame) != frame {
+            (scene.buffers, scene.tables, scene.uploaded_bytes) = (Some(buffers), tables, uploaded_bytes);
+            self.touched_scenes.push(scene_id);
+        }
+        if let Some(view) = view {
+            view.state = state;
+            if std::mem::replace(&mut view.recorded_in, frame) != frame {
+                self.touched_views.push(view_id);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn remove_scene(&mut self, id: u64) {
+        if let Ok(scene) = self.scenes.remove(id) {
+            release_unshared(&mut *self.backend, scene.settled, scene.buffers);
+            release_unshared(&mut *self.backend, scene.buffers, None);
+            release(&mut *self.backend, scene.tables.buffers.into_iter().flatten());
+        }
+    }
+
+    pub fn remove_view(&mut self, id: u64) {
+        if let Ok(view) = self.views.remove(id) {
+            release(&mut *self.backend, view.state.buffers());
+        }
+    }
+}
+
+/// Releases the buffers of `old` that `kept` does not have too.
+fn release_unshared(backend: &mut dyn Backend, old: Option<SceneBuffers>, kept: Option<SceneBuffers>) {
+    release(
+        backend,
+        old.iter().flat_map(SceneBuffers::all).filter(|buffer| kept.is_none_or(|kept| !kept.all().contains(buffer))),
+    );
+}
+
+fn release(backend: &mut dyn Backend, buffers: impl Iterator<Item = Region>) {
+    buffers.filter_map(BufferId::of).for_each(|buffer| backend.release(buffer));
+}

@@ -1,0 +1,121 @@
+//! Which frames have begun, ended and finished.
+
+use crate::error::{Result, ensure, error};
+use std::collections::VecDeque;
+
+/// A frame that is about to be recorded.
+///
+/// On a host's Vulkan device, memory is reused and statistics arrive when `finished` or `latency` shows that a frame
+/// has finished. wgpu can tell by itself, and needs neither.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame {
+    /// Greater than the last frame's. Zero takes the next number; the first is 1.
+    pub number: u64,
+    /// The GPU has finished every frame up to this one.
+    pub finished: u64,
+    /// If not zero: at most this many submitted frames are unfinished once this one is submitted.
+    pub latency: u32,
+    /// Measures the GPU time of each pass, if the device can.
+    pub timed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum State {
+    Open,
+    Ended,
+    /// Abandoned, known to have finished, or there has been none.
+    #[default]
+    Gone,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Frames {
+    pub newest: u64,
+    pub finished: u64,
+    state: State,
+    /// Frames that have ended and may not have finished, oldest first.
+    in_flight: VecDeque<u64>,
+}
+
+impl Frames {
+    pub fn begin(&mut self, frame: &Frame) -> Result<u64> {
+        let newest = self.newest;
+        ensure!(self.state != State::Open, InvalidState, "frame {newest} is still open; end or abandon it first");
+        let number = if frame.number == 0 { newest.saturating_add(1) } else { frame.number };
+        ensure!(number > newest, InvalidArgument, "frame.number is {number}; it must be above the last, {newest}");
+        let finished = frame.finished;
+        ensure!(
+            finished < number,
+            InvalidArgument,
+            "frame.finished is {finished}; it must be below this frame, {number}"
+        );
+
+        // Abandoned frames are not in the list, so they never make an earlier one look finished.
+        let implied = self.in_flight.len().checked_sub(frame.latency as usize).and_then(|at| self.in_flight.get(at));
+        self.mark_finished(finished.max(implied.copied().unwrap_or(0)));
+        (self.newest, self.state) = (number, State::Open);
+        self.in_flight.push_back(number);
+        Ok(number)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.state == State::Open
+    }
+
+    /// The open frame's number.
+    pub fn open(&self) -> Result<u64> {
+        self.is_open().then_some(self.newest).ok_or_else(|| error!(InvalidState, "no frame is open; begin one first"))
+    }
+
+    /// No frame up to this number is still being recorded.
+    pub fn ended(&self) -> u64 {
+        self.newest - u64::from(self.is_open())
+    }
+
+    pub fn end(&mut self) {
+        self.state = State::Ended;
+    }
+
+    pub fn abandon(&mut self) -> Result<u64> {
+        ensure!(self.state != State::Gone, InvalidState, "there is no frame to abandon: it finished, or already was");
+        self.in_flight.pop_back();
+        self.state = State::Gone;
+        Ok(self.newest)
+    }
+
+    pub fn finish(&mut self, finished: u64) -> Result<()> {
+        let ended = self.ended();
+        ensure!(
+            finished <= ended,
+            InvalidArgument,
+            "finished is {finished}, but the newest frame that has ended is {ended}"
+        );
+        self.mark_finished(finished);
+        Ok(())
+    }
+
+    pub fn mark_finished(&mut self, finished: u64) {
+        self.finished = self.finished.max(finished);
+        while self.in_flight.pop_front_if(|number| *number <= finished).is_some() {}
+        if finished >= self.newest {
+            self.state = State::Gone;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn latency_counts_submitted_frames_only() {
+        let (mut frames, two) = (Frames::default(), Frame { latency: 2, ..Frame::default() });
+        let mut finished = Vec::new();
+        for submitted in [true, true, false, false, true, true] {
+            frames.begin(&two).unwrap();
+            finished.push(frames.finished);
+            if submitted { frames.end() } else { drop(frames.abandon().unwrap()) }
+        }
+        assert_eq!(finished, [0, 0, 1, 1, 1, 2]);
+    }
+}

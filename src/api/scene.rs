@@ -1,0 +1,137 @@
+//! A scene's handle.
+
+use super::{Context, context::Shared, engine::SceneEntry};
+use crate::{
+    Commands,
+    chain::{BufferRange, Form, OutputLayout},
+    error::{Result, error},
+    ids::{GroupMapId, InstanceId, MeshId},
+    plan::BufferId,
+    scene::{Commit, Draft, InstanceData, MeshDesc, Selection},
+};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// Meshes and their instances.
+///
+/// Any thread may edit it at any time. Each call takes effect whole, at the next [`Scene::commit`].
+pub struct Scene {
+    pub(super) engine: Shared,
+    pub(super) id: u64,
+    draft: Mutex<Draft>,
+    newest: Arc<Mutex<Commit>>,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new(context: &Context) -> Result<Self> {
+        let entry = SceneEntry::default();
+        let newest = entry.newest.clone();
+        let id = context.engine.with(|engine| Ok(engine.scenes.insert(entry)))?;
+        Ok(Self {
+            engine: context.engine.clone(),
+            id,
+            draft: Mutex::new(Draft::new(context.info().max_instances)),
+            newest,
+        })
+    }
+
+    /// Makes room on the CPU now, and on the GPU at the upload after the next commit.
+    pub fn reserve(&self, instances: u32, meshes: u32) -> Result<()> {
+        self.draft.lock().reserve(instances, meshes)
+    }
+
+    /// Adds a mesh.
+    pub fn create_mesh(&self, desc: &MeshDesc<'_>) -> Result<MeshId> {
+        self.draft.lock().create_mesh(desc)
+    }
+
+    /// Changes a mesh, for all its instances.
+    pub fn replace_mesh(&self, mesh: MeshId, desc: &MeshDesc<'_>) -> Result<()> {
+        self.draft.lock().replace_mesh(mesh, desc)
+    }
+
+    /// Removes a mesh that no instance uses.
+    pub fn destroy_mesh(&self, mesh: MeshId) -> Result<()> {
+        self.draft.lock().destroy_mesh(mesh)
+    }
+
+    /// Says whether a group draws back faces. None does at first.
+    pub fn set_two_sided(&self, group: u32, two_sided: bool) -> Result<()> {
+        self.draft.lock().set_two_sided(group, two_sided)
+    }
+
+    /// Adds a map under which an output draws group `g` as `groups[g]`, or not at all if that is
+    /// [`SKIP_GROUP`](crate::SKIP_GROUP). Groups past its end keep their numbers.
+    pub fn create_group_map(&self, groups: &[u32]) -> Result<GroupMapId> {
+        self.draft.lock().create_group_map(groups)
+    }
+
+    /// Removes a group map.
+    pub fn destroy_group_map(&self, map: GroupMapId) -> Result<()> {
+        self.draft.lock().destroy_group_map(map)
+    }
+
+    /// Adds `count` instances in consecutive slots, and returns the first. [`InstanceId::nth`] gives the others.
+    pub fn create_instances(&self, count: u32, data: &InstanceData<'_>) -> Result<InstanceId> {
+        self.draft.lock().create_instances(count, data)
+    }
+
+    /// Sets what `data` gives. Where a list names an instance twice, its last values hold.
+    pub fn patch_instances<'a>(&self, which: impl Into<Selection<'a>>, data: &InstanceData<'_>) -> Result<()> {
+        self.draft.lock().patch_instances(&which.into(), data)
+    }
+
+    /// Removes instances. Their slots can be used again at once, and no other instance moves.
+    pub fn destroy_instances<'a>(&self, which: impl Into<Selection<'a>>) -> Result<()> {
+        self.draft.lock().destroy_instances(&which.into())
+    }
+
+    /// Makes the edits so far take effect together, in the first frame that has not yet used the scene.
+    pub fn commit(&self) -> Result<()> {
+        self.draft.lock().commit(&mut self.newest.lock())
+    }
+
+    /// Where an output's draws go: in the open frame, or with no frame open, as of the newest commit.
+    pub fn layout(&self, form: Form, group_map: GroupMapId) -> Result<OutputLayout> {
+        let layouts = self.engine.with(|engine| {
+            Ok(if engine.frames.is_open() {
+                engine.scene_in_frame(self.id)?.seen.summary.layouts.clone()
+            } else {
+                self.newest.lock().summary.layouts.clone()
+            })
+        })?;
+        OutputLayout::new(layouts, form, group_map)
+    }
+
+    /// Records the upload by itself. Otherwise the frame's first early stage does.
+    pub fn upload<'a>(&self, commands: impl Into<Commands<'a>>) -> Result<()> {
+        self.engine.with(|engine| engine.record(self.id, 0, commands.into(), |_, _, _, _| Ok(())))
+    }
+
+    /// The transforms on the GPU, for the host's shaders to read: three rows of four floats a slot.
+    ///
+    /// Ask once the open frame's upload is recorded. The buffer changes when the scene grows.
+    pub fn transforms(&self) -> Result<BufferRange> {
+        self.engine.with(|engine| {
+            let (frame, scene) = (engine.frames.open()?, engine.scenes.get(self.id)?);
+            let region = scene.buffers.filter(|_| scene.uploaded_in == frame).map(|buffers| buffers.transforms);
+            let (id, size) = region
+                .and_then(|region| Some((BufferId::of(region)?, region.size)))
+                .ok_or_else(|| error!(InvalidState, "the scene has not been uploaded in frame {frame}"))?;
+            Ok(BufferRange { buffer: engine.backend.host_handle(id), offset: 0, size })
+        })
+    }
+}
+
+impl Drop for Scene {
+    fn drop(&mut self) {
+        self.engine.if_alive(|engine| engine.remove_scene(self.id));
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Scene").finish_non_exhaustive()
+    }
+}

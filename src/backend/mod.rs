@@ -1,0 +1,104 @@
+//! Runs plans on a GPU. Nothing here knows of culling.
+
+pub(crate) mod vulkan;
+#[cfg(feature = "wgpu")]
+pub(crate) mod wgpu;
+
+use crate::{
+    BufferRange, Depth,
+    error::Result,
+    plan::{BufferId, Capabilities, Kernel, Plan},
+};
+use std::{any::Any, marker::PhantomData};
+
+/// Where a stage is recorded. The default is for the library's own device, where each stage is submitted at once.
+#[derive(Debug, Default)]
+pub struct Commands<'a> {
+    target: Target<'a>,
+}
+
+#[derive(Debug)]
+enum Target<'a> {
+    Own(PhantomData<&'a ()>),
+    Vulkan(ash::vk::CommandBuffer),
+    #[cfg(feature = "wgpu")]
+    Wgpu(&'a mut ::wgpu::CommandEncoder),
+}
+
+impl Default for Target<'_> {
+    fn default() -> Self {
+        Self::Own(PhantomData)
+    }
+}
+
+impl Commands<'_> {
+    /// A command buffer of the host's Vulkan device.
+    ///
+    /// # Safety
+    ///
+    /// The command buffer must be recording, outside a render pass, for a queue family that the context was told of,
+    /// and used by no other thread during the call. It must be submitted at most once, in the order of recording, and
+    /// before its frame is called finished. The buffers and image that the cull names must be of the same device, as
+    /// described, made with storage or sampled usage, and alive until the frame has finished.
+    pub unsafe fn vulkan(command_buffer: ash::vk::CommandBuffer) -> Self {
+        Self { target: Target::Vulkan(command_buffer) }
+    }
+}
+
+#[cfg(feature = "wgpu")]
+impl<'a> From<&'a mut ::wgpu::CommandEncoder> for Commands<'a> {
+    fn from(encoder: &'a mut ::wgpu::CommandEncoder) -> Self {
+        Self { target: Target::Wgpu(encoder) }
+    }
+}
+
+/// What came back from one plan.
+pub(crate) struct Receipt<'a> {
+    pub ticket: u64,
+    pub readback: &'a [u32],
+    /// One for each pass, if the plan was timed.
+    pub nanoseconds: &'a [u64],
+}
+
+pub(crate) trait Backend: Any + Send {
+    fn name(&self) -> &str;
+
+    fn capabilities(&self) -> Capabilities;
+
+    fn prewarm(&mut self, kernel: Kernel) -> Result<()>;
+
+    /// Frame numbers only grow.
+    fn begin_frame(&mut self, number: u64);
+
+    /// Records the plan in the current frame, or fails having recorded and created nothing.
+    fn run(&mut self, plan: &Plan, ticket: u64, commands: Commands<'_>) -> Result<()>;
+
+    /// Nothing of the newest frame will run. Its receipts never come.
+    fn abandon_frame(&mut self);
+
+    /// Delivers receipts in order, a whole frame at a time and none after frame `ended`, and frees what those frames
+    /// held. The host says that frames up to `finished` have run; a backend that can tell for itself does.
+    fn retire(&mut self, finished: u64, ended: u64, deliver: &mut dyn FnMut(Receipt<'_>));
+
+    /// Destroys a buffer once the newest frame has finished.
+    fn release(&mut self, buffer: BufferId);
+
+    /// The handle by which the host knows one of the library's buffers.
+    fn host_handle(&self, buffer: BufferId) -> u64;
+
+    /// Checks what can be known of a lent range. The errors go on from its name.
+    fn check_range(&self, _range: &BufferRange) -> Result<()> {
+        Ok(())
+    }
+
+    fn check_depth(&self, depth: &Depth) -> Result<()>;
+}
+
+/// Tuned kernels need this much workgroup memory. Every conforming device has it.
+const TUNED_WORKGROUP_MEMORY: u32 = 16384;
+/// Values passed through workgroup memory have come back wrong on Apple's GPUs.
+const APPLE: u32 = 0x106b;
+
+fn runs_tuned_kernels(vendor: u32, max_invocations: u32, workgroup_memory: u32) -> bool {
+    vendor != APPLE && max_invocations >= crate::gpu::WIDE && workgroup_memory >= TUNED_WORKGROUP_MEMORY
+}

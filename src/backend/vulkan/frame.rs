@@ -1,0 +1,146 @@
+//! What one frame holds until the GPU has finished it. It is then used for another, so steady frames allocate nothing.
+
+use super::{
+    arena::{Arena, Block},
+    device::{Device, failed},
+    memory::{Memory, Purpose},
+};
+use crate::{backend::Receipt, error::Result, plan::MAX_PASSES};
+use ash::vk;
+
+const SETS_A_POOL: u32 = 64;
+/// Each plan's timers are a fixed stretch of a query pool.
+const QUERIES_A_PLAN: u32 = 2 * MAX_PASSES as u32;
+const PLANS_A_POOL: u32 = 16;
+
+#[derive(Clone, Copy)]
+pub(super) struct Timers {
+    pub pool: vk::QueryPool,
+    pub first: u32,
+    pub count: u32,
+}
+
+/// Where a plan's receipt will be.
+pub(super) struct Expected {
+    pub ticket: u64,
+    pub readback: Block,
+    pub timers: Option<Timers>,
+}
+
+pub(super) struct Frame {
+    pub number: u64,
+    pub staging: Arena,
+    pub uniforms: Arena,
+    pub readback: Arena,
+    pub expected: Vec<Expected>,
+    descriptor_pools: Vec<vk::DescriptorPool>,
+    sets: u32,
+    query_pools: Vec<vk::QueryPool>,
+    timed_plans: u32,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self {
+            number: 0,
+            staging: Arena::new(Purpose::Staging),
+            uniforms: Arena::new(Purpose::Uniforms),
+            readback: Arena::new(Purpose::Readback),
+            expected: Vec::new(),
+            descriptor_pools: Vec::new(),
+            sets: 0,
+            query_pools: Vec::new(),
+            timed_plans: 0,
+        }
+    }
+}
+
+impl Frame {
+    pub fn descriptor_set(&mut self, device: &Device, layout: vk::DescriptorSetLayout) -> Result<vk::DescriptorSet> {
+        let index = (self.sets / SETS_A_POOL) as usize;
+        if index == self.descriptor_pools.len() {
+            use vk::DescriptorType as Type;
+            let sizes =
+                [(Type::STORAGE_BUFFER, 8), (Type::UNIFORM_BUFFER, 1), (Type::SAMPLED_IMAGE, 1), (Type::SAMPLER, 1)]
+                    .map(|(ty, most)| vk::DescriptorPoolSize { ty, descriptor_count: most * SETS_A_POOL });
+            let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_A_POOL).pool_sizes(&sizes);
+            // SAFETY: the sizes are not zero, and outlive the call.
+            let pool = unsafe { device.raw.create_descriptor_pool(&info, None) };
+            self.descriptor_pools.push(pool.map_err(failed("vkCreateDescriptorPool"))?);
+        }
+        let layouts = [layout];
+        let info = vk::DescriptorSetAllocateInfo::default()
+            .descriptor_pool(self.descriptor_pools[index])
+            .set_layouts(&layouts);
+        let mut set = vk::DescriptorSet::null();
+        // SAFETY: one set is asked for and there is room for one. Ash's wrapper would allocate a vector.
+        unsafe { (device.raw.fp_v1_0().allocate_descriptor_sets)(device.raw.handle(), &info, &mut set) }
+            .result()
+            .map_err(failed("vkAllocateDescriptorSets"))?;
+        self.sets += 1;
+        Ok(set)
+    }
+
+    pub fn timers(&mut self, device: &Device, count: u32) -> Result<Option<Timers>> {
+        if count == 0 {
+            return Ok(None);
+        }
+        let (index, first) =
+            ((self.timed_plans / PLANS_A_POOL) as usize, self.timed_plans % PLANS_A_POOL * QUERIES_A_PLAN);
+        if index == self.query_pools.len() {
+            let info = vk::QueryPoolCreateInfo::default()
+                .query_type(vk::QueryType::TIMESTAMP)
+                .query_count(PLANS_A_POOL * QUERIES_A_PLAN);
+            // SAFETY: timestamp pools need no feature.
+            self.query_pools
+                .push(unsafe { device.raw.create_query_pool(&info, None) }.map_err(failed("vkCreateQueryPool"))?);
+        }
+        self.timed_plans += 1;
+        Ok(Some(Timers { pool: self.query_pools[index], first, count }))
+    }
+
+    /// # Safety
+    ///
+    /// The GPU has finished the frame.
+    pub unsafe fn deliver(&self, device: &Device, deliver: &mut dyn FnMut(Receipt<'_>)) {
+        for &Expected { ticket, readback, timers } in &self.expected {
+            let mut ticks = [0u64; QUERIES_A_PLAN as usize];
+            let timed = timers.filter(|&Timers { pool, first, count }| {
+                let (ticks, wide) = (&mut ticks[..2 * count as usize], vk::QueryResultFlags::TYPE_64);
+                // SAFETY: the frame reset and wrote these queries, and the call does not wait.
+                unsafe { device.raw.get_query_pool_results(pool, first, ticks, wide) }.is_ok()
+            });
+            let nanoseconds: [u64; MAX_PASSES] = std::array::from_fn(|pass| {
+                let elapsed = ticks[2 * pass + 1].wrapping_sub(ticks[2 * pass]) & device.timestamp_mask;
+                (elapsed as f64 * device.nanoseconds_a_tick) as u64
+            });
+            // SAFETY: the block is mapped, aligned and coherent, and the GPU no longer writes it.
+            let readback = unsafe { std::slice::from_raw_parts(readback.mapped.cast(), readback.size / 4) };
+            deliver(Receipt { ticket, readback, nanoseconds: &nanoseconds[..timed.map_or(0, |it| it.count as usize)] });
+        }
+    }
+
+    /// Readies it for another frame, or without `keep` frees all that it has.
+    ///
+    /// # Safety
+    ///
+    /// No command of the frame may still run.
+    pub unsafe fn reset(&mut self, device: &Device, memory: &mut Memory, keep: bool) {
+        self.expected.clear();
+        (self.sets, self.timed_plans) = (0, 0);
+        // SAFETY: the caller's promise.
+        unsafe {
+            for arena in [&mut self.staging, &mut self.uniforms, &mut self.readback] {
+                arena.reset(device, memory, keep);
+            }
+            if !keep {
+                self.descriptor_pools.drain(..).for_each(|pool| device.raw.destroy_descriptor_pool(pool, None));
+                self.query_pools.drain(..).for_each(|pool| device.raw.destroy_query_pool(pool, None));
+            }
+            for &pool in &self.descriptor_pools {
+                // The specification gives it no way to fail.
+                let _ = device.raw.reset_descriptor_pool(pool, vk::DescriptorPoolResetFlags::empty());
+            }
+        }
+    }
+}

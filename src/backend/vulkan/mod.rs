@@ -1,0 +1,211 @@
+//! Records into the host's command buffers, on the host's device. It never submits or waits.
+
+mod arena;
+mod device;
+mod frame;
+mod memory;
+mod pipelines;
+mod record;
+
+pub use device::VulkanDesc;
+pub use memory::{Allocation, MemoryAllocator, MemoryRequest};
+
+use super::{Backend, Commands, Receipt, Target};
+use crate::{
+    Context, ContextOptions, Depth,
+    error::{Result, ensure, error},
+    plan::{BufferId, Capabilities, Kernel, Plan},
+};
+use ash::vk::{self, Handle};
+use device::Device;
+use frame::{Expected, Frame};
+use memory::{Buffer, Memory, Purpose};
+use record::{Prepared, Recorder};
+use std::collections::{HashMap, VecDeque};
+
+impl Context {
+    /// A context that records into command buffers of the host's Vulkan device.
+    ///
+    /// # Safety
+    ///
+    /// The handles must be valid and belong together, and outlive the context. No frame may be called finished before
+    /// the GPU has finished it, or abandoned once any of it was submitted. When the context is dropped, the GPU must
+    /// have finished every frame.
+    pub unsafe fn from_vulkan(desc: VulkanDesc<'_>, options: &ContextOptions) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let device = unsafe { Device::load(&desc) }?;
+        let backend = Vulkan {
+            memory: Memory::new(&device, desc.allocator)?,
+            pipelines: pipelines::Pipelines::new(&device, desc.pipeline_cache)?,
+            device,
+            buffers: HashMap::new(),
+            frames: VecDeque::new(),
+            spare_frames: Vec::new(),
+            newest_frame: 0,
+            garbage: VecDeque::new(),
+            sets: Vec::new(),
+        };
+        Self::new(Box::new(backend), options)
+    }
+}
+
+struct Vulkan {
+    device: Device,
+    memory: Memory,
+    pipelines: pipelines::Pipelines,
+    buffers: HashMap<BufferId, Buffer>,
+    /// In flight, oldest first.
+    frames: VecDeque<Frame>,
+    spare_frames: Vec<Frame>,
+    newest_frame: u64,
+    /// Each with the last frame that may use it.
+    garbage: VecDeque<(u64, Buffer)>,
+    /// For the dispatches of the plan being recorded.
+    sets: Vec<vk::DescriptorSet>,
+}
+
+impl Vulkan {
+    /// Does all that can fail. What it takes from the frame comes back with the frame.
+    fn prepare(&mut self, plan: &Plan) -> Result<Prepared> {
+        let Self { device, memory, frames, .. } = self;
+        let frame = frames.back_mut().expect("plans are run in a frame");
+        self.sets.clear();
+        for dispatch in plan.dispatches() {
+            let pipeline = self.pipelines.prepare(device, dispatch.kernel)?;
+            self.sets.push(frame.descriptor_set(device, pipeline.set_layout)?);
+        }
+        for &(id, size) in &plan.creates {
+            self.buffers.insert(id, memory.create(device, size, Purpose::Device)?);
+        }
+        Ok(Prepared {
+            uniforms: frame.uniforms.take(device, memory, plan.uniforms.len() as u64)?,
+            readback: frame.readback.take(device, memory, plan.readback_size)?,
+            timers: frame.timers(device, plan.timers())?,
+            staging: frame.staging.take(device, memory, plan.staging_size)?,
+        })
+    }
+
+    /// # Safety
+    ///
+    /// No command of the frame may still run.
+    unsafe fn recycle(&mut self, mut frame: Frame) {
+        // SAFETY: the caller's promise.
+        unsafe { frame.reset(&self.device, &mut self.memory, true) };
+        self.spare_frames.push(frame);
+    }
+}
+
+impl Backend for Vulkan {
+    fn name(&self) -> &str {
+        &self.device.name
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        self.device.capabilities
+    }
+
+    fn prewarm(&mut self, kernel: Kernel) -> Result<()> {
+        self.pipelines.prepare(&self.device, kernel).map(drop)
+    }
+
+    fn begin_frame(&mut self, number: u64) {
+        self.newest_frame = number;
+        let mut frame = self.spare_frames.pop().unwrap_or_default();
+        frame.number = number;
+        self.frames.push_back(frame);
+    }
+
+    fn run(&mut self, plan: &Plan, ticket: u64, commands: Commands<'_>) -> Result<()> {
+        let commands = match commands.target {
+            Target::Vulkan(commands) if !commands.is_null() => commands,
+            _ => return Err(error!(InvalidArgument, "commands is null; this context records into the host's")),
+        };
+        let prepared = self.prepare(plan).inspect_err(|_| {
+            for buffer in plan.creates.iter().filter_map(|(id, _)| self.buffers.remove(id)) {
+                // SAFETY: nothing was recorded that uses it.
+                unsafe { self.memory.destroy(&self.device, buffer) };
+            }
+        })?;
+        let staged = plan.staged().map(|(offset, bytes)| (prepared.staging, offset as usize, bytes));
+        for (block, offset, bytes) in
+            staged.chain([(prepared.uniforms, 0, &plan.uniforms[..])]).filter(|it| !it.2.is_empty())
+        {
+            assert!(offset + bytes.len() <= block.size);
+            // SAFETY: the bytes fit the block, which is mapped, and which the GPU reads only once this is submitted.
+            unsafe { block.mapped.add(offset).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        }
+        // SAFETY: whoever made `commands` promised the rest, and the plan has just been prepared.
+        unsafe { Recorder { backend: self, plan, prepared: &prepared, commands }.record() };
+
+        let frame = self.frames.back_mut().expect("plans are run in a frame");
+        frame.expected.push(Expected { ticket, readback: prepared.readback, timers: prepared.timers });
+        plan.releases.iter().for_each(|&buffer| self.release(buffer));
+        Ok(())
+    }
+
+    fn abandon_frame(&mut self) {
+        if self.frames.back().is_some_and(|frame| frame.number == self.newest_frame)
+            && let Some(frame) = self.frames.pop_back()
+        {
+            // SAFETY: the host promised never to abandon a frame that it submits.
+            unsafe { self.recycle(frame) };
+        }
+    }
+
+    fn retire(&mut self, finished: u64, _ended: u64, deliver: &mut dyn FnMut(Receipt<'_>)) {
+        while let Some(frame) = self.frames.pop_front_if(|frame| frame.number <= finished) {
+            // SAFETY: the host promised that the frames it calls finished are.
+            unsafe {
+                frame.deliver(&self.device, deliver);
+                self.recycle(frame);
+            }
+        }
+        let oldest_in_flight = self.frames.front().map_or(u64::MAX, |frame| frame.number);
+        while let Some((_, buffer)) = self.garbage.pop_front_if(|(last_user, _)| *last_user < oldest_in_flight) {
+            // SAFETY: every frame that could use it has finished or was abandoned.
+            unsafe { self.memory.destroy(&self.device, buffer) };
+        }
+    }
+
+    fn release(&mut self, buffer: BufferId) {
+        self.garbage.extend(self.buffers.remove(&buffer).map(|buffer| (self.newest_frame, buffer)));
+    }
+
+    fn host_handle(&self, buffer: BufferId) -> u64 {
+        self.buffers[&buffer].raw.as_raw()
+    }
+
+    fn check_depth(&self, depth: &Depth) -> Result<()> {
+        use vk::ImageLayout as Layout;
+        let readable = [
+            Layout::GENERAL,
+            Layout::SHADER_READ_ONLY_OPTIMAL,
+            Layout::DEPTH_STENCIL_READ_ONLY_OPTIMAL,
+            Layout::DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL,
+            Layout::DEPTH_READ_ONLY_OPTIMAL,
+            Layout::READ_ONLY_OPTIMAL,
+        ];
+        let layout = record::layout(depth);
+        ensure!(
+            readable.contains(&layout),
+            InvalidArgument,
+            "depth.layout is {layout:?}, in which a shader cannot read depth"
+        );
+        Ok(())
+    }
+}
+
+impl Drop for Vulkan {
+    fn drop(&mut self) {
+        let buffers =
+            self.buffers.drain().map(|(_, buffer)| buffer).chain(self.garbage.drain(..).map(|(_, buffer)| buffer));
+        // SAFETY: the host promised that the GPU has finished every frame by now.
+        unsafe {
+            buffers.for_each(|buffer| self.memory.destroy(&self.device, buffer));
+            for frame in self.frames.iter_mut().chain(&mut self.spare_frames) {
+                frame.reset(&self.device, &mut self.memory, false);
+            }
+            self.pipelines.destroy(&self.device);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Encodes a plan. wgpu places barriers by itself, so the plan's are left out.
+
+use super::{
+    Wgpu,
+    parcel::{self, Parcel},
+};
+use crate::{
+    error::Result,
+    plan::{BindingKind, Dispatch, Plan, Region, Resource, Step},
+};
+
+pub(super) fn bind_groups(backend: &Wgpu, plan: &Plan, parcel: &Parcel) -> Result<Vec<wgpu::BindGroup>> {
+    let bind_group = |(index, dispatch): (usize, &Dispatch)| {
+        let constants = Region::new(
+            Resource::Uniforms,
+            parcel::constants_offset(plan, index),
+            plan.constants(dispatch).len() as u64,
+        );
+        let mut entries = Vec::new();
+        for (binding, (kind, region)) in
+            (0..).zip(plan.bindings(dispatch).chain([(BindingKind::Uniform, Some(constants))]))
+        {
+            let resource = match (kind, region) {
+                (_, Some(Region { resource, offset, size, .. })) => {
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                        buffer: locate(backend, parcel, resource)?,
+                        offset,
+                        size: wgpu::BufferSize::new(size),
+                    })
+                }
+                (BindingKind::Sampler, None) => wgpu::BindingResource::Sampler(&backend.pipelines.sampler),
+                (_, None) => {
+                    wgpu::BindingResource::TextureView(backend.resources.image(plan.depth.unwrap_or_default().image)?)
+                }
+            };
+            entries.push(wgpu::BindGroupEntry { binding, resource });
+        }
+        let (label, layout) = (Some(dispatch.kernel.info().name), &backend.pipelines.get(dispatch.kernel).bindings);
+        Ok(backend.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries }))
+    };
+    plan.dispatches().enumerate().map(bind_group).collect()
+}
+
+pub(super) fn encode(
+    backend: &Wgpu,
+    plan: &Plan,
+    parcel: &Parcel,
+    bind_groups: &[wgpu::BindGroup],
+    encoder: &mut wgpu::CommandEncoder,
+) {
+    let mut bind_groups = bind_groups.iter();
+    let mut queries = parcel.queries.iter().flat_map(|set| (0..2 * parcel.timers).map(move |index| (set, index)));
+    let mut write_timestamp = |encoder: &mut wgpu::CommandEncoder| {
+        if let Some((set, index)) = queries.next() {
+            encoder.write_timestamp(set, index);
+        }
+    };
+    for step in &plan.steps {
+        match step {
+            Step::BeginPass(name) => {
+                encoder.push_debug_group(&name.to_string_lossy());
+                write_timestamp(encoder);
+            }
+            Step::EndPass => {
+                write_timestamp(encoder);
+                encoder.pop_debug_group();
+            }
+            Step::Copy { from, to } => {
+                let [source, destination] =
+                    [from, to].map(|it| locate(backend, parcel, it.resource).expect("copies use no lent buffer"));
+                encoder.copy_buffer_to_buffer(source, from.offset, destination, to.offset, from.size);
+            }
+            Step::Dispatch(dispatch) => {
+                let desc =
+                    wgpu::ComputePassDescriptor { label: Some(dispatch.kernel.info().name), timestamp_writes: None };
+                let mut pass = encoder.begin_compute_pass(&desc);
+                pass.set_pipeline(&backend.pipelines.get(dispatch.kernel).raw);
+                pass.set_bind_group(0, bind_groups.next(), &[]);
+                pass.dispatch_workgroups(dispatch.groups[0], dispatch.groups[1], 1);
+            }
+            Step::Barrier { .. } => {}
+        }
+    }
+    parcel.seal(encoder);
+}
+
+/// Fails for a lent buffer that the host has removed since the early stage.
+fn locate<'a>(backend: &'a Wgpu, parcel: &'a Parcel, resource: Resource) -> Result<&'a wgpu::Buffer> {
+    let filled = |buffer: &'a Option<wgpu::Buffer>| Ok(buffer.as_ref().expect("the parcel has been filled"));
+    match resource {
+        Resource::Owned(id) => backend.resources.buffer(backend.resources.handle_of(id)),
+        Resource::Lent(handle) => backend.resources.buffer(handle).map_err(|error| error.about("an output's ")),
+        Resource::Staging => filled(&parcel.staging),
+        Resource::Uniforms => filled(&parcel.uniforms),
+        Resource::Readback => filled(&parcel.readback),
+    }
+}

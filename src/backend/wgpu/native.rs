@@ -1,0 +1,195 @@
+//! Native Vulkan handles out of a wgpu context, and the host's buffers and depth into it, through wgpu-hal.
+
+use crate::{BufferRange, Context, Depth, DepthFormat, error::Result};
+use ash::vk;
+
+/// The Vulkan objects under a wgpu device. They stay the library's.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "Vulkan's names")]
+pub struct NativeDevice {
+    pub instance: vk::Instance,
+    pub physical_device: vk::PhysicalDevice,
+    pub device: vk::Device,
+    /// The host must not use it during a call that takes the context, or one of its scenes or views.
+    pub queue: vk::Queue,
+    pub queue_family: u32,
+    pub get_instance_proc_addr: vk::PFN_vkGetInstanceProcAddr,
+}
+
+/// A 2D `VkImage` with one layer, made with sampled usage.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ImageImport {
+    /// The image.
+    pub image: vk::Image,
+    /// Its width.
+    pub width: u32,
+    /// Its height.
+    pub height: u32,
+    /// Its format. D24 without stencil is `X8_D24_UNORM_PACK32`.
+    pub format: DepthFormat,
+    /// Whether the format has a stencil aspect too.
+    pub stencil: bool,
+    /// Its samples a pixel. Zero means 1.
+    pub samples: u32,
+}
+
+impl Context {
+    /// The handles of a wgpu device that runs on Vulkan.
+    pub fn native_device(&self) -> Result<NativeDevice> {
+        hal::device(&self.wgpu_device()?.0)
+    }
+
+    /// The `VkBuffer` behind a buffer id. It is valid until the id is removed.
+    pub fn native_buffer(&self, buffer: u64) -> Result<vk::Buffer> {
+        hal::buffer(&self.wgpu_buffer(buffer)?)
+    }
+
+    /// Gives an id to a `VkBuffer` that stays the host's, and returns all of it.
+    ///
+    /// # Safety
+    ///
+    /// The buffer must be of [`Context::native_device`], bound to memory, at least `size` bytes long, and made with
+    /// storage usage (and transfer usage, to be read or written through the context). It must live until its id is
+    /// removed and the GPU has finished with it. The host orders its own use against the library's with barriers.
+    pub unsafe fn import_buffer(&self, buffer: vk::Buffer, size: u64) -> Result<BufferRange> {
+        // SAFETY: the caller's promise.
+        self.add_buffer(&unsafe { hal::import_buffer(&self.wgpu_device()?.0, buffer, size) }?)
+    }
+
+    /// Gives an id to a depth image that stays the host's, and describes it.
+    ///
+    /// # Safety
+    ///
+    /// The image must be of [`Context::native_device`], bound to memory, and as described. It must live until its id
+    /// is removed and the GPU has finished with it. Whenever a pyramid is built from it, it must be in
+    /// `DEPTH_STENCIL_READ_ONLY_OPTIMAL`, or `SHADER_READ_ONLY_OPTIMAL` for R32F.
+    pub unsafe fn import_image(&self, import: &ImageImport) -> Result<Depth> {
+        // SAFETY: the caller's promise.
+        self.add_image(&unsafe { hal::import_image(&self.wgpu_device()?.0, import) }?)
+    }
+}
+
+fn not_vulkan() -> crate::Error {
+    crate::error::error!(Unsupported, "context is not on Vulkan, the one API whose native handles are shared")
+}
+
+#[cfg(not(target_vendor = "apple"))]
+mod hal {
+    use super::{super::device::scoped, super::resources::image_descriptor, *};
+    use crate::error::{ensure, error};
+    use ash::vk::Handle;
+    use wgpu::{BufferUsages, TextureFormat as Format, TextureUses};
+    use wgpu_hal::{api::Vulkan, vulkan};
+
+    fn hal_device(device: &wgpu::Device) -> Result<impl std::ops::Deref<Target = vulkan::Device>> {
+        // SAFETY: nothing is destroyed through it.
+        unsafe { device.as_hal::<Vulkan>() }.ok_or_else(not_vulkan)
+    }
+
+    pub fn device(device: &wgpu::Device) -> Result<NativeDevice> {
+        let hal = hal_device(device)?;
+        Ok(NativeDevice {
+            instance: hal.shared_instance().raw_instance().handle(),
+            physical_device: hal.raw_physical_device(),
+            device: hal.raw_device().handle(),
+            queue: hal.raw_queue(),
+            queue_family: hal.queue_family_index(),
+            get_instance_proc_addr: hal.shared_instance().entry().static_fn().get_instance_proc_addr,
+        })
+    }
+
+    pub fn buffer(buffer: &wgpu::Buffer) -> Result<vk::Buffer> {
+        // SAFETY: the handle is only copied out.
+        unsafe { buffer.as_hal::<Vulkan>().map(|hal| hal.raw_handle()) }.ok_or_else(not_vulkan)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Context::import_buffer`].
+    pub unsafe fn import_buffer(device: &wgpu::Device, buffer: vk::Buffer, size: u64) -> Result<wgpu::Buffer> {
+        hal_device(device)?;
+        ensure!(!buffer.is_null(), InvalidArgument, "vk_buffer is null");
+        ensure!(size != 0, InvalidArgument, "size is 0");
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let desc = wgpu::BufferDescriptor { label: Some("cullis import"), size, usage, mapped_at_creation: false };
+        // SAFETY: the caller's promise. An externally owned buffer is never destroyed or mapped by wgpu.
+        scoped(device, || unsafe {
+            device.create_buffer_from_hal::<Vulkan>(
+                vulkan::Buffer::from_raw_externally_owned(buffer, Box::new(|| {})),
+                &desc,
+            )
+        })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Context::import_image`].
+    pub unsafe fn import_image(device: &wgpu::Device, import: &ImageImport) -> Result<wgpu::Texture> {
+        let ImageImport { image, width, height, format, stencil, samples } = *import;
+        ensure!(!image.is_null(), InvalidArgument, "vk_image is null");
+        ensure!(
+            matches!(samples, 0 | 1 | 2 | 4 | 8 | 16),
+            InvalidArgument,
+            "samples is {samples}; it must be 1, 2, 4, 8 or 16"
+        );
+        let format = match (format, stencil) {
+            (DepthFormat::D32, false) => Format::Depth32Float,
+            (DepthFormat::D32, true) => Format::Depth32FloatStencil8,
+            (DepthFormat::D24, false) => Format::Depth24Plus,
+            (DepthFormat::D24, true) => Format::Depth24PlusStencil8,
+            (DepthFormat::D16, false) => Format::Depth16Unorm,
+            (DepthFormat::R32F, false) => Format::R32Float,
+            (format, true) => {
+                return Err(error!(Unsupported, "format is {format:?} with stencil, which wgpu does not have"));
+            }
+        };
+        let desc = image_descriptor(device, width, height, format, samples.max(1))?;
+        let hal_desc = wgpu_hal::TextureDescriptor {
+            label: None,
+            size: desc.size,
+            mip_level_count: 1,
+            sample_count: desc.sample_count,
+            dimension: desc.dimension,
+            format,
+            usage: TextureUses::RESOURCE,
+            memory_flags: wgpu_hal::MemoryFlags::empty(),
+            texture_binding_view_dimension: None,
+            view_formats: Vec::new(),
+        };
+        // SAFETY: the caller's promise. With a drop callback and external memory, wgpu destroys neither.
+        let texture = unsafe {
+            hal_device(device)?.texture_from_raw(
+                image,
+                &hal_desc,
+                Some(Box::new(|| {})),
+                vulkan::TextureMemory::External,
+            )
+        };
+        // SAFETY: wgpu only ever samples it, at which times it holds depth and is in the layout that this state means.
+        scoped(device, || unsafe {
+            device.create_texture_from_hal::<Vulkan>(texture, &desc, TextureUses::RESOURCE, true)
+        })
+    }
+}
+
+/// wgpu has no Vulkan backend here.
+#[cfg(target_vendor = "apple")]
+mod hal {
+    use super::*;
+
+    pub fn device(_: &wgpu::Device) -> Result<NativeDevice> {
+        Err(not_vulkan())
+    }
+
+    pub fn buffer(_: &wgpu::Buffer) -> Result<vk::Buffer> {
+        Err(not_vulkan())
+    }
+
+    pub unsafe fn import_buffer(_: &wgpu::Device, _: vk::Buffer, _: u64) -> Result<wgpu::Buffer> {
+        Err(not_vulkan())
+    }
+
+    pub unsafe fn import_image(_: &wgpu::Device, _: &ImageImport) -> Result<wgpu::Texture> {
+        Err(not_vulkan())
+    }
+}

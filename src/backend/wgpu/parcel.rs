@@ -1,0 +1,121 @@
+//! The buffers that carry one plan's data to the GPU and its receipt back. They are reused once it has come.
+
+use crate::{
+    backend::Receipt,
+    plan::{ALIGNMENT, MAX_PASSES, Plan},
+};
+use std::sync::{Arc, OnceLock};
+use wgpu::BufferUsages as Usage;
+
+/// A staging buffer larger than this is not kept for the next plan.
+const KEPT_STAGING: u64 = 16 << 20;
+/// The receipt is the timestamps, then the read-back.
+const TIMESTAMP_BYTES: u64 = 16 * MAX_PASSES as u64;
+
+#[derive(Default)]
+pub(super) struct Parcel {
+    pub frame: u64,
+    pub ticket: u64,
+    pub staging: Option<wgpu::Buffer>,
+    /// The plan's uniforms, then each dispatch's constants.
+    pub uniforms: Option<wgpu::Buffer>,
+    pub readback: Option<wgpu::Buffer>,
+    pub queries: Option<wgpu::QuerySet>,
+    timestamps: Option<wgpu::Buffer>,
+    receipt: Option<wgpu::Buffer>,
+    readback_size: u64,
+    pub timers: u32,
+    /// Whether the receipt was mapped. The callback holds the other reference.
+    mapped: Arc<OnceLock<bool>>,
+}
+
+/// Where the constants of a plan's dispatch are in the uniform buffer.
+pub(super) fn constants_offset(plan: &Plan, dispatch: usize) -> u64 {
+    (plan.uniforms.len() as u64).next_multiple_of(ALIGNMENT) + dispatch as u64 * ALIGNMENT
+}
+
+fn holding<'a>(
+    device: &wgpu::Device,
+    buffer: &'a mut Option<wgpu::Buffer>,
+    size: u64,
+    usage: Usage,
+) -> &'a wgpu::Buffer {
+    buffer.take_if(|buffer| buffer.size() < size);
+    let size = if size < KEPT_STAGING { size.max(ALIGNMENT).next_power_of_two() } else { size };
+    buffer.get_or_insert_with(|| {
+        device.create_buffer(&wgpu::BufferDescriptor { label: Some("cullis"), size, usage, mapped_at_creation: false })
+    })
+}
+
+impl Parcel {
+    pub fn fill(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, plan: &Plan) {
+        (self.readback_size, self.timers, self.mapped) = (plan.readback_size, plan.timers(), Arc::default());
+
+        let staging =
+            holding(device, &mut self.staging, plan.staging_size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST);
+        if let Some(mut view) =
+            wgpu::BufferSize::new(plan.staging_size).and_then(|size| queue.write_buffer_with(staging, 0, size))
+        {
+            for (offset, bytes) in plan.staged() {
+                view.slice(offset as usize..offset as usize + bytes.len()).copy_from_slice(bytes);
+            }
+        }
+        let mut uniforms = plan.uniforms.clone();
+        for (index, dispatch) in plan.dispatches().enumerate() {
+            uniforms.resize(constants_offset(plan, index) as usize, 0);
+            uniforms.extend_from_slice(plan.constants(dispatch));
+        }
+        let buffer = holding(device, &mut self.uniforms, uniforms.len() as u64, Usage::UNIFORM | Usage::COPY_DST);
+        queue.write_buffer(buffer, 0, &uniforms);
+
+        holding(device, &mut self.readback, plan.readback_size, Usage::STORAGE | Usage::COPY_SRC);
+        holding(device, &mut self.receipt, TIMESTAMP_BYTES + plan.readback_size, Usage::MAP_READ | Usage::COPY_DST);
+        if self.timers != 0 {
+            holding(device, &mut self.timestamps, TIMESTAMP_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC);
+            let desc = wgpu::QuerySetDescriptor {
+                label: Some("cullis"),
+                ty: wgpu::QueryType::Timestamp,
+                count: 2 * MAX_PASSES as u32,
+            };
+            self.queries.get_or_insert_with(|| device.create_query_set(&desc));
+        }
+    }
+
+    /// Encodes the way back, after the plan's steps.
+    pub fn seal(&self, encoder: &mut wgpu::CommandEncoder) {
+        let (Some(receipt), Some(readback)) = (&self.receipt, &self.readback) else { return };
+        if let (Some(queries), Some(timestamps), 1..) = (&self.queries, &self.timestamps, self.timers) {
+            encoder.resolve_query_set(queries, 0..2 * self.timers, timestamps, 0);
+            encoder.copy_buffer_to_buffer(timestamps, 0, receipt, 0, TIMESTAMP_BYTES);
+        }
+        encoder.copy_buffer_to_buffer(readback, 0, receipt, TIMESTAMP_BYTES, self.readback_size);
+        let mapped = self.mapped.clone();
+        encoder.map_buffer_on_submit(receipt, wgpu::MapMode::Read, .., move |result| {
+            mapped.get_or_init(|| result.is_ok());
+        });
+    }
+
+    /// The receipt has come, or never will: the host dropped the encoder.
+    pub fn is_settled(&self) -> bool {
+        self.mapped.get().is_some() || Arc::strong_count(&self.mapped) == 1
+    }
+
+    /// Delivers the receipt of a settled parcel. Says whether it can be used again.
+    pub fn open(&mut self, nanoseconds_a_tick: f32, deliver: &mut dyn FnMut(Receipt<'_>)) -> bool {
+        let Some(receipt) = self.receipt.as_ref().filter(|_| self.mapped.get() == Some(&true)) else { return false };
+        if let Ok(view) = receipt.get_mapped_range(..) {
+            let (ticks, readback) = view.split_at(TIMESTAMP_BYTES as usize);
+            let ticks: [[u64; 2]; MAX_PASSES] = bytemuck::pod_read_unaligned(ticks);
+            let nanoseconds =
+                ticks.map(|[start, end]| (end.saturating_sub(start) as f64 * f64::from(nanoseconds_a_tick)) as u64);
+            deliver(Receipt {
+                ticket: self.ticket,
+                readback: &bytemuck::pod_collect_to_vec(&readback[..self.readback_size as usize]),
+                nanoseconds: &nanoseconds[..self.timers as usize],
+            });
+        }
+        receipt.unmap();
+        self.staging.take_if(|staging| staging.size() > KEPT_STAGING);
+        true
+    }
+}

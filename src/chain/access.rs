@@ -1,0 +1,69 @@
+//! What each stage reads and writes, told beforehand for render graphs.
+
+use super::{BufferRange, List, Output};
+
+/// A part of a frame that can be recorded by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Sends the scene's changes.
+    Upload,
+    /// Culls against the frustum and the history.
+    Early,
+    /// Builds the pyramid.
+    Pyramid,
+    /// Tests again what the early stage deferred.
+    Late,
+}
+
+/// Something that a stage uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StageResource {
+    /// The scene's buffers, among them the transforms that the host's shaders may read.
+    Scene,
+    /// The view's counters and survivors.
+    Survivors,
+    /// The view's pyramid.
+    Pyramid,
+    /// The host's depth image.
+    Depth,
+    /// A range of an output.
+    Buffer(BufferRange),
+}
+
+/// One use of a resource by a stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    /// What is used.
+    pub resource: StageResource,
+    /// What it held before matters.
+    pub reads: bool,
+    /// It may change.
+    pub writes: bool,
+    /// Copy commands use it, as well as compute shaders.
+    pub copies: bool,
+}
+
+/// All that `stage` may use in a cull with these outputs.
+pub fn stage_accesses(stage: Stage, outputs: &[Output]) -> impl Iterator<Item = Access> {
+    use StageResource::{Buffer, Depth, Pyramid, Scene, Survivors};
+    let own: &[_] = match stage {
+        Stage::Upload => &[(Scene, true)],
+        Stage::Early | Stage::Late => &[(Scene, false), (Pyramid, false), (Survivors, true)],
+        Stage::Pyramid => &[(Depth, false), (Pyramid, true)],
+    };
+    let own = own.iter().map(move |&(resource, writes)| Access {
+        resource,
+        reads: true,
+        writes,
+        copies: stage == Stage::Upload,
+    });
+    let written = outputs.iter().filter(move |output| {
+        matches!((stage, output.list), (Stage::Early, List::All | List::Early) | (Stage::Late, List::All | List::Late))
+    });
+    own.chain(written.flat_map(move |output| {
+        // The late stage adds to a list of all, and so needs the early stage's part to be there.
+        let reads = stage == Stage::Late && output.list == List::All;
+        let lent = output.ranges().filter(|(_, range)| range.size != 0);
+        lent.map(move |(_, range)| Access { resource: Buffer(range), reads, writes: true, copies: false })
+    }))
+}

@@ -1,0 +1,261 @@
+//! The upload stage: grows the scene's buffers, sends what changed, and refits the spheres that it moved.
+
+use super::{Pass, Planner};
+use crate::{
+    error::{Result, ensure},
+    gpu::{NARROW, RefitConstants, SPAN_SHIFT, SPAN_THREADS, ScatterConstants, Sections},
+    limits::{MAX_GROUP_MAPS, MAX_INSTANCES},
+    plan::{Bindings, Capabilities, Kernel, Region, Role, Scope},
+    scene::{Commit, Delta, Field, Layouts, Summary},
+};
+use arrayvec::ArrayVec;
+use std::ops::Range;
+
+/// A run of this many elements is copied. Shorter ones are scattered, which takes one dispatch for all of them.
+const LONG_RUN: usize = 1024;
+/// Capacities are multiples of this, which aligns every section of the attribute buffer for binding.
+const GRANULE: u32 = 64;
+const SPHERE_WORDS: u64 = 4;
+const MAX_SPAN: usize = 1 << (32 - SPAN_SHIFT);
+
+/// The most slots whose widest array fits in one binding.
+pub(crate) fn max_instances(device: &Capabilities) -> u32 {
+    let attributes = Field::Info.width() + Field::OPTIONAL.iter().map(|field| field.width()).sum::<usize>();
+    let slots = device.max_binding / (4 * attributes.max(Field::Transform.width()) as u64);
+    slots.min(MAX_INSTANCES.into()) as u32 / GRANULE * GRANULE
+}
+
+/// The scene's arrays on the GPU.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SceneBuffers {
+    pub transforms: Region,
+    pub spheres: Region,
+    pub attributes: Region,
+    pub meshes: Region,
+    pub sections: Sections,
+    pub slot_capacity: u32,
+}
+
+impl SceneBuffers {
+    pub fn all(&self) -> [Region; 4] {
+        [self.transforms, self.spheres, self.attributes, self.meshes]
+    }
+
+    pub(super) fn bindings(&self) -> Bindings {
+        Bindings::default()
+            .with(Role::Transforms, self.transforms)
+            .with(Role::Spheres, self.spheres)
+            .with(Role::Attributes, self.attributes)
+            .with(Role::Meshes, self.meshes)
+    }
+
+    fn options(&self) -> [bool; 3] {
+        Field::OPTIONAL.map(|field| self.column(field).is_some())
+    }
+
+    fn column(&self, field: Field) -> Option<Region> {
+        let section =
+            |start: u32| self.attributes.words(start.into(), u64::from(self.slot_capacity) * field.width() as u64);
+        let optional = |start: u32| (start != 0).then(|| section(start));
+        match field {
+            Field::Transform => Some(self.transforms),
+            Field::Info => Some(section(0)),
+            Field::UserValue => optional(self.sections.user_values),
+            Field::LowTranslation => optional(self.sections.low_translations),
+            Field::OwnBounds => optional(self.sections.own_bounds),
+            Field::Mesh => Some(self.meshes),
+        }
+    }
+}
+
+/// The layout of each group map on the GPU.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tables {
+    pub buffers: ArrayVec<Option<Region>, { MAX_GROUP_MAPS as usize + 1 }>,
+    /// The version that they hold, or zero.
+    pub version: u64,
+}
+
+impl Planner<'_> {
+    /// Returns the buffers that hold the scene afterwards, and the bytes sent. Buffers that growth replaces are not
+    /// released: if the frame is abandoned, they are still the ones that hold the scene.
+    pub fn upload(
+        &mut self,
+        commit: &Commit,
+        old: Option<SceneBuffers>,
+        tables: &mut Tables,
+    ) -> Result<(SceneBuffers, u64)> {
+        let summary = &commit.summary;
+        let new = self.grow(old, summary)?;
+        let grew = old.is_none_or(|old| old.all() != new.all());
+        let changed = commit.deltas.iter().any(|delta| !delta.indices().is_empty());
+        if !(grew || changed || commit.refit_everything || tables.version != summary.layouts.version) {
+            return Ok((new, 0));
+        }
+
+        let ours = Scope::KERNELS | Scope::COPIES;
+        self.begin_pass(Pass::Upload);
+        // The host's shaders may still be reading the transforms.
+        self.plan.barrier(ours | self.host(), ours);
+        if grew {
+            self.carry_over(old, &new);
+        }
+        self.send_tables(&summary.layouts, tables)?;
+        let columns = || {
+            Field::ALL
+                .into_iter()
+                .zip(&commit.deltas)
+                .filter_map(|(field, delta)| Some((field, delta, new.column(field)?)))
+        };
+        let mut copied = false;
+        for (field, delta, column) in columns() {
+            copied |= self.copy_long_runs(delta, field.width(), column);
+        }
+        if copied {
+            self.plan.barrier(Scope::COPIES, Scope::KERNELS);
+        }
+        columns().for_each(|(field, delta, column)| self.scatter_short_runs(delta, field.width(), column));
+        self.refit(commit, &new);
+        self.end_pass(ours);
+        Ok((new, self.plan.staged().map(|(_, bytes)| bytes.len() as u64).sum()))
+    }
+
+    fn grow(&mut self, old: Option<SceneBuffers>, summary: &Summary) -> Result<SceneBuffers> {
+        let device = self.settings.device;
+        let grown = |capacity: u32, room: u32, limit: u32| match room.max(1) {
+            room if room <= capacity => capacity,
+            room => room.max(capacity + capacity / 2).next_multiple_of(GRANULE).min(limit),
+        };
+        let slot_capacity = grown(old.map_or(0, |old| old.slot_capacity), summary.slot_room, max_instances(&device));
+        let mesh_size = 4 * Field::Mesh.width() as u64;
+        let max_meshes = (device.max_binding / mesh_size).min(u32::MAX.into()) as u32;
+        ensure!(summary.mesh_room <= max_meshes, Limit, "a storage binding of this device holds {max_meshes} meshes");
+        let mesh_capacity =
+            grown(old.map_or(0, |old| (old.meshes.size / mesh_size) as u32), summary.mesh_room, max_meshes);
+
+        let mut words = Field::Info.width() as u32 * slot_capacity;
+        let [user_values, low_translations, own_bounds] = [0, 1, 2].map(|option| {
+            let size = Field::OPTIONAL[option].width() as u32 * slot_capacity;
+            words += if summary.options[option] { size } else { 0 };
+            if summary.options[option] { words - size } else { 0 }
+        });
+        let mut sized = |old: Option<Region>, size: u64| {
+            old.filter(|old| old.size == size).unwrap_or_else(|| self.plan.create(size))
+        };
+        let same_sections = old.filter(|old| old.slot_capacity == slot_capacity && old.options() == summary.options);
+        Ok(SceneBuffers {
+            transforms: sized(
+                old.map(|old| old.transforms),
+                4 * Field::Transform.width() as u64 * u64::from(slot_capacity),
+            ),
+            spheres: sized(old.map(|old| old.spheres), 4 * SPHERE_WORDS * u64::from(slot_capacity)),
+            attributes: sized(same_sections.map(|old| old.attributes), 4 * u64::from(words)),
+            meshes: sized(old.map(|old| old.meshes), mesh_size * u64::from(mesh_capacity)),
+            sections: Sections { user_values, low_translations, own_bounds, padding: 0 },
+            slot_capacity,
+        })
+    }
+
+    /// Moves the contents into new buffers on the GPU, so growth neither waits nor sends the scene again.
+    fn carry_over(&mut self, old: Option<SceneBuffers>, new: &SceneBuffers) {
+        let columns = Field::ALL
+            .map(|field| (old.and_then(|old| old.column(field)), new.column(field), Field::OPTIONAL.contains(&field)));
+        for (from, to, zeroed) in columns.into_iter().chain([(old.map(|old| old.spheres), Some(new.spheres), false)]) {
+            let Some(to) = to.filter(|&to| Some(to) != from) else { continue };
+            let kept = from.map_or(0, |from| from.size / 4);
+            if let Some(from) = from {
+                self.plan.copy(from, to.words(0, kept));
+            }
+            if zeroed && kept < to.size / 4 {
+                self.fill(to.words(kept, to.size / 4 - kept), 0);
+            }
+        }
+        self.plan.barrier(Scope::KERNELS | Scope::COPIES, Scope::KERNELS | Scope::COPIES);
+    }
+
+    fn send_tables(&mut self, layouts: &Layouts, tables: &mut Tables) -> Result<()> {
+        if tables.version == layouts.version {
+            return Ok(());
+        }
+        tables.version = layouts.version;
+        while tables.buffers.len() < layouts.by_map.len() {
+            tables.buffers.push(None);
+        }
+        let limit = self.settings.device.max_binding;
+        for (layout, buffer) in layouts.by_map.iter().zip(&mut tables.buffers) {
+            let words = layout.table.len();
+            let size = 4 * words as u64;
+            ensure!(
+                size <= limit,
+                Limit,
+                "the batches take {size} bytes; a storage binding of this device holds {limit}"
+            );
+            let (buffer, _) = self.make_room(buffer, size.max(16).next_power_of_two().min(limit));
+            if words != 0 {
+                let staged = self.plan.stage_shared(&layout.table, std::iter::once(0..words));
+                self.plan.copy(staged, buffer.words(0, words as u64));
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_long_runs(&mut self, delta: &Delta, width: usize, column: Region) -> bool {
+        let before = self.plan.steps.len();
+        for run in delta.runs().filter(|run| run.len() >= LONG_RUN) {
+            let staged = self.plan.stage_shared(delta.values(), std::iter::once(run.start * width..run.end * width));
+            self.plan.copy(staged, column.words(u64::from(delta.indices()[run.start]) * width as u64, staged.size / 4));
+        }
+        self.plan.steps.len() != before
+    }
+
+    fn scatter_short_runs(&mut self, delta: &Delta, width: usize, column: Region) {
+        let words = between_long_runs(delta).map(|places| places.start * width..places.end * width);
+        let values = self.plan.stage_shared(delta.values(), words);
+        if values.size == 0 {
+            return;
+        }
+        let indices = self.plan.stage(between_long_runs(delta).flat_map(|places| &delta.indices()[places]).copied());
+        let constants = ScatterConstants { words: (values.size / 4) as u32, width: width as u32, padding: [0; 2] };
+        let bindings =
+            Bindings::default().with(Role::Indices, indices).with(Role::Values, values).with(Role::Destination, column);
+        self.plan.dispatch(Kernel::Scatter, self.groups(values.size / 4, NARROW), &constants, &bindings);
+    }
+
+    fn refit(&mut self, commit: &Commit, buffers: &SceneBuffers) {
+        let deltas = [Field::Transform, Field::Info, Field::OwnBounds].map(|field| &commit.deltas[field as usize]);
+        let slot_count = commit.summary.slot_count;
+        let most_changed = deltas.iter().map(|delta| delta.indices().len()).max().unwrap_or(0);
+        let everything = commit.refit_everything || most_changed > slot_count as usize / 2;
+        if !everything && most_changed == 0 {
+            return;
+        }
+        let (indices, count, threads) = if everything {
+            // The list is not read, but something must be bound.
+            (buffers.meshes, slot_count, 1)
+        } else {
+            // New instances are in the first two alike.
+            let repeats = |at: usize| at == 1 && deltas[0].indices() == deltas[1].indices();
+            let spans = self.plan.stage((0..3).filter(|&at| !repeats(at)).flat_map(|at| spans(deltas[at])));
+            (spans, (spans.size / 4) as u32, SPAN_THREADS)
+        };
+        let constants =
+            RefitConstants { sections: buffers.sections, count, everything: everything.into(), padding: [0; 2] };
+        let groups = self.groups(u64::from(count) * u64::from(threads), NARROW);
+        self.plan.barrier(Scope::KERNELS | Scope::COPIES, Scope::KERNELS);
+        self.plan.dispatch(Kernel::Refit, groups, &constants, &buffers.bindings().with(Role::Indices, indices));
+    }
+}
+
+/// The places of a delta that are in no long run.
+fn between_long_runs(delta: &Delta) -> impl Iterator<Item = Range<usize>> {
+    let end = delta.indices().len();
+    let long_runs = delta.runs().filter(|run| run.len() >= LONG_RUN).chain(std::iter::once(end..end));
+    long_runs
+        .scan(0, |start, run| Some(std::mem::replace(start, run.end)..run.start))
+        .filter(|places| !places.is_empty())
+}
+
+fn spans(delta: &Delta) -> impl Iterator<Item = u32> {
+    let spans = delta.runs().flat_map(|run| delta.indices()[run].chunks(MAX_SPAN));
+    spans.map(|slots| slots[0] | (slots.len() as u32 - 1) << SPAN_SHIFT)
+}

@@ -1,0 +1,233 @@
+//! Reading a C caller's arguments and writing its results.
+
+use crate::{
+    Strided,
+    error::{Result, ensure, error},
+};
+use bytemuck::Pod;
+use std::{fmt::Display, mem::MaybeUninit, ptr::NonNull};
+
+/// A struct that starts with its size as a `u32`, and so can grow.
+///
+/// # Safety
+///
+/// Any bytes must be a valid value, and it must have no padding.
+pub(super) unsafe trait Growable: Copy {}
+
+/// A size above this is taken for garbage.
+const MAX_STRUCT_SIZE: usize = 4096;
+
+pub(super) fn required<T>(pointer: *const T, name: impl Display) -> Result<NonNull<T>> {
+    NonNull::new(pointer.cast_mut()).ok_or_else(|| error!(InvalidArgument, "{name} is null"))
+}
+
+/// # Safety
+///
+/// The pointer is null, or a handle that stays alive.
+pub(super) unsafe fn handle<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
+    // SAFETY: the caller's promise.
+    Ok(unsafe { required(pointer, name)?.as_ref() })
+}
+
+/// # Safety
+///
+/// The pointer is null, or came from `Box::into_raw` and is not used again.
+pub(super) unsafe fn destroy<T>(pointer: *mut T) {
+    super::result::guard("destroy", || {
+        // SAFETY: the caller's promise.
+        drop((!pointer.is_null()).then(|| unsafe { Box::from_raw(pointer) }));
+        Ok(())
+    });
+}
+
+/// # Safety
+///
+/// The pointer is null, or to at least a `u32`.
+unsafe fn stated_size<T: Growable>(pointer: *const T, name: impl Display + Copy) -> Result<usize> {
+    // SAFETY: the caller's promise.
+    let size = unsafe { required(pointer, name)?.cast::<u32>().read_unaligned() } as usize;
+    ensure!(
+        (8..=MAX_STRUCT_SIZE).contains(&size) && size.is_multiple_of(align_of::<T>()),
+        InvalidArgument,
+        "{name}.size is {size}; it must be the struct's sizeof, {} in this version",
+        size_of::<T>()
+    );
+    Ok(size)
+}
+
+/// Reads a struct of any version. What an older one lacks is zero; what a newer one adds must be.
+///
+/// # Safety
+///
+/// The pointer is null, or to as many bytes as the struct says.
+pub(super) unsafe fn read<T: Growable>(pointer: *const T, name: impl Display + Copy) -> Result<T> {
+    // SAFETY: the caller's promise.
+    let bytes =
+        unsafe { stated_size(pointer, name).map(|size| std::slice::from_raw_parts(pointer.cast::<u8>(), size)) }?;
+    let (known, unknown) = bytes.split_at(bytes.len().min(size_of::<T>()));
+    ensure!(
+        unknown.iter().all(|&byte| byte == 0),
+        Unsupported,
+        "{name}.size is {}, and it sets fields past the {} bytes that this version knows",
+        bytes.len(),
+        known.len()
+    );
+    let mut value = MaybeUninit::<T>::zeroed();
+    // SAFETY: the known bytes fit, and any bytes are a valid `T`.
+    unsafe {
+        value.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(known.as_ptr(), known.len());
+        Ok(value.assume_init())
+    }
+}
+
+/// As `read`, where null means all the defaults.
+///
+/// # Safety
+///
+/// As for `read`.
+pub(super) unsafe fn read_optional<T: Growable>(pointer: *const T, name: &str) -> Result<T> {
+    // SAFETY: the caller's promise, and any bytes are a valid `T`.
+    unsafe { if pointer.is_null() { Ok(std::mem::zeroed()) } else { read(pointer, name) } }
+}
+
+/// Calls `make`, if there is somewhere to put its result, and puts it there.
+///
+/// # Safety
+///
+/// The pointer is null, or can be written.
+pub(super) unsafe fn produce<T>(pointer: *mut T, name: &str, make: impl FnOnce() -> Result<T>) -> Result<()> {
+    let pointer = required(pointer, name)?;
+    let value = make()?;
+    // SAFETY: the caller's promise.
+    unsafe { pointer.write_unaligned(value) };
+    Ok(())
+}
+
+/// As `produce`, for a struct of any version. Its size is left as it is.
+///
+/// # Safety
+///
+/// The pointer is null, or to as many bytes as the struct says.
+pub(super) unsafe fn fill<T: Growable>(pointer: *mut T, name: &str, make: impl FnOnce() -> Result<T>) -> Result<()> {
+    // SAFETY: the caller's promise.
+    let size = unsafe { stated_size(pointer, name) }?;
+    let value = make()?;
+    // SAFETY: the caller's promise, and the value has no padding.
+    unsafe {
+        write_resized(pointer.cast(), size, &value);
+        pointer.cast::<u32>().write_unaligned(size as u32);
+    }
+    Ok(())
+}
+
+/// Writes `values` to the caller's array, whose elements are `stride` bytes each, however large this version's are.
+///
+/// # Safety
+///
+/// The pointer is null, or to `capacity` elements. `T` has no padding.
+pub(super) unsafe fn fill_array<T>(
+    pointer: *mut T,
+    capacity: u32,
+    stride: u32,
+    name: &str,
+    values: impl ExactSizeIterator<Item = T>,
+) -> Result<()> {
+    let (count, stride) = (values.len(), stride as usize);
+    ensure!(count <= capacity as usize, InvalidArgument, "capacity is {capacity}; there are {count} {name}");
+    ensure!(
+        (4..=MAX_STRUCT_SIZE).contains(&stride) && stride.is_multiple_of(4),
+        InvalidArgument,
+        "stride is {stride}; it must be the element's sizeof, {} in this version",
+        size_of::<T>()
+    );
+    for (index, value) in values.enumerate() {
+        // SAFETY: the caller's promise, and the index is under the capacity.
+        unsafe { write_resized(required(pointer, name)?.cast::<u8>().as_ptr().add(index * stride), stride, &value) };
+    }
+    Ok(())
+}
+
+/// # Safety
+///
+/// `size` bytes can be written at `to`, and the value has no padding.
+unsafe fn write_resized<T>(to: *mut u8, size: usize, value: &T) {
+    let known = size.min(size_of::<T>());
+    // SAFETY: the caller's promise.
+    unsafe {
+        to.copy_from_nonoverlapping(std::ptr::from_ref(value).cast(), known);
+        to.add(known).write_bytes(0, size - known);
+    }
+}
+
+/// `count` values `stride` bytes apart, or one value for all of them.
+///
+/// # Safety
+///
+/// The pointer is null, or to that many values, which nothing changes meanwhile.
+pub(super) unsafe fn strided<'a, T: Pod>(
+    pointer: *const T,
+    count: u32,
+    stride: u32,
+    repeat: bool,
+    name: &str,
+) -> Result<Strided<'a, T>> {
+    let size = size_of::<T>();
+    ensure!(
+        stride == 0 || stride as usize >= size,
+        InvalidArgument,
+        "{name} has the stride {stride}; a value takes {size} bytes"
+    );
+    let stride = if repeat { 0 } else { size.max(stride as usize) };
+    let Some(last) = (count as usize).checked_sub(1) else { return Ok(Strided::new(&[], stride)) };
+    let start = required(pointer, name)?.cast::<u8>();
+    let length = last.checked_mul(stride).and_then(|bytes| bytes.checked_add(size));
+    let length = length.filter(|&bytes| isize::try_from(bytes).is_ok() && start.addr().checked_add(bytes).is_some());
+    let length = length.ok_or_else(|| {
+        error!(InvalidArgument, "{name} has {count} values {stride} bytes apart, which no memory holds")
+    })?;
+    // SAFETY: the caller's promise.
+    Ok(Strided::new(unsafe { std::slice::from_raw_parts(start.as_ptr(), length) }, stride))
+}
+
+/// A copy of at most `limit` values.
+///
+/// # Safety
+///
+/// As for `strided`.
+pub(super) unsafe fn copied<T: Pod>(
+    pointer: *const T,
+    count: u32,
+    stride: u32,
+    limit: u32,
+    name: &str,
+) -> Result<Vec<T>> {
+    ensure!(count <= limit, Limit, "{name} holds {count}; the limit is {limit}");
+    // SAFETY: the caller's promise.
+    let values = unsafe { strided(pointer, count, stride, false, name) }?;
+    let mut copy = Vec::new();
+    copy.try_reserve_exact(count as usize)?;
+    copy.extend((0..count as usize).map(|index| values.get(index)));
+    Ok(copy)
+}
+
+/// Whether each of `N` flags, from bit 0 up, is set. Any other bit is an error.
+pub(super) fn flags<const N: usize>(bits: u32, name: impl Display) -> Result<[bool; N]> {
+    ensure!(bits >> N == 0, InvalidArgument, "{name} has the unknown bits {:#x}", bits >> N << N);
+    Ok(std::array::from_fn(|bit| bits >> bit & 1 != 0))
+}
+
+/// The reverse of `flags`.
+pub(super) fn bits<const N: usize>(flags: [bool; N]) -> u32 {
+    (0..N).map(|bit| u32::from(flags[bit]) << bit).sum()
+}
+
+/// The choice with that number.
+pub(super) fn choice<T: Copy>(value: u32, choices: &[T], name: impl Display) -> Result<T> {
+    let found = choices.get(value as usize).copied();
+    found.ok_or_else(|| error!(InvalidArgument, "{name} is {value}; it must be under {}", choices.len()))
+}
+
+pub(super) fn reserved(value: u32, name: impl Display) -> Result<()> {
+    ensure!(value == 0, InvalidArgument, "{name}.reserved is {value}; it must be 0");
+    Ok(())
+}

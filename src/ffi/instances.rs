@@ -1,0 +1,226 @@
+//! Instances.
+
+use super::{
+    arguments::{self, Growable, choice, flags, handle, produce, read},
+    result::{cullis_result, guard},
+    scene::cullis_scene,
+};
+use crate::{
+    InstanceData, InstanceId, Selection, Strided, Transforms,
+    error::{Result, ensure},
+    limits::MAX_INSTANCES,
+};
+use bytemuck::Pod;
+use std::ffi::c_void;
+
+/// The low 32 bits are the instance's slot, which never changes: it is what the output lists hold, and its place among
+/// the GPU's transforms. Instances that one call created have consecutive ids.
+pub type cullis_instance = u64;
+
+/// The order of a transform's floats. Each multiplies column vectors, from local to world space.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_matrix(pub u32);
+
+impl cullis_matrix {
+    /// Three rows of four, with the translation at 3, 7 and 11: `VkTransformMatrixKHR`.
+    pub const ROWS_3X4: cullis_matrix = cullis_matrix(0);
+    /// Four columns of three, with the translation at 9, 10 and 11.
+    pub const COLUMNS_3X4: cullis_matrix = cullis_matrix(1);
+    /// Four rows of four, with the translation at 3, 7 and 11.
+    pub const ROWS_4X4: cullis_matrix = cullis_matrix(2);
+    /// Four columns of four, with the translation at 12, 13 and 14: GLM, glTF, Unity, and DirectXMath's row vectors.
+    pub const COLUMNS_4X4: cullis_matrix = cullis_matrix(3);
+}
+
+/// Not drawn in any view.
+pub const CULLIS_INSTANCE_HIDDEN: u32 = 1;
+/// Skips the frustum test.
+pub const CULLIS_INSTANCE_NO_FRUSTUM: u32 = 2;
+/// Skips the size test.
+pub const CULLIS_INSTANCE_NO_SIZE: u32 = 4;
+/// Skips the occlusion test.
+pub const CULLIS_INSTANCE_NO_OCCLUSION: u32 = 8;
+/// Skips all three: drawn wherever its layers are, whatever its bounds.
+pub const CULLIS_INSTANCE_NEVER_CULL: u32 = 14;
+
+const _: () = {
+    use crate::InstanceFlags as Flags;
+    assert!(CULLIS_INSTANCE_HIDDEN == Flags::HIDDEN.bits() && CULLIS_INSTANCE_NEVER_CULL == Flags::NEVER_CULL.bits());
+    assert!(CULLIS_INSTANCE_NO_FRUSTUM == Flags::NO_FRUSTUM.bits() && CULLIS_INSTANCE_NO_SIZE == Flags::NO_SIZE.bits());
+    assert!(CULLIS_INSTANCE_NO_OCCLUSION == Flags::NO_OCCLUSION.bits());
+};
+
+/// A value for each instance of a call.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_array {
+    /// Null leaves the instances' values as they are.
+    pub data: *const c_void,
+    /// Bytes from one value to the next. Zero means tightly packed.
+    pub stride: u32,
+    /// If not zero, `data` is one value for all of them.
+    pub repeat: u32,
+}
+
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_reset_flags(pub u32);
+
+impl cullis_reset_flags {
+    /// Go back to the mesh's bounds.
+    pub const BOUNDS: cullis_reset_flags = cullis_reset_flags(1);
+}
+
+/// Values for some instances. Only the arrays that are given are set.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_instance_data {
+    pub size: u32,
+    /// How `transforms` are laid out.
+    pub matrix: cullis_matrix,
+    /// `cullis_mesh`. A new instance needs one.
+    pub meshes: cullis_array,
+    /// Any affine matrices of floats; the identity at first. Translations are within 1e18, and the rest within 1e12.
+    pub transforms: cullis_array,
+    /// `double[3]`, replacing the transforms' translations and keeping about 48 bits. Takes 12 more bytes a slot.
+    pub translations: cullis_array,
+    /// `uint32_t`, a bit for each layer that the instance is on; 1 at first.
+    pub layers: cullis_array,
+    /// `uint32_t` of CULLIS_INSTANCE_ flags; none at first.
+    pub flags: cullis_array,
+    /// `uint32_t`, what the output lists hold for the instance; its slot at first. Takes 4 more bytes a slot.
+    pub user_values: cullis_array,
+    /// `cullis_bounds`, replacing the mesh's bounds and margin (skinning). Takes 28 more bytes a slot.
+    pub bounds: cullis_array,
+    pub reset: cullis_reset_flags,
+    pub reserved: u32,
+}
+
+// SAFETY: it is integers and pointers, and the header compiles with padding as an error.
+unsafe impl Growable for cullis_instance_data {}
+
+impl cullis_array {
+    /// # Safety
+    ///
+    /// The caller's promise.
+    unsafe fn values<'a, T: Pod>(self, count: u32, name: &str) -> Result<Option<Strided<'a, T>>> {
+        // SAFETY: the caller's promise.
+        let values = || unsafe { arguments::strided(self.data.cast(), count, self.stride, self.repeat != 0, name) };
+        (!self.data.is_null()).then(values).transpose()
+    }
+}
+
+fn check_count(count: u32) -> Result<()> {
+    ensure!(count <= MAX_INSTANCES, Limit, "count is {count}; the limit is {MAX_INSTANCES}");
+    Ok(())
+}
+
+/// # Safety
+///
+/// The caller's promise.
+unsafe fn read_data<'a>(data: *const cullis_instance_data, count: u32) -> Result<InstanceData<'a>> {
+    check_count(count)?;
+    // SAFETY: the caller's promise.
+    unsafe {
+        let data = read(data, "data")?;
+        arguments::reserved(data.reserved, "data")?;
+        let [clear_bounds] = flags(data.reset.0, "data.reset")?;
+        let transforms = match choice(data.matrix.0, &[0, 1, 2, 3], "data.matrix")? {
+            0 => data.transforms.values(count, "transforms")?.map(Transforms::Rows3x4),
+            1 => data.transforms.values(count, "transforms")?.map(Transforms::Columns3x4),
+            2 => data.transforms.values(count, "transforms")?.map(Transforms::Rows4x4),
+            _ => data.transforms.values(count, "transforms")?.map(Transforms::Columns4x4),
+        };
+        Ok(InstanceData {
+            meshes: data.meshes.values(count, "meshes")?,
+            transforms,
+            translations: data.translations.values(count, "translations")?,
+            layers: data.layers.values(count, "layers")?,
+            flags: data.flags.values(count, "flags")?,
+            user_values: data.user_values.values(count, "user_values")?,
+            bounds: data.bounds.values(count, "bounds")?,
+            clear_bounds,
+        })
+    }
+}
+
+/// # Safety
+///
+/// The caller's promise.
+unsafe fn read_list<'a>(ids: *const cullis_instance, count: u32, stride: u32) -> Result<Selection<'a>> {
+    check_count(count)?;
+    // SAFETY: the caller's promise.
+    Ok(Selection::List(unsafe { arguments::strided(ids.cast(), count, stride, false, "ids") }?, count))
+}
+
+/// Adds `count` instances, at least one, in consecutive slots. Their ids are `*first`, `*first + 1`, and so on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_instances_create(
+    scene: *mut cullis_scene,
+    count: u32,
+    data: *const cullis_instance_data,
+    first: *mut cullis_instance,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_instances_create", || unsafe {
+        let (scene, data) = (&handle(scene, "scene")?.0, read_data(data, count)?);
+        produce(first, "first", || Ok(scene.create_instances(count, &data)?.0))
+    })
+}
+
+/// Sets what `data` gives for the ids from `first` to `first + count - 1`, which one call must have created.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_instances_patch(
+    scene: *mut cullis_scene,
+    first: cullis_instance,
+    count: u32,
+    data: *const cullis_instance_data,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_instances_patch", || unsafe {
+        handle(scene, "scene")?.0.patch_instances(Selection::Range(InstanceId(first), count), &read_data(data, count)?)
+    })
+}
+
+/// Sets what `data` gives for any instances. Where one is named twice, its last values hold.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_instances_patch_list(
+    scene: *mut cullis_scene,
+    ids: *const cullis_instance,
+    count: u32,
+    stride: u32,
+    data: *const cullis_instance_data,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_instances_patch_list", || unsafe {
+        handle(scene, "scene")?.0.patch_instances(read_list(ids, count, stride)?, &read_data(data, count)?)
+    })
+}
+
+/// Removes the ids from `first` to `first + count - 1`. Their slots can be used again at once; no other instance moves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_instances_destroy(
+    scene: *mut cullis_scene,
+    first: cullis_instance,
+    count: u32,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_instances_destroy", || unsafe {
+        handle(scene, "scene")?.0.destroy_instances(Selection::Range(InstanceId(first), count))
+    })
+}
+
+/// Removes any instances, each named once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_instances_destroy_list(
+    scene: *mut cullis_scene,
+    ids: *const cullis_instance,
+    count: u32,
+    stride: u32,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_instances_destroy_list", || unsafe {
+        handle(scene, "scene")?.0.destroy_instances(read_list(ids, count, stride)?)
+    })
+}

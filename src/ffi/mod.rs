@@ -1,0 +1,26 @@
+//! The C ABI: check the pointers, convert, call the safe API. The doc comments here are the header's text.
+//!
+//! Every function asks the same of its caller, and the header says it once: a pointer is null, or valid for what it is
+//! declared to point at, and a handle is null or alive. "The caller's promise" below means that.
+
+#![allow(non_camel_case_types, reason = "the names are C's")]
+#![allow(dead_code, reason = "many constants are for the header alone; the C tests pin what they mean")]
+#![allow(clippy::missing_safety_doc, reason = "stated once, above")]
+
+mod arguments;
+mod result;
+
+mod context;
+
+mod scene;
+
+mod instances;
+
+mod output;
+
+mod cull;
+
+mod view;
+
+#[cfg(feature = "wgpu")]
+mod own_device;

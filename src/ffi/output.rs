@@ -1,0 +1,281 @@
+//! Outputs and their layouts.
+
+use super::{
+    arguments::{self, Growable, choice, fill, fill_array, flags, handle, produce, read},
+    result::{cullis_result, guard},
+    scene::{cullis_group_map, cullis_mesh, cullis_scene},
+};
+use crate::{BufferRange, Form, GroupMapId, List, Output, OutputLayout, OutputSizes, error::Result};
+use std::fmt::Display;
+
+/// Bytes of a buffer. The library touches nothing outside a range that it is lent.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_buffer_range {
+    /// On a host's device, a `VkBuffer` with storage usage. On the library's own, an id from cullis_buffer_create() or
+    /// cullis_buffer_import(). Zero for none.
+    pub buffer: u64,
+    /// A multiple of 4.
+    pub offset: u64,
+    pub size: u64,
+}
+
+/// How draws are written. Every command is a `VkDrawIndexedIndirectCommand`: five words, as in Direct3D and Metal.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_form(pub u32);
+
+impl cullis_form {
+    /// A command for every batch, always at the batch's own index. Its instances are in the list from the batch's
+    /// `first_instance` on.
+    pub const BATCHES: cullis_form = cullis_form(0);
+    /// The same list, but a command only for each batch with something to draw, packed at the start of its range.
+    pub const COMPACT_BATCHES: cullis_form = cullis_form(1);
+    /// A command for every part of every visible instance, packed at the start of its range. Command n draws entry n
+    /// of the list, which is thus the draw-to-slot map.
+    pub const COMPACT_INSTANCES: cullis_form = cullis_form(2);
+}
+
+/// Which survivors an output holds.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_list(pub u32);
+
+impl cullis_list {
+    /// All so far: the early ones after the early stage, and their union with the late ones after the late stage. The
+    /// host must not write to it in between.
+    pub const ALL: cullis_list = cullis_list(0);
+    /// Those of the early stage.
+    pub const EARLY: cullis_list = cullis_list(1);
+    /// Those of the late stage.
+    pub const LATE: cullis_list = cullis_list(2);
+}
+
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_output_flags(pub u32);
+
+impl cullis_output_flags {
+    /// Each command's `firstInstance` is its offset in the list, so a Vulkan shader reads `instances[gl_InstanceIndex]`.
+    /// Without this flag `firstInstance` is 0, and the shader adds the offset from the batch or the draw map.
+    pub const FIRST_INSTANCE: cullis_output_flags = cullis_output_flags(1);
+}
+
+/// Draws to write into the host's buffers. No two ranges of a cull may overlap.
+///
+/// cullis_scene_layout() gives sizes that cannot overflow. With less, draws that do not fit are left out and the
+/// statistics say what was needed; but `counts`, and the `commands` of CULLIS_FORM_BATCHES, must be whole.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_output {
+    pub size: u32,
+    pub form: cullis_form,
+    pub list: cullis_list,
+    pub flags: cullis_output_flags,
+    /// Merges or skips groups.
+    pub group_map: cullis_group_map,
+    pub commands: cullis_buffer_range,
+    /// The list: a `uint32_t` for each instance drawn, its slot or its user value, in no fixed order.
+    pub instances: cullis_buffer_range,
+    /// Compact forms only, optional: a `uint32_t` draw count for each draw range. Without it, a range's unused
+    /// commands are written to draw nothing.
+    pub counts: cullis_buffer_range,
+    /// Compact forms only, optional: two `uint32_t` for each command, its offset in the list and its batch.
+    pub draw_map: cullis_buffer_range,
+}
+
+/// Bytes for each range of an output.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_output_sizes {
+    pub commands: u64,
+    pub instances: u64,
+    pub counts: u64,
+    pub draw_map: u64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_layout {
+    pub size: u32,
+    pub range_count: u32,
+    pub batch_count: u32,
+    pub reserved: u32,
+    /// Changes whenever the sizes, ranges or batches do, and is never zero. Instances come and go without changing it
+    /// until a mesh has a quarter more of them than at the last change.
+    pub version: u64,
+    /// Sizes that cannot overflow.
+    pub sizes: cullis_output_sizes,
+}
+
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_range_flags(pub u32);
+
+impl cullis_range_flags {
+    /// The instances have transforms that turn triangles over, so the front face is the other one.
+    pub const MIRRORED: cullis_range_flags = cullis_range_flags(1);
+    /// The group is two-sided, or one of those merged into it is.
+    pub const TWO_SIDED: cullis_range_flags = cullis_range_flags(2);
+}
+
+/// The commands of one group and winding: one multi-draw. Its draw count is at the range's own index in `counts`.
+#[repr(C)]
+pub struct cullis_draw_range {
+    /// After the group map.
+    pub group: u32,
+    pub flags: cullis_range_flags,
+    pub first_command: u32,
+    /// The number of commands, or in a compact form the most that there can be.
+    pub command_count: u32,
+}
+
+/// One part of one mesh in one winding. It exists once the mesh has had such an instance.
+#[repr(C)]
+pub struct cullis_batch {
+    pub mesh: cullis_mesh,
+    pub part: u32,
+    /// The index of its draw range.
+    pub range: u32,
+    /// Where its instances start in the list, and how many entries are set aside there. The parts of a mesh share
+    /// theirs. CULLIS_FORM_COMPACT_INSTANCES does not use these.
+    pub first_instance: u32,
+    pub instance_capacity: u32,
+}
+
+// SAFETY: it is integers, and the header compiles with padding as an error.
+unsafe impl Growable for cullis_output {}
+// SAFETY: as above.
+unsafe impl Growable for cullis_layout {}
+
+impl From<cullis_buffer_range> for BufferRange {
+    fn from(cullis_buffer_range { buffer, offset, size }: cullis_buffer_range) -> Self {
+        Self { buffer, offset, size }
+    }
+}
+
+impl From<BufferRange> for cullis_buffer_range {
+    fn from(BufferRange { buffer, offset, size }: BufferRange) -> Self {
+        Self { buffer, offset, size }
+    }
+}
+
+impl From<OutputSizes> for cullis_output_sizes {
+    fn from(OutputSizes { commands, instances, counts, draw_map }: OutputSizes) -> Self {
+        Self { commands, instances, counts, draw_map }
+    }
+}
+
+/// The output, and the size that it states.
+///
+/// # Safety
+///
+/// The caller's promise.
+pub(super) unsafe fn read_output(output: *const cullis_output, name: impl Display + Copy) -> Result<(Output, u32)> {
+    // SAFETY: the caller's promise.
+    let output = unsafe { read(output, name) }?;
+    let [first_instance] = flags(output.flags.0, format_args!("{name}.flags"))?;
+    let forms = [Form::Batches, Form::CompactBatches, Form::CompactInstances];
+    let converted = Output {
+        form: choice(output.form.0, &forms, format_args!("{name}.form"))?,
+        list: choice(output.list.0, &[List::All, List::Early, List::Late], format_args!("{name}.list"))?,
+        first_instance,
+        group_map: GroupMapId(output.group_map),
+        commands: output.commands.into(),
+        instances: output.instances.into(),
+        counts: output.counts.into(),
+        draw_map: output.draw_map.into(),
+    };
+    Ok((converted, output.size))
+}
+
+/// # Safety
+///
+/// The caller's promise.
+unsafe fn layout_of(scene: *mut cullis_scene, output: *const cullis_output) -> Result<OutputLayout> {
+    // SAFETY: the caller's promise.
+    let (scene, output) = unsafe {
+        (handle(scene, "scene")?, if output.is_null() { Output::default() } else { read_output(output, "output")?.0 })
+    };
+    scene.0.layout(output.form, output.group_map)
+}
+
+/// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. Only the
+/// output's form and group map matter; null takes the defaults. It is cheap enough to ask in every frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_layout(
+    scene: *mut cullis_scene,
+    output: *const cullis_output,
+    layout: *mut cullis_layout,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_layout", || unsafe {
+        fill(layout, "layout", || {
+            let found = layout_of(scene, output)?;
+            let (range_count, batch_count) = (found.ranges().len() as u32, found.batches().len() as u32);
+            Ok(cullis_layout {
+                size: 0,
+                range_count,
+                batch_count,
+                reserved: 0,
+                version: found.version(),
+                sizes: found.sizes().into(),
+            })
+        })
+    })
+}
+
+/// Writes that layout's draw ranges, sorted by group and winding. `stride` is `sizeof(cullis_draw_range)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_draw_ranges(
+    scene: *mut cullis_scene,
+    output: *const cullis_output,
+    ranges: *mut cullis_draw_range,
+    capacity: u32,
+    stride: u32,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_draw_ranges", || unsafe {
+        let layout = layout_of(scene, output)?;
+        let values = layout.ranges().map(|range| cullis_draw_range {
+            group: range.group,
+            flags: cullis_range_flags(arguments::bits([range.mirrored, range.two_sided])),
+            first_command: range.first_command,
+            command_count: range.command_count,
+        });
+        fill_array(ranges, capacity, stride, "ranges", values)
+    })
+}
+
+/// Writes that layout's batches. `stride` is `sizeof(cullis_batch)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_batches(
+    scene: *mut cullis_scene,
+    output: *const cullis_output,
+    batches: *mut cullis_batch,
+    capacity: u32,
+    stride: u32,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_batches", || unsafe {
+        let layout = layout_of(scene, output)?;
+        let values =
+            layout.batches().iter().map(|&crate::Batch { mesh, part, range, first_instance, instance_capacity }| {
+                cullis_batch { mesh: mesh.0, part, range, first_instance, instance_capacity }
+            });
+        fill_array(batches, capacity, stride, "batches", values)
+    })
+}
+
+/// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four floats a
+/// slot. Ask once the open frame's upload is recorded. The buffer lasts for that frame, and changes when the scene grows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_transforms(
+    scene: *mut cullis_scene,
+    transforms: *mut cullis_buffer_range,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_transforms", || unsafe {
+        produce(transforms, "transforms", || Ok(handle(scene, "scene")?.0.transforms()?.into()))
+    })
+}

@@ -1,0 +1,223 @@
+//! Buffers, images and native handles of the library's own device.
+
+use super::{
+    arguments::{self, Growable, choice, fill, handle, produce, read, required},
+    context::{cullis_context, cullis_function},
+    cull::{FORMATS, cullis_depth, cullis_format},
+    output::cullis_buffer_range,
+    result::{cullis_result, guard},
+};
+use crate::{
+    Depth, ImageImport,
+    error::{Result, ensure},
+    limits::MAX_DEPTH_SIZE,
+};
+use ash::vk::{self, Handle};
+use std::ffi::c_void;
+
+/// The Vulkan objects under the library's own device. They stay the library's.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_native_device {
+    pub size: u32,
+    pub queue_family: u32,
+    pub instance: *mut c_void,
+    pub physical_device: *mut c_void,
+    pub device: *mut c_void,
+    /// The host may submit to it, though not during a call into the library. It orders its commands against the
+    /// library's with a full barrier at the start and the end of each submission.
+    pub queue: *mut c_void,
+    pub get_instance_proc_addr: cullis_function,
+}
+
+/// A 2D `VkImage` of the native device, with one layer and sampled usage.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_native_image {
+    pub size: u32,
+    /// D24 without stencil is `X8_D24_UNORM_PACK32`.
+    pub format: cullis_format,
+    pub vk_image: u64,
+    pub width: u32,
+    pub height: u32,
+    /// Zero means 1.
+    pub samples: u32,
+    /// Not zero if the format has a stencil aspect too.
+    pub stencil: u32,
+}
+
+// SAFETY: it is integers and nullable pointers, and the header compiles with padding as an error.
+unsafe impl Growable for cullis_native_device {}
+// SAFETY: as above.
+unsafe impl Growable for cullis_native_image {}
+
+fn convert_depth(Depth { image, width, height, format, samples, layout }: Depth) -> cullis_depth {
+    let format = cullis_format(FORMATS.iter().position(|&other| other == format).unwrap_or(0) as u32);
+    cullis_depth { size: 0, format, image, width, height, samples, layout }
+}
+
+fn bytes_at(data: *const c_void, size: u64) -> Result<*mut [u8]> {
+    ensure!(isize::try_from(size).is_ok(), InvalidArgument, "size is {size}, which no memory holds");
+    let start = if size == 0 { std::ptr::dangling_mut() } else { required(data.cast::<u8>(), "data")?.as_ptr() };
+    Ok(std::ptr::slice_from_raw_parts_mut(start, size as usize))
+}
+
+/// Makes a buffer of zeros that can hold any range of an output, and gives all of it.
+///
+/// This and the functions below are for the library's own device. On a host's they return CULLIS_UNSUPPORTED.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_buffer_create(
+    context: *mut cullis_context,
+    size: u64,
+    range: *mut cullis_buffer_range,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_buffer_create", || unsafe {
+        produce(range, "range", || Ok(handle(context, "context")?.0.create_buffer(size)?.into()))
+    })
+}
+
+/// Gives an id to a `VkBuffer` of the native device, and gives all of it. It needs storage usage, and transfer usage to
+/// be read or written below. It stays the host's, and must last until its id is destroyed and the GPU is done with it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_buffer_import(
+    context: *mut cullis_context,
+    vk_buffer: u64,
+    size: u64,
+    range: *mut cullis_buffer_range,
+) -> cullis_result {
+    // SAFETY: the caller's promise, with what this function asks of the buffer.
+    guard("cullis_buffer_import", || unsafe {
+        let context = &handle(context, "context")?.0;
+        produce(range, "range", || Ok(context.import_buffer(vk::Buffer::from_raw(vk_buffer), size)?.into()))
+    })
+}
+
+/// Destroys a buffer's id, and the buffer if the library made it. Stages that have been recorded are not disturbed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_buffer_destroy(context: *mut cullis_context, buffer: u64) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_buffer_destroy", || unsafe { handle(context, "context") }?.0.remove_buffer(buffer))
+}
+
+/// Writes to a buffer, after all that was submitted. The offset and size are multiples of 4.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_buffer_write(
+    context: *mut cullis_context,
+    buffer: u64,
+    offset: u64,
+    size: u64,
+    data: *const c_void,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_buffer_write", || unsafe {
+        handle(context, "context")?.0.write_buffer(buffer, offset, &*bytes_at(data, size)?)
+    })
+}
+
+/// Waits for all that was submitted, and reads a buffer. The offset and size are multiples of 4.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_buffer_read(
+    context: *mut cullis_context,
+    buffer: u64,
+    offset: u64,
+    size: u64,
+    data: *mut c_void,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_buffer_read", || unsafe {
+        handle(context, "context")?.0.read_buffer(buffer, offset, &mut *bytes_at(data, size)?)
+    })
+}
+
+/// Gives the `VkBuffer` behind an id. One that the library made has storage, indirect, vertex and transfer usage.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_buffer_native(
+    context: *mut cullis_context,
+    buffer: u64,
+    vk_buffer: *mut u64,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_buffer_native", || unsafe {
+        produce(vk_buffer, "vk_buffer", || Ok(handle(context, "context")?.0.native_buffer(buffer)?.as_raw()))
+    })
+}
+
+/// Makes an R32F depth image from `width` x `height` values, row 0 first, and describes it in `depth`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_image_create(
+    context: *mut cullis_context,
+    width: u32,
+    height: u32,
+    values: *const f32,
+    depth: *mut cullis_depth,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_image_create", || unsafe {
+        let context = &handle(context, "context")?.0;
+        ensure!(
+            width.max(height) <= MAX_DEPTH_SIZE,
+            Limit,
+            "width and height are {width} and {height}; the limit is {MAX_DEPTH_SIZE}"
+        );
+        let values = arguments::copied(values, width * height, 0, u32::MAX, "values")?;
+        fill(depth, "depth", || context.create_image(width, height, &values).map(convert_depth))
+    })
+}
+
+/// Gives an id to a depth image of the native device, and describes it in `depth`. It stays the host's, and must last
+/// until its id is destroyed and the GPU is done with it. Whenever a pyramid is built from it, it must be in
+/// `DEPTH_STENCIL_READ_ONLY_OPTIMAL`, or `SHADER_READ_ONLY_OPTIMAL` for R32F.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_image_import(
+    context: *mut cullis_context,
+    image: *const cullis_native_image,
+    depth: *mut cullis_depth,
+) -> cullis_result {
+    // SAFETY: the caller's promise, with what this function asks of the image.
+    guard("cullis_image_import", || unsafe {
+        let context = &handle(context, "context")?.0;
+        let cullis_native_image { format, vk_image, width, height, samples, stencil, .. } = read(image, "image")?;
+        let (image, format) = (vk::Image::from_raw(vk_image), choice(format.0, &FORMATS, "image.format")?);
+        let import = ImageImport { image, width, height, format, stencil: stencil != 0, samples };
+        fill(depth, "depth", || context.import_image(&import).map(convert_depth))
+    })
+}
+
+/// Destroys an image's id, and the image if the library made it. Stages that have been recorded are not disturbed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_image_destroy(context: *mut cullis_context, image: u64) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_image_destroy", || unsafe { handle(context, "context") }?.0.remove_image(image))
+}
+
+/// Gives the handles of the library's own device, where that runs on Vulkan.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_context_native(
+    context: *mut cullis_context,
+    native: *mut cullis_native_device,
+) -> cullis_result {
+    // SAFETY: the caller's promise. The function is only cast, and the host casts it back.
+    guard("cullis_context_native", || unsafe {
+        let found = handle(context, "context")?.0.native_device()?;
+        let loader =
+            std::mem::transmute::<vk::PFN_vkGetInstanceProcAddr, unsafe extern "C" fn()>(found.get_instance_proc_addr);
+        let device = cullis_native_device {
+            size: 0,
+            queue_family: found.queue_family,
+            instance: found.instance.as_raw() as *mut c_void,
+            physical_device: found.physical_device.as_raw() as *mut c_void,
+            device: found.device.as_raw() as *mut c_void,
+            queue: found.queue.as_raw() as *mut c_void,
+            get_instance_proc_addr: Some(loader),
+        };
+        fill(native, "native", || Ok(device))
+    })
+}
+
+/// Waits until the library's own device has finished all that was submitted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_context_wait(context: *mut cullis_context) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_context_wait", || unsafe { handle(context, "context") }?.0.wait())
+}

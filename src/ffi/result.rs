@@ -1,0 +1,103 @@
+//! Results, messages, and the one guard around every entry point.
+
+use crate::{ErrorKind, error::Result};
+use std::{
+    cell::Cell,
+    ffi::c_char,
+    fmt,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+/// What a call came to.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_result(pub i32);
+
+impl cullis_result {
+    pub const OK: cullis_result = cullis_result(0);
+    /// An argument is malformed or out of range.
+    pub const INVALID_ARGUMENT: cullis_result = cullis_result(1);
+    /// An id is null, was destroyed, or belongs to something else.
+    pub const INVALID_ID: cullis_result = cullis_result(2);
+    /// The call is out of order, or what it needs has been destroyed.
+    pub const INVALID_STATE: cullis_result = cullis_result(3);
+    /// The request is past a limit of the library or the device.
+    pub const LIMIT_EXCEEDED: cullis_result = cullis_result(4);
+    /// CPU or GPU memory ran out.
+    pub const OUT_OF_MEMORY: cullis_result = cullis_result(5);
+    /// This device, backend or build cannot do it.
+    pub const UNSUPPORTED: cullis_result = cullis_result(6);
+    /// There is no device, or it failed.
+    pub const DEVICE_FAILED: cullis_result = cullis_result(7);
+    /// A fault in the library. Please report the message.
+    pub const INTERNAL_ERROR: cullis_result = cullis_result(8);
+}
+
+const MESSAGE_SIZE: usize = 1024;
+
+thread_local! {
+    // An array has no destructor, which would keep the library from being unloaded.
+    static MESSAGE: Cell<[u8; MESSAGE_SIZE]> = const { Cell::new([0; MESSAGE_SIZE]) };
+}
+
+/// Runs an entry point. An error or a panic becomes a result and a message.
+pub(super) fn guard(function: &str, call: impl FnOnce() -> Result<()>) -> cullis_result {
+    match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => cullis_result::OK,
+        Ok(Err(error)) => {
+            set_message(format_args!("{function}: {error}"));
+            match error.kind() {
+                ErrorKind::InvalidArgument => cullis_result::INVALID_ARGUMENT,
+                ErrorKind::InvalidId => cullis_result::INVALID_ID,
+                ErrorKind::InvalidState => cullis_result::INVALID_STATE,
+                ErrorKind::Limit => cullis_result::LIMIT_EXCEEDED,
+                ErrorKind::OutOfMemory => cullis_result::OUT_OF_MEMORY,
+                ErrorKind::Unsupported => cullis_result::UNSUPPORTED,
+                ErrorKind::Device => cullis_result::DEVICE_FAILED,
+            }
+        }
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            set_message(format_args!("{function}: internal error: {}", text.unwrap_or("unknown")));
+            cullis_result::INTERNAL_ERROR
+        }
+    }
+}
+
+fn set_message(message: fmt::Arguments<'_>) {
+    MESSAGE.set(c_string(&message.to_string()));
+}
+
+/// As much of `text` as fits before a zero, in whole characters.
+pub(super) fn c_string<const N: usize>(text: &str) -> [u8; N] {
+    let (mut bytes, length) = ([0; N], text.floor_char_boundary(N - 1));
+    bytes[..length].copy_from_slice(&text.as_bytes()[..length]);
+    bytes
+}
+
+/// The library's version, packed as by CULLIS_MAKE_VERSION.
+#[unsafe(no_mangle)]
+pub extern "C" fn cullis_version() -> u32 {
+    let parts = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+    parts.iter().fold(0, |version, part| version << 8 | part.parse().unwrap_or(0))
+}
+
+/// Why this thread's last failed call failed, in UTF-8. It is never null, and lasts until the thread's next failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn cullis_last_error() -> *const c_char {
+    MESSAGE.with(|message| message.as_ptr().cast())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_result_and_a_long_message_is_cut_between_characters() {
+        let result = guard("f", || panic!("{}", "é".repeat(MESSAGE_SIZE)));
+        assert_eq!(result.0, cullis_result::INTERNAL_ERROR.0);
+        let message = MESSAGE.get();
+        let message = std::ffi::CStr::from_bytes_until_nul(&message).unwrap().to_str().unwrap();
+        assert!(message.starts_with("f: internal error: éé") && message.len() >= MESSAGE_SIZE - 2);
+    }
+}

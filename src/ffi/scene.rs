@@ -1,0 +1,211 @@
+//! Scenes, meshes and groups.
+
+use super::{
+    arguments::{self, Growable, copied, flags, handle, produce, read},
+    context::cullis_context,
+    result::{cullis_result, guard},
+};
+use crate::{
+    Bounds, GroupMapId, MeshDesc, MeshId, Part, Scene,
+    error::Result,
+    limits::{MAX_GROUPS, MAX_PARTS},
+};
+
+/// Meshes and their instances. Each edit takes effect whole, at the next cullis_scene_commit().
+pub struct cullis_scene(pub(super) Scene);
+
+pub type cullis_mesh = u64;
+
+/// Zero leaves every group as it is.
+pub type cullis_group_map = u64;
+
+/// In a group map, leaves a group out.
+pub const CULLIS_SKIP_GROUP: u32 = 0xffff_ffff;
+
+/// A box before the instance's transform, and optionally a sphere about its centre. The geometry must be inside both.
+/// Every value is finite, and within 1e12.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_bounds {
+    pub min: [f32; 3],
+    pub max: [f32; 3],
+    /// Zero takes the sphere through the box's corners.
+    pub radius: f32,
+}
+
+/// A range of the host's index buffer, and the group that draws it.
+#[repr(C)]
+pub struct cullis_part {
+    /// These three are copied to each command.
+    pub first_index: u32,
+    pub index_count: u32,
+    pub vertex_offset: i32,
+    /// The host's number for a pipeline or material pass, under 65,536.
+    pub group: u32,
+}
+
+const _: () = assert!(
+    size_of::<cullis_bounds>() == size_of::<Bounds>()
+        && size_of::<cullis_part>() == size_of::<Part>()
+        && CULLIS_SKIP_GROUP == crate::SKIP_GROUP
+);
+
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_mesh_flags(pub u32);
+
+impl cullis_mesh_flags {
+    /// Some part is drawn as lines or points, which cover pixels however small they are. If they are wider than a
+    /// pixel, set the camera's `pixel_margin` too.
+    pub const LINES_OR_POINTS: cullis_mesh_flags = cullis_mesh_flags(1);
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_mesh_desc {
+    pub size: u32,
+    pub flags: cullis_mesh_flags,
+    /// Holds every vertex of every part.
+    pub bounds: cullis_bounds,
+    /// How far a vertex shader may move a vertex out of the bounds (wind), before the transform.
+    pub margin: f32,
+    /// At least one. A scene holds 2^20 parts over all its meshes.
+    pub parts: *const cullis_part,
+    pub part_count: u32,
+    pub part_stride: u32,
+}
+
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_group_flags(pub u32);
+
+impl cullis_group_flags {
+    /// The group draws back faces.
+    pub const TWO_SIDED: cullis_group_flags = cullis_group_flags(1);
+}
+
+// SAFETY: it is numbers and a pointer, and the header compiles with padding as an error.
+unsafe impl Growable for cullis_mesh_desc {}
+
+/// # Safety
+///
+/// The caller's promise.
+unsafe fn with_mesh_desc<T>(desc: *const cullis_mesh_desc, call: impl FnOnce(&MeshDesc<'_>) -> Result<T>) -> Result<T> {
+    // SAFETY: the caller's promise.
+    let desc = unsafe { read(desc, "desc") }?;
+    // SAFETY: the caller's promise, and the two parts are laid out alike.
+    let parts = unsafe { copied(desc.parts.cast::<Part>(), desc.part_count, desc.part_stride, MAX_PARTS, "parts") }?;
+    let [lines_or_points] = flags(desc.flags.0, "desc.flags")?;
+    let cullis_bounds { min, max, radius } = desc.bounds;
+    call(&MeshDesc { bounds: Bounds { min, max, radius }, margin: desc.margin, parts: &parts, lines_or_points })
+}
+
+/// Makes an empty scene.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_create(
+    context: *mut cullis_context,
+    scene: *mut *mut cullis_scene,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_create", || unsafe {
+        let context = &handle(context, "context")?.0;
+        produce(scene, "scene", || Ok(Box::into_raw(Box::new(cullis_scene(Scene::new(context)?)))))
+    })
+}
+
+/// Destroys a scene. Frames in flight are not disturbed. Its views must still be destroyed, and can no longer record.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_destroy(scene: *mut cullis_scene) {
+    // SAFETY: the caller's promise.
+    unsafe { arguments::destroy(scene) }
+}
+
+/// Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_reserve(scene: *mut cullis_scene, instances: u32, meshes: u32) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_reserve", || unsafe { handle(scene, "scene") }?.0.reserve(instances, meshes))
+}
+
+/// Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first records
+/// a stage of the scene or asks for its layout.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_commit(scene: *mut cullis_scene) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_commit", || unsafe { handle(scene, "scene") }?.0.commit())
+}
+
+/// Adds a mesh. A scene holds 2^20.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_mesh_create(
+    scene: *mut cullis_scene,
+    desc: *const cullis_mesh_desc,
+    mesh: *mut cullis_mesh,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_mesh_create", || unsafe {
+        let scene = &handle(scene, "scene")?.0;
+        produce(mesh, "mesh", || with_mesh_desc(desc, |desc| Ok(scene.create_mesh(desc)?.0)))
+    })
+}
+
+/// Changes a mesh, for all its instances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_mesh_replace(
+    scene: *mut cullis_scene,
+    mesh: cullis_mesh,
+    desc: *const cullis_mesh_desc,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_mesh_replace", || unsafe {
+        let scene = &handle(scene, "scene")?.0;
+        with_mesh_desc(desc, |desc| scene.replace_mesh(MeshId(mesh), desc))
+    })
+}
+
+/// Removes a mesh. It fails if an instance uses it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_mesh_destroy(scene: *mut cullis_scene, mesh: cullis_mesh) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_mesh_destroy", || unsafe { handle(scene, "scene") }?.0.destroy_mesh(MeshId(mesh)))
+}
+
+/// Sets a group's flags. It has none at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_group_set(
+    scene: *mut cullis_scene,
+    group: u32,
+    group_flags: cullis_group_flags,
+) -> cullis_result {
+    guard("cullis_group_set", || {
+        let [two_sided] = flags(group_flags.0, "group_flags")?;
+        // SAFETY: the caller's promise.
+        unsafe { handle(scene, "scene") }?.0.set_two_sided(group, two_sided)
+    })
+}
+
+/// Adds a map under which an output draws group `g` as `groups[g]`, or not at all if that is CULLIS_SKIP_GROUP. Groups
+/// from `count` on keep their numbers. It can be used once committed. A scene holds 64.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_group_map_create(
+    scene: *mut cullis_scene,
+    groups: *const u32,
+    count: u32,
+    group_map: *mut cullis_group_map,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_group_map_create", || unsafe {
+        let (scene, groups) = (&handle(scene, "scene")?.0, copied(groups, count, 0, MAX_GROUPS, "groups")?);
+        produce(group_map, "group_map", || Ok(scene.create_group_map(&groups)?.0))
+    })
+}
+
+/// Removes a group map.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_group_map_destroy(
+    scene: *mut cullis_scene,
+    group_map: cullis_group_map,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_group_map_destroy", || unsafe { handle(scene, "scene") }?.0.destroy_group_map(GroupMapId(group_map)))
+}

@@ -1,0 +1,285 @@
+//! Views, the stages of a frame, and statistics.
+
+use super::{
+    arguments::{self, Growable, choice, fill, fill_array, handle, produce, read_optional},
+    cull::{CULLIS_MAX_OUTPUTS, cullis_cull, cullis_depth, read_depth, read_outputs, with_cull},
+    output::{cullis_buffer_range, cullis_output, cullis_output_sizes},
+    result::{cullis_result, guard},
+    scene::cullis_scene,
+};
+use crate::{Access, BufferRange, Commands, Stage, StageResource, View, ViewDesc};
+use arrayvec::ArrayVec;
+use ash::vk::{self, Handle};
+use std::ffi::c_void;
+
+/// One camera's look at a scene over time: its pyramid, its survivors and its statistics.
+pub struct cullis_view(View);
+
+/// On a host's device, a `VkCommandBuffer` that is recording outside a render pass, for a queue with compute. Stages
+/// must be submitted once, in the order in which they were recorded. They change the bound compute pipeline, its
+/// descriptor sets and the push constants. On the library's own device, null.
+pub type cullis_commands = *mut c_void;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_view_desc {
+    pub size: u32,
+    /// The largest that the viewport will be, if known. Viewports up to this size never make a new pyramid.
+    pub max_width: u32,
+    pub max_height: u32,
+}
+
+/// What one cull did. Each instance is counted once, under the first test that rejected it or the stage that drew it.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_statistics {
+    pub size: u32,
+    /// In the scene.
+    pub instances: u32,
+    /// The frame that the cull was in. Zero, as is all the rest, until a cull has finished.
+    pub frame: u64,
+    /// Hidden, or on no layer that the view draws.
+    pub rejected_layers: u32,
+    pub rejected_frustum: u32,
+    /// Covering no sample, or under the pixel threshold.
+    pub rejected_size: u32,
+    pub rejected_occlusion: u32,
+    pub drawn_early: u32,
+    pub drawn_late: u32,
+    /// Left by the early stage to the late one, which drew or rejected each.
+    pub deferred: u32,
+    /// Bit n is set if output n had too little room, and so lacks some draws.
+    pub overflowed: u32,
+    /// Scene data sent to the GPU in that frame.
+    pub uploaded_bytes: u64,
+    /// GPU times in nanoseconds, if the frame had CULLIS_FRAME_TIMED.
+    pub upload_ns: u64,
+    pub early_ns: u64,
+    pub pyramid_ns: u64,
+    pub late_ns: u64,
+    /// The least sizes with which each output would have held its draws.
+    pub needed: [cullis_output_sizes; CULLIS_MAX_OUTPUTS as usize],
+}
+
+/// A part of a frame that can be recorded by itself.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_stage(pub u32);
+
+impl cullis_stage {
+    /// cullis_scene_upload()
+    pub const UPLOAD: cullis_stage = cullis_stage(0);
+    /// cullis_cull_early(), after the upload
+    pub const EARLY: cullis_stage = cullis_stage(1);
+    /// cullis_build_pyramid()
+    pub const PYRAMID: cullis_stage = cullis_stage(2);
+    /// cullis_cull_late(), without depth
+    pub const LATE: cullis_stage = cullis_stage(3);
+}
+
+/// Something that a stage uses. On one queue the library orders its own uses of the first three; across queues the
+/// host's semaphores must.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_resource(pub u32);
+
+impl cullis_resource {
+    /// The scene's buffers, among them the transforms that the host's shaders may read.
+    pub const SCENE: cullis_resource = cullis_resource(0);
+    /// The view's counters and survivors.
+    pub const SURVIVORS: cullis_resource = cullis_resource(1);
+    /// The view's pyramid.
+    pub const PYRAMID: cullis_resource = cullis_resource(2);
+    /// The host's depth image.
+    pub const DEPTH: cullis_resource = cullis_resource(3);
+    /// A range of an output.
+    pub const BUFFER: cullis_resource = cullis_resource(4);
+}
+
+/// How a stage uses a resource, which it does from compute shaders.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_access_flags(pub u32);
+
+impl cullis_access_flags {
+    /// What it held before matters.
+    pub const READ: cullis_access_flags = cullis_access_flags(1);
+    pub const WRITE: cullis_access_flags = cullis_access_flags(2);
+    /// Transfer commands use it as well.
+    pub const TRANSFER: cullis_access_flags = cullis_access_flags(4);
+}
+
+#[repr(C)]
+pub struct cullis_access {
+    pub resource: cullis_resource,
+    pub flags: cullis_access_flags,
+    /// For CULLIS_RESOURCE_BUFFER.
+    pub range: cullis_buffer_range,
+}
+
+/// The most accesses of one stage.
+pub const CULLIS_MAX_ACCESSES: u32 = 35;
+
+// SAFETY: it is integers, and the header compiles with padding as an error.
+unsafe impl Growable for cullis_view_desc {}
+// SAFETY: as above.
+unsafe impl Growable for cullis_statistics {}
+
+/// # Safety
+///
+/// The caller's promise, with what the header says of `cullis_commands` and of lent buffers and images.
+unsafe fn to_commands<'a>(commands: cullis_commands) -> Commands<'a> {
+    // SAFETY: the caller's promise.
+    if commands.is_null() {
+        Commands::default()
+    } else {
+        unsafe { Commands::vulkan(vk::CommandBuffer::from_raw(commands as u64)) }
+    }
+}
+
+fn convert_access(Access { resource, reads, writes, copies }: Access) -> cullis_access {
+    let (resource, range) = match resource {
+        StageResource::Scene => (cullis_resource::SCENE, BufferRange::default()),
+        StageResource::Survivors => (cullis_resource::SURVIVORS, BufferRange::default()),
+        StageResource::Pyramid => (cullis_resource::PYRAMID, BufferRange::default()),
+        StageResource::Depth => (cullis_resource::DEPTH, BufferRange::default()),
+        StageResource::Buffer(range) => (cullis_resource::BUFFER, range),
+    };
+    cullis_access {
+        resource,
+        flags: cullis_access_flags(arguments::bits([reads, writes, copies])),
+        range: range.into(),
+    }
+}
+
+/// Makes a view of a scene, with no history. A null `desc` takes the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_view_create(
+    scene: *mut cullis_scene,
+    desc: *const cullis_view_desc,
+    view: *mut *mut cullis_view,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_view_create", || unsafe {
+        let scene = &handle(scene, "scene")?.0;
+        let cullis_view_desc { max_width, max_height, .. } = read_optional(desc, "desc")?;
+        produce(view, "view", || {
+            Ok(Box::into_raw(Box::new(cullis_view(View::new(scene, &ViewDesc { max_width, max_height })?))))
+        })
+    })
+}
+
+/// Destroys a view. Frames in flight are not disturbed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_view_destroy(view: *mut cullis_view) {
+    // SAFETY: the caller's promise.
+    unsafe { arguments::destroy(view) }
+}
+
+/// Records the scene's upload by itself. Otherwise the frame's first early stage does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_upload(scene: *mut cullis_scene, commands: cullis_commands) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_upload", || unsafe { handle(scene, "scene")?.0.upload(to_commands(commands)) })
+}
+
+/// Records the early stage, after the scene's upload if this frame has not had it. It fills the outputs that hold
+/// early survivors. The view keeps a copy of the camera and the outputs for the frame's later stages.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_cull_early(
+    view: *mut cullis_view,
+    cull: *const cullis_cull,
+    commands: cullis_commands,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_cull_early", || unsafe {
+        let view = &handle(view, "view")?.0;
+        with_cull(cull, |cull| view.cull_early(cull, to_commands(commands)))
+    })
+}
+
+/// Records a build of the pyramid, from depth that was drawn with this frame's camera. It may be called again after
+/// the late draws, to leave the next frame a fuller history.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_build_pyramid(
+    view: *mut cullis_view,
+    depth: *const cullis_depth,
+    commands: cullis_commands,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_build_pyramid", || unsafe {
+        handle(view, "view")?.0.build_pyramid(&read_depth(depth)?, to_commands(commands))
+    })
+}
+
+/// Records the late stage, after a build of the pyramid unless `depth` is null. It fills the outputs that hold late
+/// survivors.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_cull_late(
+    view: *mut cullis_view,
+    depth: *const cullis_depth,
+    commands: cullis_commands,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_cull_late", || unsafe {
+        let depth = (!depth.is_null()).then(|| read_depth(depth)).transpose()?;
+        handle(view, "view")?.0.cull_late(depth.as_ref(), to_commands(commands))
+    })
+}
+
+/// Gives the statistics of the view's newest cull that is known to have finished. It never waits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_view_statistics(
+    view: *mut cullis_view,
+    statistics: *mut cullis_statistics,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_view_statistics", || unsafe {
+        fill(statistics, "statistics", || {
+            let found = handle(view, "view")?.0.statistics()?.unwrap_or_default();
+            Ok(cullis_statistics {
+                size: 0,
+                instances: found.instances,
+                frame: found.frame,
+                rejected_layers: found.rejected_layers,
+                rejected_frustum: found.rejected_frustum,
+                rejected_size: found.rejected_size,
+                rejected_occlusion: found.rejected_occlusion,
+                drawn_early: found.drawn_early,
+                drawn_late: found.drawn_late,
+                deferred: found.deferred,
+                overflowed: found.overflowed,
+                uploaded_bytes: found.uploaded_bytes,
+                upload_ns: found.upload_ns,
+                early_ns: found.early_ns,
+                pyramid_ns: found.pyramid_ns,
+                late_ns: found.late_ns,
+                needed: found.needed.map(Into::into),
+            })
+        })
+    })
+}
+
+/// Tells a render graph, before anything is recorded, all that a stage may use in a cull with these outputs.
+/// CULLIS_MAX_ACCESSES is always enough capacity. `stride` is `sizeof(cullis_access)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_stage_accesses(
+    stage: cullis_stage,
+    outputs: *const cullis_output,
+    output_count: u32,
+    accesses: *mut cullis_access,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_stage_accesses", || unsafe {
+        let stage = choice(stage.0, &[Stage::Upload, Stage::Early, Stage::Pyramid, Stage::Late], "stage")?;
+        let outputs = read_outputs(outputs, output_count)?;
+        let found: ArrayVec<_, { CULLIS_MAX_ACCESSES as usize }> = crate::stage_accesses(stage, &outputs).collect();
+        let values = found.iter().copied().map(convert_access);
+        produce(count, "count", || {
+            fill_array(accesses, capacity, stride, "accesses", values).map(|()| found.len() as u32)
+        })
+    })
+}

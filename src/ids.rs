@@ -1,0 +1,137 @@
+//! Ids, and the table behind those that name one object each.
+
+use crate::error::{Result, ensure, error};
+use bytemuck::{Pod, Zeroable};
+use std::hash::{BuildHasher, RandomState};
+
+/// An index under a stamp. The stamp is never zero, and is not used again by the same owner for 2^32 creations.
+pub(crate) fn pack(index: u32, stamp: u32) -> u64 {
+    u64::from(stamp) << 32 | u64::from(index)
+}
+
+pub(crate) fn unpack(id: u64) -> (u32, u32) {
+    (id as u32, (id >> 32) as u32)
+}
+
+/// Hands out stamps from a random start, which tells one owner's ids from another's without any global state.
+#[derive(Debug)]
+pub(crate) struct Stamps(u32);
+
+impl Default for Stamps {
+    fn default() -> Self {
+        Self(RandomState::new().hash_one(0u8) as u32)
+    }
+}
+
+impl Stamps {
+    pub fn next(&mut self) -> u32 {
+        self.0 = self.0.wrapping_add(1).max(1);
+        self.0
+    }
+}
+
+/// Objects at dense, reused indices, found by id.
+#[derive(Debug)]
+pub(crate) struct Table<T> {
+    /// What an object is called in an error.
+    noun: &'static str,
+    entries: Vec<Option<(u32, T)>>,
+    free: Vec<u32>,
+    stamps: Stamps,
+}
+
+impl<T> Table<T> {
+    pub fn new(noun: &'static str) -> Self {
+        Self { noun, entries: Vec::new(), free: Vec::new(), stamps: Stamps::default() }
+    }
+
+    /// The index that the next object will get, if that is under `limit`.
+    pub fn next_index(&self, limit: u32) -> Result<u32> {
+        let index = self.free.last().copied().unwrap_or(self.end());
+        ensure!(index < limit, Limit, "there is no room for another {}: the limit is {limit}", self.noun);
+        Ok(index)
+    }
+
+    pub fn insert(&mut self, value: T) -> u64 {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.entries.push(None);
+            self.end() - 1
+        });
+        let stamp = self.stamps.next();
+        self.entries[index as usize] = Some((stamp, value));
+        pack(index, stamp)
+    }
+
+    /// The error goes on from the name of the argument: see [`crate::Error::about`].
+    pub fn get(&self, id: u64) -> Result<&T> {
+        let (index, stamp) = unpack(id);
+        match self.entries.get(index as usize) {
+            Some(Some((live, value))) if *live == stamp => Ok(value),
+            _ => Err(unknown(id, self.noun)),
+        }
+    }
+
+    pub fn get_mut(&mut self, id: u64) -> Result<&mut T> {
+        let noun = self.noun;
+        self.find_mut(id).ok_or_else(|| unknown(id, noun))
+    }
+
+    pub fn find_mut(&mut self, id: u64) -> Option<&mut T> {
+        let (index, stamp) = unpack(id);
+        let (live, value) = self.entries.get_mut(index as usize)?.as_mut()?;
+        (*live == stamp).then_some(value)
+    }
+
+    pub fn remove(&mut self, id: u64) -> Result<T> {
+        let (index, stamp) = unpack(id);
+        let entry = self.entries.get_mut(index as usize).and_then(|entry| entry.take_if(|(live, _)| *live == stamp));
+        let (_, value) = entry.ok_or_else(|| unknown(id, self.noun))?;
+        self.free.push(index);
+        Ok(value)
+    }
+
+    /// One past the highest index ever used.
+    pub fn end(&self) -> u32 {
+        self.entries.len() as u32
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u64, &T)> {
+        (0..)
+            .zip(&self.entries)
+            .filter_map(|(index, entry)| entry.as_ref().map(|(at, value)| (pack(index, *at), value)))
+    }
+}
+
+pub(crate) fn unknown(id: u64, noun: &str) -> crate::Error {
+    match id {
+        0 => error!(InvalidId, " is null, which names no {noun}"),
+        _ => error!(InvalidId, " is {id:#x}, which names no {noun} here: it was destroyed, or made elsewhere"),
+    }
+}
+
+/// A mesh of a scene.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+pub struct MeshId(pub u64);
+
+/// A group map of a scene. The default leaves every group as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct GroupMapId(pub u64);
+
+/// An instance of a scene.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+pub struct InstanceId(pub u64);
+
+impl InstanceId {
+    /// The instance's slot: what the output lists hold, and its place among the GPU's transforms.
+    pub fn slot(self) -> u32 {
+        unpack(self.0).0
+    }
+
+    /// The id `index` places on, among instances that were created by one call.
+    #[must_use]
+    pub fn nth(self, index: u32) -> Self {
+        Self(self.0.wrapping_add(index.into()))
+    }
+}

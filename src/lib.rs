@@ -1,0 +1,91 @@
+//! GPU-driven culling for other engines.
+//!
+//! The host keeps its renderer, its vertex data and its device. Cullis keeps the instances, and fills the host's
+//! indirect buffers with those that can be seen. This is the Rust API; `include/cullis.h` is the same for C.
+//!
+//! ```
+//! # #[cfg(feature = "wgpu")] {
+//! use cullis::*;
+//!
+//! let context = Context::open(&ContextOptions::default())?;
+//! let scene = Scene::new(&context)?;
+//! let mesh = scene.create_mesh(&MeshDesc {
+//!     bounds: Bounds::from_box([-1.0; 3], [1.0; 3]),
+//!     parts: &[Part { index_count: 36, ..Part::default() }],
+//!     ..MeshDesc::default()
+//! })?;
+//! let translations = [[0.0, 0.0, 10.0], [0.0, 0.0, -10.0]];
+//! let data = InstanceData {
+//!     meshes: Some(Strided::repeat(&mesh)),
+//!     translations: Some((&translations).into()),
+//!     ..InstanceData::default()
+//! };
+//! let first = scene.create_instances(2, &data)?;
+//! scene.commit()?;
+//!
+//! let sizes = scene.layout(Form::Batches, GroupMapId::default())?.sizes();
+//! let (commands, instances) = (context.create_buffer(sizes.commands)?, context.create_buffer(sizes.instances)?);
+//! let camera = Camera {
+//!     view: glam::Mat4::IDENTITY.to_cols_array(),
+//!     projection: [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., -1., 0., 0., 0.1, 0.],
+//!     viewport: Viewport::new(1024, 1024),
+//!     flags: CameraFlags::REVERSED_DEPTH,
+//!     ..Camera::default()
+//! };
+//! let outputs = [Output { commands, instances, ..Output::default() }];
+//!
+//! let view = View::new(&scene, &ViewDesc::default())?;
+//! context.begin_frame(&Frame::default())?;
+//! view.cull_early(&Cull { camera, outputs: &outputs, ..Cull::default() }, Commands::default())?;
+//! context.end_frame()?;
+//!
+//! let mut slot = [0; 4];
+//! context.read_buffer(instances.buffer, 0, &mut slot)?;
+//! assert_eq!(u32::from_ne_bytes(slot), first.nth(1).slot());
+//! assert_eq!(view.statistics()?.map(|it| (it.drawn_early, it.rejected_frustum)), Some((1, 1)));
+//! # }
+//! # Ok::<(), cullis::Error>(())
+//! ```
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+#[forbid(unsafe_code)]
+mod api;
+#[allow(unsafe_code)]
+mod backend;
+#[forbid(unsafe_code)]
+mod chain;
+mod error;
+#[allow(unsafe_code)]
+mod ffi;
+mod gpu;
+mod ids;
+pub mod limits;
+#[forbid(unsafe_code)]
+mod plan;
+#[forbid(unsafe_code)]
+mod scene;
+mod strided;
+#[forbid(unsafe_code)]
+mod view;
+
+pub use api::{Context, ContextOptions, DeviceInfo, Frame, Prewarm, Scene, View, ViewDesc};
+pub use ash;
+#[cfg(feature = "wgpu")]
+pub use backend::wgpu::{ImageImport, NativeDevice};
+pub use backend::{
+    Commands,
+    vulkan::{Allocation, MemoryAllocator, MemoryRequest, VulkanDesc},
+};
+pub use chain::{
+    Access, BufferRange, Cull, DrawRange, Form, List, Occlusion, Output, OutputLayout, OutputSizes, Stage,
+    StageResource, Statistics, stage_accesses,
+};
+pub use error::{Error, ErrorKind, Result};
+pub use ids::{GroupMapId, InstanceId, MeshId};
+pub use scene::{Batch, Bounds, InstanceData, InstanceFlags, MeshDesc, Part, SKIP_GROUP, Selection, Transforms};
+pub use strided::Strided;
+pub use view::{Camera, CameraFlags, Depth, DepthFormat, Viewport};
+#[cfg(feature = "wgpu")]
+pub use wgpu;

@@ -1,0 +1,16 @@
+//! What a plan must know of the device that will run it.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Capabilities {
+    /// The most bytes that one storage binding holds.
+    pub max_binding: u64,
+    /// Of a storage binding's offset. A power of two, at most [`super::ALIGNMENT`].
+    pub binding_alignment: u64,
+    pub max_workgroups: u32,
+    /// It has wide workgroups, and workgroup memory that can be trusted.
+    pub runs_tuned_kernels: bool,
+    /// An indirect command's `firstInstance` may be other than zero.
+    pub first_instance: bool,
+    pub standard_samples: bool,
+    pub timestamps: bool,
+}

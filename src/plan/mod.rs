@@ -1,0 +1,247 @@
+//! GPU work as plain data. The chain writes a plan, and a backend runs it.
+
+mod device;
+pub mod hazards;
+mod kernel;
+
+pub use device::Capabilities;
+pub use kernel::{BindingKind, KERNEL_COUNT, Kernel, Role};
+
+use crate::view::Depth;
+use bytemuck::Pod;
+use std::{ffi::CStr, ops::Range, sync::Arc};
+
+/// No device asks more of a binding's offset.
+pub const ALIGNMENT: u64 = 256;
+/// The most passes in one plan.
+pub const MAX_PASSES: usize = 2;
+
+/// A device-local buffer of the library's. Ids are never used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BufferId(u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    Owned(BufferId),
+    /// A buffer of the host's, by the handle that the host gave.
+    Lent(u64),
+    /// The plan's bulk data.
+    Staging,
+    /// The plan's uniform data: small, and read by every thread.
+    Uniforms,
+    /// Memory that comes back to the CPU when the plan has run.
+    Readback,
+}
+
+/// A range of a resource, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub resource: Resource,
+    pub offset: u64,
+    pub size: u64,
+    /// Leading bytes that are bound only to align the offset, and never touched.
+    pub skip: u64,
+}
+
+impl Region {
+    pub fn new(resource: Resource, offset: u64, size: u64) -> Self {
+        Self { resource, offset, size, skip: 0 }
+    }
+
+    /// `count` words from word `first` of this region.
+    pub fn words(self, first: u64, count: u64) -> Self {
+        debug_assert!(4 * (first + count) <= self.size);
+        Self::new(self.resource, self.offset + 4 * first, 4 * count)
+    }
+}
+
+bitflags::bitflags! {
+    /// Who is on one side of a barrier.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Scope: u8 {
+        const KERNELS = 1;
+        const COPIES = 2;
+        /// Whatever the host records.
+        const HOST = 4;
+        /// Reads of the read-back.
+        const CPU = 8;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// Opens a debug label, and starts a timer if the plan is timed.
+    BeginPass(&'static CStr),
+    EndPass,
+    Copy {
+        from: Region,
+        to: Region,
+    },
+    Dispatch(Dispatch),
+    Barrier {
+        before: Scope,
+        after: Scope,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Dispatch {
+    pub kernel: Kernel,
+    pub groups: [u32; 2],
+    constants: Range<usize>,
+    regions: Range<usize>,
+}
+
+/// The regions on offer to a dispatch. A kernel takes those that it declares.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bindings([Option<Region>; kernel::ROLE_COUNT]);
+
+impl Bindings {
+    #[must_use]
+    pub fn with(mut self, role: Role, region: Region) -> Self {
+        self.0[role as usize] = Some(region);
+        self
+    }
+}
+
+/// Staged words stay where they are until a backend copies them to the GPU's memory.
+#[derive(Debug)]
+struct Piece {
+    /// `None` for the plan's own words.
+    source: Option<Arc<Vec<u32>>>,
+    words: Range<usize>,
+    offset: u64,
+}
+
+/// One stage of a frame. Its storage is reused, so that a steady frame allocates nothing.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// Buffers to create before the steps, with their sizes.
+    pub creates: Vec<(BufferId, u64)>,
+    /// Buffers to destroy once no frame uses them.
+    pub releases: Vec<BufferId>,
+    pub steps: Vec<Step>,
+    pub depth: Option<Depth>,
+    pub timed: bool,
+    pub uniforms: Vec<u8>,
+    pub staging_size: u64,
+    pub readback_size: u64,
+    pieces: Vec<Piece>,
+    words: Vec<u32>,
+    regions: Vec<Region>,
+    last_buffer: u64,
+}
+
+impl Plan {
+    pub fn clear(&mut self) {
+        self.creates.clear();
+        self.releases.clear();
+        self.steps.clear();
+        self.uniforms.clear();
+        self.pieces.clear();
+        self.words.clear();
+        self.regions.clear();
+        (self.depth, self.staging_size, self.readback_size) = (None, 0, 0);
+    }
+
+    /// A new buffer, with undefined contents.
+    pub fn create(&mut self, size: u64) -> Region {
+        self.last_buffer += 1;
+        self.creates.push((BufferId(self.last_buffer), size));
+        Region::new(Resource::Owned(BufferId(self.last_buffer)), 0, size)
+    }
+
+    pub fn release(&mut self, buffer: Option<Region>) {
+        self.releases.extend(buffer.and_then(BufferId::of));
+    }
+
+    /// Stages ranges of `source` end to end.
+    pub fn stage_shared(&mut self, source: &Arc<Vec<u32>>, ranges: impl IntoIterator<Item = Range<usize>>) -> Region {
+        let start = self.staging_size.next_multiple_of(ALIGNMENT);
+        self.staging_size = start;
+        for words in ranges {
+            let offset = self.staging_size;
+            self.staging_size += 4 * words.len() as u64;
+            self.pieces.push(Piece { source: Some(source.clone()), words, offset });
+        }
+        Region::new(Resource::Staging, start, self.staging_size - start)
+    }
+
+    pub fn stage(&mut self, words: impl IntoIterator<Item = u32>) -> Region {
+        let (first, offset) = (self.words.len(), self.staging_size.next_multiple_of(ALIGNMENT));
+        self.words.extend(words);
+        let size = 4 * (self.words.len() - first) as u64;
+        self.pieces.push(Piece { source: None, words: first..self.words.len(), offset });
+        self.staging_size = offset + size;
+        Region::new(Resource::Staging, offset, size)
+    }
+
+    pub fn uniform(&mut self, value: &impl Pod) -> Region {
+        let offset = self.uniforms.len().next_multiple_of(ALIGNMENT as usize);
+        self.uniforms.resize(offset, 0);
+        self.uniforms.extend_from_slice(bytemuck::bytes_of(value));
+        Region::new(Resource::Uniforms, offset as u64, size_of_val(value) as u64)
+    }
+
+    pub fn readback(&mut self, words: u32) -> Region {
+        let offset = self.readback_size.next_multiple_of(ALIGNMENT);
+        self.readback_size = offset + 4 * u64::from(words);
+        Region::new(Resource::Readback, offset, 4 * u64::from(words))
+    }
+
+    pub fn barrier(&mut self, before: Scope, after: Scope) {
+        self.steps.push(Step::Barrier { before, after });
+    }
+
+    pub fn copy(&mut self, from: Region, to: Region) {
+        debug_assert_eq!(from.size, to.size);
+        self.steps.push(Step::Copy { from, to });
+    }
+
+    pub fn dispatch(&mut self, kernel: Kernel, groups: [u32; 2], constants: &impl Pod, bindings: &Bindings) {
+        let info = kernel.info();
+        assert_eq!(size_of_val(constants), info.constants_size as usize, "constants of {}", info.name);
+        let (first_word, first_region) = (self.words.len(), self.regions.len());
+        self.words.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(constants)));
+        for &(role, _) in info.bindings.iter().filter(|(_, kind)| kind.is_buffer()) {
+            let region = bindings.0[role as usize];
+            self.regions.push(region.unwrap_or_else(|| panic!("{} was given no {role:?}", info.name)));
+        }
+        let (constants, regions) = (first_word..self.words.len(), first_region..self.regions.len());
+        self.steps.push(Step::Dispatch(Dispatch { kernel, groups, constants, regions }));
+    }
+
+    /// The staged bytes, each piece with its offset.
+    pub fn staged(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        self.pieces.iter().map(|piece| {
+            let source = piece.source.as_deref().unwrap_or(&self.words);
+            (piece.offset, bytemuck::cast_slice(&source[piece.words.clone()]))
+        })
+    }
+
+    pub fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {
+        self.steps.iter().filter_map(|step| if let Step::Dispatch(dispatch) = step { Some(dispatch) } else { None })
+    }
+
+    pub fn constants(&self, dispatch: &Dispatch) -> &[u8] {
+        bytemuck::cast_slice(&self.words[dispatch.constants.clone()])
+    }
+
+    /// Each binding of a dispatch, in order, with its region if it is a buffer.
+    pub fn bindings(&self, dispatch: &Dispatch) -> impl Iterator<Item = (BindingKind, Option<Region>)> {
+        let mut regions = self.regions[dispatch.regions.clone()].iter().copied();
+        let kinds = dispatch.kernel.info().bindings.iter();
+        kinds.map(move |&(_, kind)| (kind, if kind.is_buffer() { regions.next() } else { None }))
+    }
+
+    /// How many timers the plan needs.
+    pub fn timers(&self) -> u32 {
+        if self.timed { self.steps.iter().filter(|step| matches!(step, Step::EndPass)).count() as u32 } else { 0 }
+    }
+}
+
+impl BufferId {
+    pub fn of(region: Region) -> Option<Self> {
+        if let Resource::Owned(id) = region.resource { Some(id) } else { None }
+    }
+}

@@ -1,0 +1,101 @@
+//! One array of the scene, as the GPU will hold it, and what has changed in it.
+
+use super::{delta::Delta, dirty::DirtySet};
+use crate::{error::Result, gpu::MeshRecord};
+
+/// The scene's arrays. Each is dirtied and uploaded apart from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    Transform,
+    /// Bin and flags, then layers.
+    Info,
+    UserValue,
+    LowTranslation,
+    OwnBounds,
+    /// By mesh, where the others are by slot.
+    Mesh,
+}
+
+impl Field {
+    pub const ALL: [Self; 6] =
+        [Self::Transform, Self::Info, Self::UserValue, Self::LowTranslation, Self::OwnBounds, Self::Mesh];
+    /// These take no memory until they are first set. Zero is their default.
+    pub const OPTIONAL: [Self; 3] = [Self::UserValue, Self::LowTranslation, Self::OwnBounds];
+
+    /// Words an element.
+    pub const fn width(self) -> usize {
+        match self {
+            Self::Transform => 12,
+            Self::Info => 2,
+            Self::UserValue => 1,
+            Self::LowTranslation => 3,
+            Self::OwnBounds => 7,
+            Self::Mesh => size_of::<MeshRecord>() / 4,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Column<const WIDTH: usize> {
+    values: Vec<[u32; WIDTH]>,
+    dirty: DirtySet,
+}
+
+impl<const WIDTH: usize> Column<WIDTH> {
+    pub fn len(&self) -> u32 {
+        self.values.len() as u32
+    }
+
+    pub fn is_used(&self) -> bool {
+        !self.values.is_empty()
+    }
+
+    /// Allocates what `extend_to(end)` needs.
+    pub fn reserve(&mut self, end: u32) -> Result<()> {
+        self.values.try_reserve(end.saturating_sub(self.len()) as usize)?;
+        self.dirty.grow(end as usize)
+    }
+
+    pub fn extend_to(&mut self, end: u32) {
+        self.values.resize(end.max(self.len()) as usize, [0; WIDTH]);
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> [u32; WIDTH] {
+        self.values[index as usize]
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: u32, value: [u32; WIDTH]) {
+        self.values[index as usize] = value;
+        self.dirty.insert(index);
+    }
+
+    /// Like `set`, but a value that is already there does not travel again. In an unused column it does nothing.
+    #[inline]
+    pub fn update(&mut self, index: u32, value: [u32; WIDTH]) {
+        if self.is_used() && self.get(index) != value {
+            self.set(index, value);
+        }
+    }
+}
+
+/// A column of any width.
+pub(super) trait Changes {
+    fn dirty_count(&self) -> usize;
+    fn move_changes_to(&mut self, delta: &mut Delta);
+}
+
+impl<const WIDTH: usize> Changes for Column<WIDTH> {
+    fn dirty_count(&self) -> usize {
+        self.dirty.len()
+    }
+
+    fn move_changes_to(&mut self, delta: &mut Delta) {
+        if self.dirty.len() != 0 {
+            let mut writer = delta.writer();
+            self.dirty
+                .drain(|run| writer.put(run.start, self.values[run.start as usize..run.end as usize].as_flattened()));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! A scene as of one commit: all that recording a frame needs, apart from the edits that follow.
+
+use super::{Field, delta::Delta, layout::Layouts};
+use crate::error::Result;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Summary {
+    /// One past the highest slot in use.
+    pub slot_count: u32,
+    pub instance_count: u32,
+    /// One past the highest mesh index ever used.
+    pub mesh_count: u32,
+    /// What the GPU's arrays must hold: all that was ever used, or reserved.
+    pub slot_room: u32,
+    pub mesh_room: u32,
+    /// Which of [`Field::OPTIONAL`] are in use.
+    pub options: [bool; 3],
+    pub layouts: Arc<Layouts>,
+}
+
+/// The state after a commit, and the changes that lead to it from what the GPU was last sent.
+#[derive(Debug)]
+pub(crate) struct Commit {
+    pub summary: Summary,
+    /// In the order of [`Field::ALL`].
+    pub deltas: [Delta; 6],
+    pub refit_everything: bool,
+}
+
+impl Default for Commit {
+    fn default() -> Self {
+        Self { summary: Summary::default(), deltas: Field::ALL.map(Delta::new), refit_everything: false }
+    }
+}
+
+impl Commit {
+    /// Takes over the changes of `newer`, which keeps its summary.
+    pub fn absorb(&mut self, newer: &mut Self) -> Result<()> {
+        self.deltas.iter_mut().zip(&newer.deltas).try_for_each(|(delta, newer)| delta.reserve_for(newer))?;
+        self.deltas.iter_mut().zip(&mut newer.deltas).for_each(|(delta, newer)| delta.absorb(newer));
+        self.refit_everything |= std::mem::take(&mut newer.refit_everything);
+        self.summary = newer.summary.clone();
+        Ok(())
+    }
+
+    /// Forgets the changes, once the GPU is sure to get them.
+    pub fn clear_changes(&mut self) {
+        self.deltas.iter_mut().for_each(Delta::clear);
+        self.refit_everything = false;
+    }
+}

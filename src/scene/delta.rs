@@ -1,0 +1,143 @@
+//! Changed elements of one column, on their way to the GPU.
+
+use super::Field;
+use crate::error::Result;
+use std::{collections::HashMap, ops::Range, sync::Arc};
+
+/// Memory past this many words is given back once it is four times what a frame used.
+const KEPT_WORDS: usize = 1 << 18;
+
+/// Each index is here at most once, with its newest value.
+#[derive(Debug)]
+pub(crate) struct Delta {
+    width: usize,
+    indices: Vec<u32>,
+    /// Shared, so that a plan can stage it without another copy. Plans let go before it is next written.
+    values: Arc<Vec<u32>>,
+    /// Where each index is. It is filled in only when a second commit arrives before the first was uploaded.
+    places: HashMap<u32, usize>,
+}
+
+impl Delta {
+    pub fn new(field: Field) -> Self {
+        Self { width: field.width(), indices: Vec::new(), values: Arc::default(), places: HashMap::new() }
+    }
+
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    pub fn values(&self) -> &Arc<Vec<u32>> {
+        &self.values
+    }
+
+    /// The places in `indices` of each run of consecutive ones.
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        self.indices.chunk_by(|a, b| a + 1 == *b).scan(0, |at, run| {
+            *at += run.len();
+            Some(*at - run.len()..*at)
+        })
+    }
+
+    /// Allocates what writing `count` more elements needs.
+    pub(super) fn reserve(&mut self, count: usize) -> Result<()> {
+        if count != 0 {
+            self.indices.try_reserve(count)?;
+            Arc::make_mut(&mut self.values).try_reserve(count * self.width)?;
+            if !self.indices.is_empty() {
+                self.places.try_reserve(self.indices.len() - self.places.len())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A writer must be given each index at most once.
+    pub(super) fn writer(&mut self) -> Writer<'_> {
+        let known = self.places.len();
+        self.places.extend(self.indices[known..].iter().copied().zip(known..));
+        Writer {
+            width: self.width,
+            indices: &mut self.indices,
+            values: Arc::make_mut(&mut self.values),
+            places: &self.places,
+        }
+    }
+
+    /// Allocates what `absorb` needs.
+    pub(super) fn reserve_for(&mut self, newer: &Self) -> Result<()> {
+        self.reserve(if self.indices.is_empty() { 0 } else { newer.indices.len() })
+    }
+
+    /// Moves all of `newer` into this one.
+    pub(super) fn absorb(&mut self, newer: &mut Self) {
+        if newer.indices.is_empty() {
+            return;
+        }
+        if self.indices.is_empty() {
+            return std::mem::swap(self, newer);
+        }
+        let mut writer = self.writer();
+        for (&index, value) in newer.indices.iter().zip(newer.values.chunks(newer.width)) {
+            writer.put(index, value);
+        }
+        newer.clear();
+    }
+
+    pub(super) fn clear(&mut self) {
+        let used = self.indices.len() * self.width;
+        if self.values.capacity() > KEPT_WORDS.max(4 * used) {
+            (self.indices, self.values) = Default::default();
+        } else if used != 0 {
+            self.indices.clear();
+            Arc::make_mut(&mut self.values).clear();
+        }
+        if !self.places.is_empty() {
+            self.places = HashMap::new();
+        }
+    }
+}
+
+pub(super) struct Writer<'a> {
+    width: usize,
+    indices: &'a mut Vec<u32>,
+    values: &'a mut Vec<u32>,
+    places: &'a HashMap<u32, usize>,
+}
+
+impl Writer<'_> {
+    /// Sets consecutive elements from `first` on.
+    #[inline]
+    pub fn put(&mut self, first: u32, values: &[u32]) {
+        if self.places.is_empty() {
+            self.indices.extend(first..first + (values.len() / self.width) as u32);
+            return self.values.extend_from_slice(values);
+        }
+        for (index, value) in (first..).zip(values.chunks(self.width)) {
+            if let Some(place) = self.places.get(&index) {
+                self.values[place * self.width..][..self.width].copy_from_slice(value);
+            } else {
+                self.indices.push(index);
+                self.values.extend_from_slice(value);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_value_wins_and_travels_once() {
+        let (mut older, mut newer) = (Delta::new(Field::UserValue), Delta::new(Field::UserValue));
+        older.writer().put(5, &[50, 60, 70]);
+        older.writer().put(7, &[71, 81]);
+        newer.writer().put(4, &[42, 52]);
+        newer.writer().put(8, &[82]);
+        older.absorb(&mut newer);
+        assert_eq!(older.indices(), [5, 6, 7, 8, 4]);
+        assert_eq!(**older.values(), [52, 60, 71, 82, 42]);
+        assert_eq!(older.runs().collect::<Vec<_>>(), [0..4, 4..5]);
+        assert!(newer.indices().is_empty());
+    }
+}

@@ -1,0 +1,79 @@
+//! A set of dirty indices that costs what it holds, not what it could hold.
+
+use crate::error::Result;
+use std::ops::Range;
+
+/// A bit an index, and a list of the words that have a bit set.
+#[derive(Debug, Default)]
+pub(super) struct DirtySet {
+    bits: Vec<u64>,
+    words: Vec<u32>,
+    count: usize,
+}
+
+impl DirtySet {
+    /// Makes room for indices under `end`, so that `insert` never allocates.
+    pub fn grow(&mut self, end: usize) -> Result<()> {
+        let words = end.div_ceil(64).max(self.bits.len());
+        self.bits.try_reserve(words - self.bits.len())?;
+        self.words.try_reserve(words - self.words.len())?;
+        self.bits.resize(words, 0);
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    #[inline]
+    pub fn insert(&mut self, index: u32) {
+        let (word, bit) = (&mut self.bits[index as usize / 64], 1 << (index % 64));
+        if *word == 0 {
+            self.words.push(index / 64);
+        }
+        self.count += usize::from(*word & bit == 0);
+        *word |= bit;
+    }
+
+    /// Empties the set into `visit`, as ascending runs.
+    pub fn drain(&mut self, mut visit: impl FnMut(Range<u32>)) {
+        self.words.sort_unstable();
+        let mut run = 0..0;
+        for word in self.words.drain(..) {
+            let mut bits = std::mem::take(&mut self.bits[word as usize]);
+            while bits != 0 {
+                let zeros = bits.trailing_zeros();
+                let (start, length) = (word * 64 + zeros, (bits >> zeros).trailing_ones());
+                bits &= u64::MAX.checked_shl(zeros + length).unwrap_or(0);
+                if start != run.end {
+                    let finished = std::mem::replace(&mut run, start..start);
+                    if !finished.is_empty() {
+                        visit(finished);
+                    }
+                }
+                run.end += length;
+            }
+        }
+        if !run.is_empty() {
+            visit(run);
+        }
+        self.count = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_join_across_words() {
+        let mut set = DirtySet::default();
+        set.grow(300).unwrap();
+        [299, 0, 0].into_iter().chain(63..200).for_each(|index| set.insert(index));
+        assert_eq!(set.len(), 139);
+        let mut runs = Vec::new();
+        set.drain(|run| runs.push(run));
+        set.drain(|run| runs.push(run));
+        assert_eq!(runs, [0..1, 63..200, 299..300]);
+    }
+}

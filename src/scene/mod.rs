@@ -1,0 +1,182 @@
+//! What a scene holds on the CPU, and what has changed in it. Nothing here knows of a graphics API.
+
+mod bounds;
+mod column;
+mod commit;
+mod delta;
+mod dirty;
+mod instances;
+mod layout;
+mod meshes;
+mod slots;
+mod transform;
+
+pub use bounds::Bounds;
+pub use instances::{InstanceData, InstanceFlags, Selection};
+pub use layout::{Batch, SKIP_GROUP};
+pub use meshes::{MeshDesc, Part};
+pub use transform::Transforms;
+pub(crate) use {
+    column::Field,
+    commit::{Commit, Summary},
+    delta::Delta,
+    layout::{Layout, Layouts},
+};
+
+use crate::{
+    Strided,
+    error::{Result, ensure},
+    ids::{GroupMapId, InstanceId, MeshId, Table},
+    limits::{MAX_GROUP_MAPS, MAX_GROUPS, MAX_MESHES},
+};
+use column::Changes;
+use std::{collections::BTreeSet, sync::Arc};
+
+/// A scene with every edit so far, committed or not.
+#[derive(Debug)]
+pub(crate) struct Draft {
+    instances: instances::Instances,
+    meshes: meshes::Meshes,
+    two_sided: BTreeSet<u32>,
+    group_maps: Table<Box<[u32]>>,
+    max_instances: u32,
+    reserved_instances: u32,
+    reserved_meshes: u32,
+}
+
+impl Draft {
+    pub fn new(max_instances: u32) -> Self {
+        Self {
+            instances: Default::default(),
+            meshes: Default::default(),
+            two_sided: BTreeSet::new(),
+            group_maps: Table::new("group map"),
+            max_instances,
+            reserved_instances: 0,
+            reserved_meshes: 0,
+        }
+    }
+
+    pub fn reserve(&mut self, instances: u32, meshes: u32) -> Result<()> {
+        let limit = self.max_instances;
+        ensure!(instances <= limit, Limit, "instances is {instances}; a scene on this device holds {limit}");
+        ensure!(meshes <= MAX_MESHES, Limit, "meshes is {meshes}; a scene holds {MAX_MESHES}");
+        self.instances.reserve(instances, &InstanceData::default())?;
+        self.meshes.records.reserve(meshes)?;
+        self.reserved_instances = self.reserved_instances.max(instances);
+        self.reserved_meshes = self.reserved_meshes.max(meshes);
+        Ok(())
+    }
+
+    pub fn create_mesh(&mut self, desc: &MeshDesc<'_>) -> Result<MeshId> {
+        self.meshes.create(desc)
+    }
+
+    pub fn replace_mesh(&mut self, mesh: MeshId, desc: &MeshDesc<'_>) -> Result<()> {
+        self.meshes.replace(mesh, desc)
+    }
+
+    pub fn destroy_mesh(&mut self, mesh: MeshId) -> Result<()> {
+        self.meshes.destroy(mesh)
+    }
+
+    pub fn set_two_sided(&mut self, group: u32, two_sided: bool) -> Result<()> {
+        ensure!(group < MAX_GROUPS, Limit, "group is {group}; it must be under {MAX_GROUPS}");
+        self.meshes.layout_is_stale |=
+            if two_sided { self.two_sided.insert(group) } else { self.two_sided.remove(&group) };
+        Ok(())
+    }
+
+    pub fn create_group_map(&mut self, groups: &[u32]) -> Result<GroupMapId> {
+        ensure!(groups.len() <= MAX_GROUPS as usize, Limit, "groups holds {}; there are {MAX_GROUPS}", groups.len());
+        check_each("groups", Some(&Strided::<u32>::from(groups)), groups.len(), |group| {
+            ensure!(group < MAX_GROUPS || group == SKIP_GROUP, Limit, " is {group}; it must be under {MAX_GROUPS}");
+            Ok(())
+        })?;
+        self.group_maps.next_index(MAX_GROUP_MAPS)?;
+        self.meshes.layout_is_stale = true;
+        Ok(GroupMapId(self.group_maps.insert(groups.into())))
+    }
+
+    pub fn destroy_group_map(&mut self, map: GroupMapId) -> Result<()> {
+        self.group_maps.remove(map.0).map_err(|error| error.about("group_map"))?;
+        self.meshes.layout_is_stale = true;
+        Ok(())
+    }
+
+    pub fn create_instances(&mut self, count: u32, data: &InstanceData<'_>) -> Result<InstanceId> {
+        self.instances.create(&mut self.meshes, count, data, self.max_instances)
+    }
+
+    pub fn patch_instances(&mut self, selection: &Selection<'_>, data: &InstanceData<'_>) -> Result<()> {
+        self.instances.patch(&mut self.meshes, selection, data)
+    }
+
+    pub fn destroy_instances(&mut self, selection: &Selection<'_>) -> Result<()> {
+        self.instances.destroy(&mut self.meshes, selection)
+    }
+
+    /// Adds the edits so far to `commit`, which may still hold earlier ones.
+    pub fn commit(&mut self, commit: &mut Commit) -> Result<()> {
+        for (column, delta) in self.columns().into_iter().zip(&mut commit.deltas) {
+            delta.reserve(column.dirty_count())?;
+        }
+        let layouts = if self.meshes.layout_is_stale {
+            Arc::new(self.lay_out(commit.summary.layouts.version + 1)?)
+        } else {
+            commit.summary.layouts.clone()
+        };
+
+        for (column, delta) in self.columns().into_iter().zip(&mut commit.deltas) {
+            column.move_changes_to(delta);
+        }
+        self.meshes.layout_is_stale = false;
+        commit.refit_everything |= std::mem::take(&mut self.meshes.spheres_are_stale);
+        let instances = &self.instances;
+        commit.summary = Summary {
+            slot_count: instances.slots.end(),
+            instance_count: instances.slots.live(),
+            mesh_count: self.meshes.records.len(),
+            slot_room: instances.infos.len().max(self.reserved_instances),
+            mesh_room: self.meshes.records.len().max(self.reserved_meshes),
+            options: [
+                instances.user_values.is_used(),
+                instances.low_translations.is_used(),
+                instances.own_bounds.is_used(),
+            ],
+            layouts,
+        };
+        Ok(())
+    }
+
+    /// In the order of [`Field::ALL`].
+    fn columns(&mut self) -> [&mut dyn Changes; 6] {
+        let instances::Instances { transforms, infos, user_values, low_translations, own_bounds, .. } =
+            &mut self.instances;
+        [transforms, infos, user_values, low_translations, own_bounds, &mut self.meshes.records]
+    }
+
+    fn lay_out(&mut self, version: u64) -> Result<Layouts> {
+        self.meshes.resize_bins();
+        let maps = self.group_maps.iter().map(|(id, groups)| (id, &groups[..]));
+        let by_map = std::iter::once((0, &[][..]))
+            .chain(maps)
+            .map(|(id, groups)| Layout::new(&self.meshes, &self.two_sided, GroupMapId(id), groups))
+            .collect::<Result<_>>()?;
+        Ok(Layouts { version, by_map })
+    }
+}
+
+/// Checks the first `count` of `values`, if there are any. The errors of `check` go on from the value's name.
+#[inline]
+fn check_each<T: bytemuck::Pod>(
+    name: &str,
+    values: Option<&Strided<'_, T>>,
+    count: usize,
+    check: impl Fn(T) -> Result<()>,
+) -> Result<()> {
+    let Some(values) = values else { return Ok(()) };
+    values.check(name, count)?;
+    (0..values.distinct(count))
+        .try_for_each(|index| check(values.get(index)).map_err(|error| error.about(format_args!("{name}[{index}]"))))
+}

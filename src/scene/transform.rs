@@ -1,0 +1,112 @@
+//! Affine transforms in the layouts that hosts keep them in.
+
+use crate::{
+    Strided,
+    error::{Result, ensure, error},
+    limits::{MAX_SCALE, MAX_TRANSLATION},
+};
+use bytemuck::Pod;
+use glam::{DVec3, Vec4};
+
+/// Three rows, each with its translation last: how the library and the GPU hold a transform.
+pub(super) type Rows = [[f32; 4]; 3];
+
+pub(super) const IDENTITY: Rows = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
+
+/// Local-to-world matrices that multiply column vectors, named by the order of their floats.
+#[derive(Clone, Copy, Debug)]
+pub enum Transforms<'a> {
+    /// Three rows of four, with the translation at 3, 7 and 11.
+    Rows3x4(Strided<'a, [f32; 12]>),
+    /// Four columns of three, with the translation at 9, 10 and 11.
+    Columns3x4(Strided<'a, [f32; 12]>),
+    /// Four rows of four, with the translation at 3, 7 and 11.
+    Rows4x4(Strided<'a, [f32; 16]>),
+    /// Four columns of four, with the translation at 12, 13 and 14.
+    Columns4x4(Strided<'a, [f32; 16]>),
+}
+
+impl Transforms<'_> {
+    pub(super) fn check(&self, count: usize) -> Result<()> {
+        match self {
+            Self::Rows3x4(values) => check_each(values, count, |m| check_rows(rows_3x4(m))),
+            Self::Columns3x4(values) => check_each(values, count, |m| check_rows(columns_3x4(m))),
+            Self::Rows4x4(values) => check_each(values, count, |m| {
+                check_rows(rows_4x4(m)).and_then(|()| check_affine([m[12], m[13], m[14], m[15]]))
+            }),
+            Self::Columns4x4(values) => check_each(values, count, |m| {
+                check_rows(columns_4x4(m)).and_then(|()| check_affine([m[3], m[7], m[11], m[15]]))
+            }),
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> Rows {
+        match self {
+            Self::Rows3x4(values) => rows_3x4(values.get(index)),
+            Self::Columns3x4(values) => columns_3x4(values.get(index)),
+            Self::Rows4x4(values) => rows_4x4(values.get(index)),
+            Self::Columns4x4(values) => columns_4x4(values.get(index)),
+        }
+    }
+}
+
+fn rows_3x4(m: [f32; 12]) -> Rows {
+    bytemuck::cast(m)
+}
+
+fn columns_3x4(m: [f32; 12]) -> Rows {
+    [0, 1, 2].map(|row| [m[row], m[row + 3], m[row + 6], m[row + 9]])
+}
+
+fn rows_4x4(m: [f32; 16]) -> Rows {
+    [0, 4, 8].map(|at| [m[at], m[at + 1], m[at + 2], m[at + 3]])
+}
+
+fn columns_4x4(m: [f32; 16]) -> Rows {
+    [0, 1, 2].map(|row| [m[row], m[row + 4], m[row + 8], m[row + 12]])
+}
+
+fn check_each<T: Pod>(values: &Strided<'_, T>, count: usize, check: impl Fn(T) -> Result<()>) -> Result<()> {
+    super::check_each("transforms", Some(values), count, check)
+}
+
+#[inline]
+fn check_rows(rows: Rows) -> Result<()> {
+    let limit = Vec4::new(MAX_SCALE, MAX_SCALE, MAX_SCALE, MAX_TRANSLATION);
+    let [x, y, z] = rows.map(|row| Vec4::from(row).abs().cmple(limit));
+    if (x & y & z).all() {
+        return Ok(());
+    }
+    Err(error!(
+        InvalidArgument,
+        " has rows {rows:?}; every value must be finite, within {MAX_SCALE:e}, or {MAX_TRANSLATION:e} for a translation"
+    ))
+}
+
+/// The tolerance admits matrices that went through an inverse.
+#[inline]
+fn check_affine(last_row: [f32; 4]) -> Result<()> {
+    ensure!(
+        (Vec4::from(last_row) - Vec4::W).abs().cmple(Vec4::splat(1e-5)).all(),
+        InvalidArgument,
+        " has the last row {last_row:?}, not [0, 0, 0, 1]: it is not affine, or its rows and columns are swapped"
+    );
+    Ok(())
+}
+
+pub(super) fn check_translation(translation: [f64; 3]) -> Result<()> {
+    ensure!(
+        translation.iter().all(|value| value.abs() <= MAX_TRANSLATION.into()),
+        InvalidArgument,
+        " is {translation:?}; every value must be finite and within {MAX_TRANSLATION:e}"
+    );
+    Ok(())
+}
+
+/// Whether the transform turns triangles over. In doubles, where no scale that is allowed underflows.
+#[inline]
+pub(super) fn is_mirrored(rows: &Rows) -> bool {
+    let [x, y, z] = rows.map(|[x, y, z, _]| DVec3::new(x.into(), y.into(), z.into()));
+    x.dot(y.cross(z)) < 0.0
+}

@@ -1,0 +1,65 @@
+//! Bulk input, read in place.
+
+use crate::error::{Result, ensure};
+use bytemuck::Pod;
+use std::marker::PhantomData;
+
+/// Values a fixed number of bytes apart: a slice, a field of an array of structs, or one value repeated.
+///
+/// Nothing has to be aligned.
+#[derive(Clone, Copy, Debug)]
+pub struct Strided<'a, T> {
+    bytes: &'a [u8],
+    stride: usize,
+    element: PhantomData<T>,
+}
+
+impl<'a, T: Pod> Strided<'a, T> {
+    /// Values at the start of `bytes` and every `stride` bytes after it. A stride of zero repeats the first.
+    pub fn new(bytes: &'a [u8], stride: usize) -> Self {
+        Self { bytes, stride, element: PhantomData }
+    }
+
+    /// The same value for every element.
+    pub fn repeat(value: &'a T) -> Self {
+        Self::new(bytemuck::bytes_of(value), 0)
+    }
+
+    /// Checks that there are `count` values, so that `get` cannot fail below that.
+    pub(crate) fn check(&self, name: &str, count: usize) -> Result<()> {
+        let held = match self.bytes.len().checked_sub(size_of::<T>()) {
+            Some(rest) => rest.checked_div(self.stride).map_or(usize::MAX, |more| more + 1),
+            None => 0,
+        };
+        ensure!(held >= count, InvalidArgument, "{name} holds {held} values; {count} are needed");
+        Ok(())
+    }
+
+    /// How many of the first `count` values can differ.
+    pub(crate) fn distinct(&self, count: usize) -> usize {
+        if self.stride == 0 { count.min(1) } else { count }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> T {
+        bytemuck::pod_read_unaligned(&self.bytes[index * self.stride..][..size_of::<T>()])
+    }
+}
+
+impl<'a, T: Pod> From<&'a [T]> for Strided<'a, T> {
+    fn from(values: &'a [T]) -> Self {
+        Self::new(bytemuck::cast_slice(values), size_of::<T>())
+    }
+}
+
+impl<'a, T: Pod, const N: usize> From<&'a [T; N]> for Strided<'a, T> {
+    fn from(values: &'a [T; N]) -> Self {
+        values.as_slice().into()
+    }
+}
+
+impl<'a, T: Pod> From<&'a Vec<T>> for Strided<'a, T> {
+    fn from(values: &'a Vec<T>) -> Self {
+        values.as_slice().into()
+    }
+}

@@ -1,0 +1,153 @@
+//! How the host describes the way it draws.
+
+use crate::{
+    error::{Result, ensure},
+    limits::{MAX_DEPTH_SIZE, MAX_SCALE, MAX_TRANSLATION},
+};
+use glam::{DMat4, DVec4, Mat4};
+
+bitflags::bitflags! {
+    /// The conventions of a camera. With none set they are Vulkan's, with a less-than depth test.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct CameraFlags: u32 {
+        /// Greater depth is nearer.
+        const REVERSED_DEPTH = 1;
+        /// Clip depth runs from -w to w, as in OpenGL.
+        const DEPTH_MINUS_ONE_TO_ONE = 2;
+        /// Clip +Y is towards row 0 of the depth image, as in Direct3D, Metal and WebGPU.
+        const Y_UP = 4;
+        /// Depth is clamped, so the near and far planes clip nothing.
+        const DEPTH_CLAMP = 8;
+        /// Samples are not at the standard positions. The exact size test is off.
+        const CUSTOM_SAMPLES = 16;
+        /// Rasterisation is conservative, which extrapolates depth. The exact size test and occlusion are off.
+        const CONSERVATIVE = 32;
+    }
+}
+
+/// The host's viewport, in pixels of the depth image, as in `VkViewport`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Viewport {
+    /// The left edge.
+    pub x: f32,
+    /// The edge that clip y = -w maps to, unless [`CameraFlags::Y_UP`] is set.
+    pub y: f32,
+    /// Zero makes an empty view.
+    pub width: f32,
+    /// Negative flips the image. Zero makes an empty view.
+    pub height: f32,
+    /// The depth range. Both zero mean 0 to 1.
+    pub min_depth: f32,
+    /// See `min_depth`.
+    pub max_depth: f32,
+}
+
+impl Viewport {
+    /// All of an image.
+    pub fn new(width: u32, height: u32) -> Self {
+        Self { width: width as f32, height: height as f32, ..Self::default() }
+    }
+
+    pub(super) fn depth_range(&self) -> (f64, f64) {
+        if (self.min_depth, self.max_depth) == (0.0, 0.0) {
+            (0.0, 1.0)
+        } else {
+            (self.min_depth.into(), self.max_depth.into())
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        let edges = [self.x, self.x + self.width, self.y, self.y + self.height];
+        ensure!(
+            edges.iter().all(|edge| edge.abs() <= MAX_DEPTH_SIZE as f32) && self.width >= 0.0,
+            InvalidArgument,
+            "camera.viewport is {self:?}; its edges must be within {MAX_DEPTH_SIZE}, and its width not negative"
+        );
+        ensure!(
+            self.min_depth.abs() <= MAX_SCALE && self.max_depth.abs() <= MAX_SCALE,
+            InvalidArgument,
+            "camera.viewport has the depth range {} to {}; both must be finite and within {MAX_SCALE:e}",
+            self.min_depth,
+            self.max_depth
+        );
+        Ok(())
+    }
+}
+
+/// The matrices and viewport that the host draws with, jitter included.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Camera {
+    /// From world space, less `origin`, to view space. Affine, and column major.
+    pub view: [f32; 16],
+    /// From view space to clip space. Column major.
+    pub projection: [f32; 16],
+    /// What the host subtracts from world positions before it draws: the eye, if it draws relative to the camera.
+    pub origin: [f64; 3],
+    /// Where clip space lands in the depth image.
+    pub viewport: Viewport,
+    /// The conventions.
+    pub flags: CameraFlags,
+    /// Samples a pixel: 1, 2, 4, 8 or 16. Zero means 1.
+    pub samples: u32,
+    /// How many pixels outside its bounds anything may be drawn, as wide lines and outlines are.
+    pub pixel_margin: f32,
+    /// How much nearer than its bounds anything may be drawn, in units of depth, as with a depth bias.
+    pub depth_margin: f32,
+}
+
+impl Camera {
+    pub(super) fn view_matrix(&self) -> DMat4 {
+        Mat4::from_cols_array(&self.view).as_dmat4()
+    }
+
+    pub(super) fn projection_matrix(&self) -> DMat4 {
+        Mat4::from_cols_array(&self.projection).as_dmat4()
+    }
+
+    pub(super) fn check_raster(&self) -> Result<()> {
+        self.viewport.check()?;
+        let Self { samples, pixel_margin, depth_margin, .. } = *self;
+        ensure!(
+            matches!(samples, 0 | 1 | 2 | 4 | 8 | 16),
+            InvalidArgument,
+            "camera.samples is {samples}; it must be 1, 2, 4, 8 or 16"
+        );
+        for (name, margin) in [("pixel_margin", pixel_margin), ("depth_margin", depth_margin)] {
+            ensure!(
+                (0.0..=MAX_DEPTH_SIZE as f32).contains(&margin),
+                InvalidArgument,
+                "camera.{name} is {margin}; it must be 0 to {MAX_DEPTH_SIZE}"
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_matrices(&self) -> Result<()> {
+        for (name, matrix) in [("view", &self.view), ("projection", &self.projection)] {
+            for (index, value) in matrix.iter().enumerate() {
+                let limit = if index < 12 { MAX_SCALE } else { MAX_TRANSLATION };
+                ensure!(
+                    value.abs() <= limit,
+                    InvalidArgument,
+                    "camera.{name}[{index}] is {value}; it must be finite and within {limit:e}"
+                );
+            }
+        }
+        ensure!(
+            self.origin.iter().all(|value| value.abs() <= MAX_TRANSLATION.into()),
+            InvalidArgument,
+            "camera.origin is {:?}; every value must be finite and within {MAX_TRANSLATION:e}",
+            self.origin
+        );
+        let (view, projection) = (self.view_matrix(), self.projection_matrix());
+        ensure!(
+            view.row(3).abs_diff_eq(DVec4::W, 1e-5),
+            InvalidArgument,
+            "camera.view has the last row {}, not [0, 0, 0, 1]: it is unset, not affine, or not column major",
+            view.row(3)
+        );
+        ensure!(view.determinant() != 0.0, InvalidArgument, "camera.view has no inverse");
+        ensure!(projection.determinant() != 0.0, InvalidArgument, "camera.projection has no inverse; is it unset?");
+        Ok(())
+    }
+}

@@ -1,0 +1,183 @@
+//! Turns a camera of any convention into the one form that the kernels test against.
+//!
+//! The work is done in doubles and about the eye, so the kernels' floats stay small wherever the camera is. What
+//! cannot be removed is bounded: the host draws with floats of its own, and a vertex lands a little way from where
+//! exact arithmetic puts it. `docs/architecture.md` derives the bounds.
+
+use super::{Camera, CameraFlags, DepthFormat, PixelRect, samples};
+use crate::{
+    error::{Result, ensure},
+    gpu::{EarlyView, Projection},
+    limits::{MAX_SCALE, MAX_TRANSLATION},
+};
+use glam::{DMat4, DVec2, DVec3, DVec4, Vec4Swizzles};
+
+/// A float's unit roundoff.
+const ROUNDOFF: f64 = f32::EPSILON as f64 / 2.0;
+/// Roundings allowed for, in the host and here together, on distances from the eye.
+const NEAR_ROUNDINGS: f64 = 16.0;
+/// Roundings allowed for on the eye's distance from the origin, which only the host's arithmetic carries.
+const FAR_ROUNDINGS: f64 = 4.0;
+/// The coarsest snapping that Vulkan allows, and the rounding of a pixel coordinate.
+const SNAP: f64 = 1.0 / 16.0 + 1.0 / 128.0;
+/// A plane that rounding moves by more than this for each unit of distance is left to the box test.
+const MAX_PLANE_ERROR: f64 = 1e-3;
+
+/// A checked camera.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lens {
+    pub pixels: PixelRect,
+    pub samples: u32,
+    pub flags: CameraFlags,
+    projection: Projection,
+    planes: [[f32; 4]; 6],
+    plane_error: f32,
+}
+
+impl Lens {
+    pub fn new(camera: &Camera) -> Result<Self> {
+        camera.check_raster()?;
+        let viewport = camera.viewport;
+        let half_size = DVec2::new(viewport.width.into(), viewport.height.into()) / 2.0;
+        let center = DVec2::new(viewport.x.into(), viewport.y.into()) + half_size;
+        let first = (center - half_size.abs()).floor().max(DVec2::ZERO);
+        let size =
+            if half_size.element_product() == 0.0 { DVec2::ZERO } else { (center + half_size.abs()).ceil() - first };
+        let mut lens = Self {
+            pixels: PixelRect {
+                origin: first.to_array().map(|at| at as u32),
+                size: size.to_array().map(|at| at as u32),
+            },
+            samples: camera.samples.max(1),
+            flags: camera.flags,
+            ..Self::default()
+        };
+        if lens.pixels.is_empty() {
+            // A minimised window: the matrices are likely to hold 0 / 0, and everything is outside this plane.
+            lens.planes[0][3] = -1e36;
+            return Ok(lens);
+        }
+        camera.check_matrices()?;
+
+        // Lines, points and conservative rasterisation reach a pixel past their geometry.
+        let guarded_half_size = half_size.abs() + 1.0 + f64::from(camera.pixel_margin);
+        let (min_depth, max_depth) = viewport.depth_range();
+        let reversed = camera.flags.contains(CameraFlags::REVERSED_DEPTH);
+        let near_is_high = reversed != (min_depth > max_depth);
+        let convention = convention(camera.flags, half_size / guarded_half_size, near_is_high);
+
+        let (view, projection) = (camera.view_matrix(), camera.projection_matrix());
+        check_depth_direction(convention * projection, reversed)?;
+        let eye = view.inverse().w_axis.xyz();
+        let to_clip = convention * projection * view * DMat4::from_translation(eye);
+        let magnitudes = convention.abs() * projection.abs() * view.abs();
+        let error_scale = magnitudes * DVec3::ONE.extend(0.0) * NEAR_ROUNDINGS * ROUNDOFF;
+        let world_eye = eye + DVec3::from(camera.origin);
+        let eye_high = world_eye.as_vec3();
+        let error_floor = magnitudes * (eye.abs() + world_eye.abs() * ROUNDOFF).extend(1.0) * FAR_ROUNDINGS * ROUNDOFF
+            + to_clip.w_axis.abs() * NEAR_ROUNDINGS * ROUNDOFF;
+        ensure!(
+            (magnitudes * DVec3::ONE.extend(0.0)).max_element() <= MAX_SCALE.into()
+                && world_eye.abs().max_element() <= 2.0 * f64::from(MAX_TRANSLATION),
+            InvalidArgument,
+            "camera.view and camera.projection together scale by more than {MAX_SCALE:e}, or put the eye past \
+             {MAX_TRANSLATION:e}"
+        );
+
+        let far_depth = if near_is_high { min_depth } else { max_depth };
+        let eye_low = world_eye - eye_high.as_dvec3();
+        lens.projection = Projection {
+            to_clip: to_clip.as_mat4().to_cols_array_2d(),
+            error_scale: error_scale.as_vec4().into(),
+            error_floor: error_floor.as_vec4().into(),
+            eye: eye_high.into(),
+            lowest: f32::MIN,
+            eye_low: eye_low.as_vec3().into(),
+            margin: SNAP as f32 + camera.pixel_margin,
+            pixel_scale: guarded_half_size.as_vec2().into(),
+            pixel_bias: (center - first).as_vec2().into(),
+            last_pixel: (size - 1.0).as_vec2().into(),
+            key_scale: ((max_depth - min_depth).abs() * (1.0 + 8.0 * ROUNDOFF)) as f32,
+            key_bias: (f64::from(lens.key_sign()) * far_depth
+                + far_depth.abs() * 8.0 * ROUNDOFF
+                + f64::from(camera.depth_margin)
+                + 1e-30) as f32,
+        };
+        lens.fit_planes(to_clip, error_scale, error_floor, eye_low);
+        Ok(lens)
+    }
+
+    /// Makes a stored depth into a key, which grows towards the eye.
+    pub fn key_sign(&self) -> f32 {
+        if self.flags.contains(CameraFlags::REVERSED_DEPTH) { 1.0 } else { -1.0 }
+    }
+
+    /// The projection onto a pyramid that was built from `pixels` of a depth image.
+    pub fn onto_pyramid(&self, pixels: PixelRect, format: DepthFormat) -> Projection {
+        // Reading a normalised depth as a float rounds once more.
+        let slack = if format.step() == 0.0 { 0.0 } else { format.step() + 4.0 * ROUNDOFF };
+        Projection {
+            last_pixel: pixels.size.map(|size| size as f32 - 1.0),
+            key_bias: (f64::from(self.projection.key_bias) + slack) as f32,
+            ..self.projection
+        }
+    }
+
+    /// What the early kernel reads. `min_pixels` is zero for no threshold.
+    pub fn early_view(&self, history: Projection, frustum: bool, exact_size: bool, min_pixels: f32) -> EarlyView {
+        let samples_are_known = !self.flags.intersects(CameraFlags::CUSTOM_SAMPLES | CameraFlags::CONSERVATIVE);
+        EarlyView {
+            planes: if frustum { self.planes } else { Default::default() },
+            camera: self.projection,
+            history,
+            sample_positions: samples::packed_positions(self.samples),
+            sample_count: if exact_size && samples_are_known { self.samples } else { 0 },
+            min_pixels: if min_pixels > 0.0 { min_pixels } else { -1.0 },
+            plane_error: self.plane_error,
+            padding: 0,
+        }
+    }
+
+    /// Unit planes for the sphere test, moved outwards by the rounding. One that is left at zero rejects nothing,
+    /// which is what an infinite far plane comes to.
+    fn fit_planes(&mut self, to_clip: DMat4, error_scale: DVec4, error_floor: DVec4, eye_low: DVec3) {
+        let (x, y, z, w) = (DVec4::X, DVec4::Y, DVec4::Z, DVec4::W);
+        let count = if self.flags.contains(CameraFlags::DEPTH_CLAMP) { 4 } else { 6 };
+        for (slot, in_clip) in self.planes.iter_mut().zip([w + x, w - x, w + y, w - y, z, w - z]).take(count) {
+            let plane = to_clip.transpose() * in_clip;
+            let length = plane.xyz().length();
+            let error = error_scale.dot(in_clip.abs()) / length;
+            if error <= MAX_PLANE_ERROR {
+                // The kernel subtracts only the eye's float from a sphere's centre.
+                let distance = (plane.w + error_floor.dot(in_clip.abs()) - plane.xyz().dot(eye_low)) / length;
+                let slack = (distance.abs() + eye_low.length()) * (error + 4.0 * ROUNDOFF);
+                *slot = (plane.xyz() / length).extend(distance + slack).as_vec4().into();
+                self.plane_error = self.plane_error.max(error as f32);
+            }
+        }
+    }
+}
+
+/// From the host's clip space to the kernels'. `scale` is negative on an axis that the viewport flips.
+fn convention(flags: CameraFlags, scale: DVec2, near_is_high: bool) -> DMat4 {
+    let y = if flags.contains(CameraFlags::Y_UP) { -scale.y } else { scale.y };
+    let zero_to_one =
+        if flags.contains(CameraFlags::DEPTH_MINUS_ONE_TO_ONE) { (DVec4::Z + DVec4::W) / 2.0 } else { DVec4::Z };
+    let nearness = if near_is_high { zero_to_one } else { DVec4::W - zero_to_one };
+    DMat4::from_rows(DVec4::X * scale.x, DVec4::Y * y, nearness, DVec4::W)
+}
+
+/// A perspective projection shows which way its depth runs. Believing a wrong flag would cull the front of the scene.
+fn check_depth_direction(to_clip: DMat4, reversed: bool) -> Result<()> {
+    // The centre of projection is the point that maps to (0, 0, z, 0), and it is on the near side if z is positive.
+    // Without perspective it is at infinity, and either direction is possible.
+    let center = to_clip.inverse().z_axis;
+    ensure!(
+        center.w >= -1e-6 * center.xyz().length(),
+        InvalidArgument,
+        "camera.flags {} REVERSED_DEPTH, but camera.projection gives nearer things {} depth",
+        if reversed { "has" } else { "lacks" },
+        if reversed { "less" } else { "greater" }
+    );
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! Cameras, depth images and the pyramid's shape. Nothing here knows of a graphics API.
+
+mod camera;
+mod depth;
+mod lens;
+mod pyramid;
+mod samples;
+
+pub use camera::{Camera, CameraFlags, Viewport};
+pub use depth::{Depth, DepthFormat};
+pub(crate) use {
+    lens::Lens,
+    pyramid::{PixelRect, PyramidRoom},
+};
