@@ -1,0 +1,44 @@
+//! The one camera of every row: 70 degrees vertical, reversed infinite depth, turning on the spot.
+
+use glam::{Mat4, Vec2, Vec3, vec2, vec4};
+
+pub const NEAR: f32 = 0.1;
+const EYE: Vec3 = Vec3::new(0.0, 2.0, 0.0);
+const VERTICAL_DEGREES: f32 = 70.0;
+const DEGREES_A_FRAME: f32 = 0.1;
+
+#[derive(Clone, Copy)]
+pub struct Camera {
+    /// Right-handed: it looks along -Z.
+    pub view: Mat4,
+    pub size: [u32; 2],
+}
+
+impl Camera {
+    /// The camera at `step`. The last timed frame is step 0, so what is visible then depends on no option.
+    pub fn at(step: i32, size: [u32; 2]) -> Self {
+        let turn = Mat4::from_rotation_y((step as f32 * DEGREES_A_FRAME).to_radians());
+        Self { view: turn * Mat4::from_translation(-EYE), size }
+    }
+
+    /// The tangents of half the horizontal and half the vertical angle.
+    pub fn tangents(&self) -> Vec2 {
+        vec2(self.size[0] as f32 / self.size[1] as f32, 1.0) * (VERTICAL_DEGREES / 2.0).to_radians().tan()
+    }
+
+    /// To Vulkan's clip space, where Y points down.
+    pub fn projection(&self) -> Mat4 {
+        let scale = self.tangents().recip();
+        Mat4::from_cols(
+            vec4(scale.x, 0.0, 0.0, 0.0),
+            vec4(0.0, -scale.y, 0.0, 0.0),
+            vec4(0.0, 0.0, 0.0, -1.0),
+            vec4(0.0, 0.0, NEAR, 0.0),
+        )
+    }
+
+    /// To a space with the screen's axes, in metres: right, down and ahead.
+    pub fn to_eye(self) -> Mat4 {
+        Mat4::from_scale(Vec3::new(1.0, -1.0, -1.0)) * self.view
+    }
+}

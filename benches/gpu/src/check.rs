@@ -1,0 +1,140 @@
+//! Holds a visible set against bounds worked out on the CPU, so that a wrong result never gets a time.
+
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
+
+use crate::backdrop::Backdrop;
+use crate::camera::{Camera, NEAR};
+use crate::instances::Instance;
+
+/// In normalised device coordinates: more than a texel of either pyramid, and than the camera turns in a frame.
+const SCREEN_SLACK: f32 = 0.015;
+/// As a share of a distance: more than a frame's turn changes it by.
+const DISTANCE_SLACK: f32 = 0.01;
+
+/// A culler may widen the frustum by a pixel or so, for the rasteriser's sake. Far away that is more than a radius.
+const GUARD_PIXELS: f32 = 2.0;
+
+/// What any culler must do with an instance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Verdict {
+    Visible,
+    Outside,
+    Hidden,
+    /// Too near an edge to say.
+    Either,
+}
+
+pub struct Expected(Vec<Verdict>);
+
+impl Expected {
+    pub fn new(instances: &[Instance], backdrop: &Backdrop, camera: &Camera) -> Self {
+        let tangents = camera.tangents();
+        let (x, y) = (tangents.x, tangents.y);
+        let sides = [vec3(1.0, 0.0, x), vec3(-1.0, 0.0, x), vec3(0.0, 1.0, y), vec3(0.0, -1.0, y)].map(Vec3::normalize);
+        let guard = GUARD_PIXELS * 2.0 * y / camera.size[1] as f32;
+        let judge = Judge { to_eye: camera.to_eye(), tangents, sides, guard, backdrop };
+        Self(instances.iter().map(|instance| judge.verdict(instance)).collect())
+    }
+
+    /// Checks the slots of a frame's early and late lists together.
+    pub fn check(&self, drawn: &[u32]) -> Result<(), String> {
+        let mut seen = vec![false; self.0.len()];
+        for &slot in drawn {
+            let seen = seen.get_mut(slot as usize).ok_or_else(|| format!("drew slot {slot}, which does not exist"))?;
+            if std::mem::replace(seen, true) {
+                return Err(format!("drew slot {slot} twice"));
+            }
+        }
+        let mut wrong = self.0.iter().zip(seen).enumerate().filter(|&(_, (&verdict, seen))| match verdict {
+            Verdict::Visible => !seen,
+            Verdict::Outside | Verdict::Hidden => seen,
+            Verdict::Either => false,
+        });
+        let Some((slot, (verdict, seen))) = wrong.next() else { return Ok(()) };
+        let did = if seen { "drew" } else { "lost" };
+        Err(format!("{did} slot {slot}, which is clearly {verdict:?}; {} more are wrong", wrong.count()))
+    }
+}
+
+struct Judge<'a> {
+    to_eye: Mat4,
+    tangents: Vec2,
+    /// The inward normals of the frustum's sides.
+    sides: [Vec3; 4],
+    /// The width of the guard a metre ahead.
+    guard: f32,
+    backdrop: &'a Backdrop,
+}
+
+impl Judge<'_> {
+    fn verdict(&self, instance: &Instance) -> Verdict {
+        let center = self.to_eye.transform_point3(instance.position);
+        let inside = self.sides.map(|normal| (normal.dot(center), normal));
+        let (margin, normal) = inside.into_iter().reduce(|a, b| if a.0 < b.0 { a } else { b }).expect("four sides");
+        // A culler may judge by the mesh's box, whose corners are 1.73 radii out.
+        let outer_radius = 2.0 * instance.radius;
+        if margin < -outer_radius - self.guard * center.z.abs() {
+            Verdict::Outside
+        } else if self.shows(center + normal * (0.9 * instance.radius)) {
+            Verdict::Visible
+        } else if self.hides(center, outer_radius) {
+            Verdict::Hidden
+        } else {
+            Verdict::Either
+        }
+    }
+
+    fn on_screen(&self, point: Vec3) -> Vec2 {
+        point.xy() / (point.z * self.tangents)
+    }
+
+    fn shows(&self, point: Vec3) -> bool {
+        let at = self.on_screen(point);
+        point.z > NEAR
+            && at.abs().max_element() < 1.0
+            && point.z * (1.0 + DISTANCE_SLACK) < self.backdrop.distances_around(at, SCREEN_SLACK).x
+    }
+
+    fn hides(&self, center: Vec3, radius: f32) -> bool {
+        let nearest = center.z - radius;
+        if nearest <= NEAR {
+            return false;
+        }
+        let half_size = radius * (1.0 + center.xy().length() / center.z) / (nearest * self.tangents.y);
+        // The texels that a pyramid test reads reach a few times the size of a bound past it.
+        let reach = 4.0 * half_size + SCREEN_SLACK;
+        nearest * (1.0 - DISTANCE_SLACK) > self.backdrop.distances_around(self.on_screen(center), reach).y
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::instances::{field, probes};
+
+    fn slots(expected: &Expected, verdict: Verdict) -> Vec<u32> {
+        (0..).zip(&expected.0).filter(|&(_, &found)| found == verdict).map(|(slot, _)| slot).collect()
+    }
+
+    #[test]
+    fn every_kind_of_wrong_list_is_refused() {
+        let expected = Expected::new(&field(40_000), &Backdrop::wall(150.0), &Camera::at(0, [1920, 1080]));
+        let visible = slots(&expected, Verdict::Visible);
+        assert!((1_650..1_850).contains(&visible.len()), "{} are visible", visible.len());
+        assert!(slots(&expected, Verdict::Either).len() < 400);
+        assert_eq!(expected.check(&visible), Ok(()));
+
+        assert!(expected.check(&visible[1..]).is_err());
+        let [outside, hidden] = [Verdict::Outside, Verdict::Hidden].map(|verdict| slots(&expected, verdict)[0]);
+        for extra in [visible[0], outside, hidden, 40_000] {
+            assert!(expected.check(&[&visible[..], &[extra]].concat()).is_err());
+        }
+    }
+
+    #[test]
+    fn probes_test_a_pyramid_both_ways() {
+        let camera = Camera::at(0, [1920, 1080]);
+        let expected = Expected::new(&probes(&camera), &Backdrop::panels(), &camera);
+        assert!([Verdict::Visible, Verdict::Hidden].iter().all(|&verdict| slots(&expected, verdict).len() > 1_000));
+    }
+}

@@ -1,0 +1,70 @@
+//! The scenes.
+
+use std::f32::consts::TAU;
+
+use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
+use glam::{Quat, Vec3, vec2, vec3};
+
+use crate::camera::Camera;
+
+/// Each has one part, and is a sphere of radius 1 in a box of +-1.
+pub const MESHES: u32 = 64;
+pub const INDICES_A_MESH: u32 = 960;
+
+const SEED: u64 = 1;
+const GRID_METRES: f32 = 4.0;
+const PROBES: u32 = 4096;
+
+/// Also the baseline's 48-byte record.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    pub position: Vec3,
+    /// The uniform scale.
+    pub radius: f32,
+    pub rotation: Quat,
+    pub mesh: u32,
+    /// Where a renderer keeps the material and the like.
+    host_data: [u32; 3],
+}
+
+impl Instance {
+    fn new(position: Vec3, radius: f32, rng: &mut Rng) -> Self {
+        Self { position, radius, rotation: random_rotation(rng), mesh: rng.u32(..MESHES), host_data: [0; 3] }
+    }
+}
+
+/// Uniform over all rotations (Shoemake, Graphics Gems III).
+fn random_rotation(rng: &mut Rng) -> Quat {
+    let share = rng.f32();
+    let [a, b] = [share, 1.0 - share].map(|share| glam::Vec2::from_angle(TAU * rng.f32()) * share.sqrt());
+    Quat::from_xyzw(a.x, a.y, b.x, b.y)
+}
+
+/// A jittered square grid around the eye, in shuffled order.
+pub fn field(count: u32) -> Vec<Instance> {
+    let mut rng = Rng::with_seed(SEED);
+    let side = f64::from(count).sqrt().ceil() as u32;
+    let mut squares: Vec<u32> = (0..count).collect();
+    rng.shuffle(&mut squares);
+    let place = |square: u32| {
+        let [x, z] = [square % side, square / side].map(|at| (at as f32 - side as f32 / 2.0 + rng.f32()) * GRID_METRES);
+        Instance::new(vec3(x, 4.0 * rng.f32(), z), 0.5 + rng.f32(), &mut rng)
+    };
+    squares.into_iter().map(place).collect()
+}
+
+/// Spheres all over the screen, from two pixels to a third of its height across, so that they read every level of a
+/// pyramid. They stand in front of, among and behind the panels of [`Backdrop::panels`](crate::backdrop::Backdrop::panels).
+pub fn probes(camera: &Camera) -> Vec<Instance> {
+    let mut rng = Rng::with_seed(SEED);
+    let to_world = camera.to_eye().inverse();
+    let place = |_| {
+        let direction = ((vec2(rng.f32(), rng.f32()) * 2.0 - 1.0) * camera.tangents()).extend(1.0);
+        let distance = 10.0 * 60f32.powf(rng.f32());
+        let radius = distance * 0.001 * 200f32.powf(rng.f32());
+        Instance::new(to_world.transform_point3(direction * distance), radius, &mut rng)
+    };
+    (0..PROBES).map(place).collect()
+}

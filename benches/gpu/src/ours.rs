@@ -1,0 +1,211 @@
+//! The library, driven through its public API as an engine on Vulkan drives it.
+
+use cullis::{
+    Bounds, BufferRange, CameraFlags, Context, ContextOptions, Cull, Depth, Form, GroupMapId, InstanceData, List,
+    MeshDesc, MeshId, Output, OutputLayout, Part, Scene, Statistics, Transforms, View, ViewDesc, Viewport, VulkanDesc,
+};
+use cullis_test_host::vk::{self, Handle};
+use cullis_test_host::{Buffer, Commands, DepthTarget, Gpu, Memory, transform_rows};
+use glam::{Mat4, Vec3};
+
+use crate::Result;
+use crate::instances::{INDICES_A_MESH, Instance, MESHES};
+use crate::timing::{Culler, Frame, Times};
+
+/// Instances a call, so that a large scene needs no second copy of its transforms.
+const INSTANCES_A_CALL: usize = 1 << 16;
+
+/// The host's buffers for one list.
+struct Lent {
+    list: List,
+    commands: Buffer,
+    instances: Buffer,
+}
+
+pub struct Ours {
+    view: View,
+    _scene: Scene,
+    context: Context,
+    layout: OutputLayout,
+    /// The mesh of each slot.
+    meshes: Vec<MeshId>,
+    lent: [Lent; 2],
+    depth: DepthTarget,
+    camera: cullis::Camera,
+    newest: u64,
+    /// If the library times its passes: what it said of each finished frame.
+    profile: Option<Vec<Statistics>>,
+    /// Last, so that the device outlives the context.
+    _gpu: Gpu,
+}
+
+impl Ours {
+    pub fn new(gpu: &Gpu, instances: &[Instance], depth: &DepthTarget, plain: bool, profiled: bool) -> Result<Self> {
+        let context = open_context(gpu, plain)?;
+        let scene = Scene::new(&context)?;
+        let meshes = populate(&scene, instances)?;
+        let layout = scene.layout(Form::Batches, GroupMapId::default())?;
+        let sizes = layout.sizes();
+        let lent = [List::Early, List::Late].map(|list| Lent {
+            list,
+            commands: gpu.buffer(sizes.commands, Memory::Device),
+            instances: gpu.buffer(sizes.instances, Memory::Device),
+        });
+        Ok(Self {
+            view: View::new(&scene, &ViewDesc::default())?,
+            _scene: scene,
+            context,
+            layout,
+            meshes,
+            lent,
+            depth: depth.clone(),
+            camera: cullis::Camera::default(),
+            newest: 0,
+            profile: profiled.then(Vec::new),
+            _gpu: gpu.clone(),
+        })
+    }
+
+    /// The median microseconds of each pass over the last `frames` frames, all of which must have finished.
+    pub fn pass_times(mut self, frames: u32) -> Result<Vec<(&'static str, f64)>> {
+        self.gather_profile(self.newest)?;
+        let profile = self.profile.as_deref().ok_or("the passes were not timed")?;
+        let passes = profile.iter().rev().take(frames as usize);
+        let passes = passes.map(|it| [it.upload_ns, it.early_ns, it.pyramid_ns, it.late_ns].map(|ns| ns as f64 / 1e3));
+        let median = |pass: usize| Times::of(passes.clone().map(|times| times[pass]).collect()).median_us;
+        Ok(["upload", "early", "pyramid", "late"].into_iter().zip((0..).map(median)).collect())
+    }
+
+    /// A view keeps only its newest statistics, so frames are declared finished one by one.
+    fn gather_profile(&mut self, finished: u64) -> Result<()> {
+        let Some(profile) = &mut self.profile else { return Ok(()) };
+        for frame in profile.len() as u64 + 1..=finished {
+            self.context.frames_finished(frame)?;
+            let statistics = self.view.statistics()?.filter(|statistics| statistics.frame == frame);
+            profile.push(statistics.ok_or_else(|| format!("the library has no statistics for frame {frame}"))?);
+        }
+        Ok(())
+    }
+
+    /// Follows each command into the list, as a draw would.
+    fn slots_drawn(&self, lent: &Lent) -> Result<Vec<u32>> {
+        let (commands, list) = (lent.commands.read::<[u32; 5]>(), lent.instances.read::<u32>());
+        let mut drawn = Vec::new();
+        for (batch, [index_count, count, _, _, first_instance]) in self.layout.batches().iter().zip(commands) {
+            let first = if self.context.info().first_instance { first_instance } else { batch.first_instance };
+            let slots =
+                list.get(first as usize..first as usize + count as usize).ok_or("a command overruns the list")?;
+            let has_mesh = |&slot: &u32| self.meshes.get(slot as usize) == Some(&batch.mesh);
+            if (count != 0 && index_count != INDICES_A_MESH) || !slots.iter().all(has_mesh) {
+                return Err(format!("the library drew the wrong geometry in {batch:?}").into());
+            }
+            drawn.extend(slots);
+        }
+        Ok(drawn)
+    }
+}
+
+impl Culler for Ours {
+    fn begin(&mut self, frame: &Frame, _: &mut Commands) -> Result<()> {
+        let Frame { number, finished, camera } = *frame;
+        self.gather_profile(finished)?;
+        self.camera = cullis::Camera {
+            view: camera.view.to_cols_array(),
+            projection: camera.projection().to_cols_array(),
+            viewport: Viewport::new(camera.size[0], camera.size[1]),
+            flags: CameraFlags::REVERSED_DEPTH,
+            ..cullis::Camera::default()
+        };
+        let timed = self.profile.is_some();
+        self.newest =
+            self.context.begin_frame(&cullis::Frame { number, finished, timed, ..cullis::Frame::default() })?;
+        Ok(())
+    }
+
+    fn early(&mut self, commands: &mut Commands) -> Result<()> {
+        let range = |buffer: &Buffer| BufferRange { buffer: buffer.raw().as_raw(), offset: 0, size: buffer.size() };
+        let outputs = self.lent.each_ref().map(|lent| Output {
+            list: lent.list,
+            first_instance: self.context.info().first_instance,
+            commands: range(&lent.commands),
+            instances: range(&lent.instances),
+            ..Output::default()
+        });
+        // The baseline has no size test, and both sides must do the same work.
+        let cull = Cull { camera: self.camera, outputs: &outputs, no_exact_size: true, ..Cull::default() };
+        Ok(self.view.cull_early(&cull, lend(commands))?)
+    }
+
+    fn pyramid(&mut self, commands: &mut Commands) -> Result<()> {
+        let [width, height] = self.depth.size();
+        let depth = Depth { image: self.depth.view().raw().as_raw(), width, height, ..Depth::default() };
+        Ok(self.view.build_pyramid(&depth, lend(commands))?)
+    }
+
+    fn late(&mut self, commands: &mut Commands) -> Result<()> {
+        self.view.cull_late(None, lend(commands))?;
+        Ok(self.context.end_frame()?)
+    }
+
+    fn drawn(&self) -> Result<[Vec<u32>; 2]> {
+        Ok([self.slots_drawn(&self.lent[0])?, self.slots_drawn(&self.lent[1])?])
+    }
+}
+
+fn open_context(gpu: &Gpu, plain_kernels: bool) -> cullis::Result<Context> {
+    let handles = gpu.handles();
+    let desc = VulkanDesc {
+        instance: handles.instance,
+        physical_device: handles.physical_device,
+        device: handles.device,
+        get_instance_proc_addr: handles.get_instance_proc_addr,
+        queue_families: &[handles.queue_family],
+        first_instance: handles.features.multi_draw,
+        debug_utils: handles.features.debug_utils,
+        pipeline_cache: vk::PipelineCache::null(),
+        allocator: None,
+    };
+    // SAFETY: `desc` is true of the device, which `Ours` keeps for longer than the context.
+    unsafe { Context::from_vulkan(desc, &ContextOptions { plain_kernels, ..ContextOptions::default() }) }
+}
+
+fn lend(commands: &mut Commands) -> cullis::Commands<'_> {
+    // SAFETY: the command buffer is recording, outside a render pass. The timer waits for every submission before it
+    // returns, so the outputs and the depth outlive the work.
+    unsafe { cullis::Commands::vulkan(commands.raw()) }
+}
+
+/// Creates and commits `instances`, each in the slot of its index. Returns the mesh of each.
+fn populate(scene: &Scene, instances: &[Instance]) -> Result<Vec<MeshId>> {
+    scene.reserve(instances.len() as u32, MESHES)?;
+    let create_mesh = |index| {
+        let parts = [Part { first_index: index * INDICES_A_MESH, index_count: INDICES_A_MESH, ..Part::default() }];
+        scene.create_mesh(&MeshDesc {
+            bounds: Bounds::from_sphere([0.0; 3], 1.0),
+            parts: &parts,
+            ..MeshDesc::default()
+        })
+    };
+    let ids = (0..MESHES).map(create_mesh).collect::<cullis::Result<Vec<_>>>()?;
+    let meshes: Vec<MeshId> = instances.iter().map(|instance| ids[instance.mesh as usize]).collect();
+
+    for (call, instances) in instances.chunks(INSTANCES_A_CALL).enumerate() {
+        let start = call * INSTANCES_A_CALL;
+        let transforms: Vec<[f32; 12]> = instances.iter().map(transform).collect();
+        let data = InstanceData {
+            meshes: Some(meshes[start..].into()),
+            transforms: Some(Transforms::Rows3x4((&transforms).into())),
+            ..InstanceData::default()
+        };
+        if scene.create_instances(instances.len() as u32, &data)?.slot() as usize != start {
+            return Err("a new scene did not give out its slots in order".into());
+        }
+    }
+    scene.commit()?;
+    Ok(meshes)
+}
+
+fn transform(instance: &Instance) -> [f32; 12] {
+    let Instance { position, radius, rotation, .. } = *instance;
+    bytemuck::cast(transform_rows(Mat4::from_scale_rotation_translation(Vec3::splat(radius), rotation, position)))
+}

@@ -1,0 +1,132 @@
+//! Runs a culler's frames between timestamps. Both sides go through here, so they are timed alike.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use cullis_test_host::{Access, Commands, Gpu, Submission, Timestamps};
+
+use crate::{Result, camera::Camera};
+
+/// Enough to keep the GPU busy, and so its clocks up, while the next submission is recorded.
+const FRAMES_A_SUBMIT: usize = 50;
+const WARM_UP: Duration = Duration::from_millis(300);
+
+pub struct Frame {
+    /// Counts from 1.
+    pub number: u64,
+    /// The newest frame that the GPU has finished, or 0.
+    pub finished: u64,
+    pub camera: Camera,
+}
+
+/// A two-phase culler. Each stage ends with the barrier that the next stage, and the host's draws, need.
+pub trait Culler {
+    /// Whatever this records is not timed.
+    fn begin(&mut self, frame: &Frame, commands: &mut Commands) -> Result<()>;
+    fn early(&mut self, commands: &mut Commands) -> Result<()>;
+    fn pyramid(&mut self, commands: &mut Commands) -> Result<()>;
+    fn late(&mut self, commands: &mut Commands) -> Result<()>;
+    /// The slots that the last frame's early and late lists draw.
+    fn drawn(&self) -> Result<[Vec<u32>; 2]>;
+}
+
+/// Which stages stand between the timestamps. All are run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timed {
+    Frame,
+    Pyramid,
+}
+
+#[derive(Clone, Copy)]
+pub struct Times {
+    pub p10_us: f64,
+    pub median_us: f64,
+    pub p90_us: f64,
+}
+
+impl Times {
+    pub fn of(mut samples: Vec<f64>) -> Self {
+        samples.sort_by(f64::total_cmp);
+        let [p10_us, median_us, p90_us] = [10, 50, 90].map(|percent| samples[samples.len() * percent / 100]);
+        Self { p10_us, median_us, p90_us }
+    }
+}
+
+pub struct Timer<'a> {
+    pub gpu: &'a Gpu,
+    pub size: [u32; 2],
+    pub timed: Timed,
+    pub frames: u32,
+}
+
+impl Timer<'_> {
+    /// Warms a new culler up, then times it on the frames that end with the camera at step 0.
+    pub fn measure(&self, culler: &mut dyn Culler) -> Result<Times> {
+        let first = 1 - self.frames as i32;
+        let lead_in = first - self.frames.min(2 * FRAMES_A_SUBMIT as u32) as i32..first;
+        // The first frame uploads and compiles, which must not count towards the warm-up.
+        let mut finished = self.run(culler, 0, lead_in.start - 1..lead_in.start)?.len() as u64;
+        let start = Instant::now();
+        while finished == 1 || start.elapsed() < WARM_UP {
+            finished += self.run(culler, finished, lead_in.clone())?.len() as u64;
+        }
+        // The timed frames follow others with no pause.
+        Ok(Times::of(self.run(culler, finished, lead_in.start..1)?.split_off(lead_in.len())))
+    }
+
+    /// The time of a frame at each of the camera's `steps`.
+    fn run(&self, culler: &mut dyn Culler, mut finished: u64, steps: Range<i32>) -> Result<Vec<f64>> {
+        let steps: Vec<i32> = steps.collect();
+        let timestamps = self.gpu.timestamps(2 * steps.len() as u32).ok_or("the device has no timestamps")?;
+        let (mut number, mut index) = (finished, 0);
+        let mut in_flight: Option<(Submission, u64)> = None;
+        for batch in steps.chunks(FRAMES_A_SUBMIT) {
+            let mut commands = self.gpu.commands();
+            for &step in batch {
+                number += 1;
+                culler.begin(&Frame { number, finished, camera: Camera::at(step, self.size) }, &mut commands)?;
+                self.record(culler, &mut commands, &timestamps, index)?;
+                index += 2;
+            }
+            if let Some((previous, last)) = in_flight.replace((commands.submit(), number)) {
+                previous.wait();
+                finished = last;
+            }
+        }
+        drop(in_flight);
+        Ok(timestamps.read_us().chunks(2).map(|pair| pair[1] - pair[0]).collect())
+    }
+
+    fn record(
+        &self,
+        culler: &mut dyn Culler,
+        commands: &mut Commands,
+        timestamps: &Timestamps,
+        index: u32,
+    ) -> Result<()> {
+        let start = |commands: &mut Commands| {
+            // Nothing from before may still be running, or it would be timed, or hide what is.
+            commands.barrier(Access::ALL, Access::ALL);
+            commands.timestamp(timestamps, index);
+        };
+        match self.timed {
+            Timed::Frame => {
+                start(commands);
+                culler.early(commands)?;
+                culler.pyramid(commands)?;
+                culler.late(commands)?;
+                commands.timestamp(timestamps, index + 1);
+            }
+            Timed::Pyramid => {
+                culler.early(commands)?;
+                start(commands);
+                culler.pyramid(commands)?;
+                commands.timestamp(timestamps, index + 1);
+                commands.barrier(Access::ALL, Access::ALL);
+                culler.late(commands)?;
+            }
+        }
+        commands.barrier(Access::ALL, Access::ALL);
+        Ok(())
+    }
+}
