@@ -10,7 +10,7 @@ namespace {
 /// Even, so that a street runs along X = 0.
 constexpr int blocks_across = 24;
 constexpr double city_radius = blocks_across * block_pitch / 2;
-constexpr double drive_start = 4.9 * block_pitch, drive_end = 3.2 * block_pitch;
+constexpr double drive_start = 4.9 * block_pitch, drive_end = 3.24 * block_pitch;
 constexpr double lane_offset = 2.1;
 
 constexpr Colour wall_paints[] = {0xb8664c, 0xd9b98c, 0xe6d8bd, 0xa9553f, 0xc9ccc8, 0xd99a6c, 0x9db2b8, 0xe3c579};

@@ -131,6 +131,7 @@ void Device::create_device() {
     queue.queueCount = 1;
     queue.pQueuePriorities = &priority;
     // The renderer needs these. Cullis needs no feature.
+    VkPhysicalDeviceFeatures enabled_features{};
     enabled_features.multiDrawIndirect = VK_TRUE;
     enabled_features.drawIndirectFirstInstance = VK_TRUE;
 

@@ -50,7 +50,6 @@ public:
     VkDevice handle{};
     uint32_t queue_family = 0;
     VkPhysicalDeviceProperties properties{};
-    VkPhysicalDeviceFeatures enabled_features{};
     bool has_debug_utils = false;
     static constexpr uint32_t api_version = VK_API_VERSION_1_1;
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "camera.h"
+
+#include <optional>
+#include <string>
+
+struct Options {
+    std::optional<std::string> file;
+    Size size{1280, 720};
+    uint32_t frames = 16;
+    std::optional<uint32_t> camera;
+    std::string out = DEMO_DEFAULT_OUT;
+    bool json = false;
+    float min_pixels = 0;
+};
+
+/// The options, or nothing if help was asked for and printed. Throws on a bad option.
+std::optional<Options> parse_options(int argc, char** argv);
