@@ -1,0 +1,127 @@
+//! Cameras of any convention, and what a Vulkan rasteriser makes of them.
+
+use super::{between, host::vk};
+use cullis::{Camera, CameraFlags, Viewport};
+use glam::{DMat4, DVec3, DVec4, Mat4, Vec3, dvec3, dvec4};
+use std::ops::Range;
+
+/// A projection that looks along -Z, with +Y up in clip space.
+#[derive(Clone, Copy, Debug)]
+pub struct Optics {
+    /// The left and right edges: tangents, or distances if orthographic.
+    pub x: [f64; 2],
+    /// The bottom and top edges.
+    pub y: [f64; 2],
+    pub near: f64,
+    /// May be infinite under perspective.
+    pub far: f64,
+    pub orthographic: bool,
+    pub flags: CameraFlags,
+}
+
+impl Default for Optics {
+    /// 90 degrees both ways, from 0.1 to 1000.
+    fn default() -> Self {
+        let edges = [-1.0, 1.0];
+        Self { x: edges, y: edges, near: 0.1, far: 1000.0, orthographic: false, flags: CameraFlags::empty() }
+    }
+}
+
+impl Optics {
+    /// Centred, reaching `x` and `y` to either side.
+    pub fn reaching(x: f64, y: f64) -> Self {
+        Self { x: [-x, x], y: [-y, y], ..Self::default() }
+    }
+
+    pub fn matrix(&self) -> DMat4 {
+        let Self { near, far, .. } = *self;
+        let w = if self.orthographic { DVec4::W } else { -DVec4::Z };
+        let across = |axis: DVec4, [low, high]: [f64; 2]| (2.0 * axis - (high + low) * w) / (high - low);
+        let span = if self.orthographic { far - near } else { 1.0 - near / far };
+        let mut z = dvec4(0.0, 0.0, -1.0, -near) / span;
+        if self.flags.contains(CameraFlags::REVERSED_DEPTH) {
+            z = w - z;
+        }
+        if self.flags.contains(CameraFlags::DEPTH_MINUS_ONE_TO_ONE) {
+            z = 2.0 * z - w;
+        }
+        DMat4::from_rows(across(DVec4::X, self.x), across(DVec4::Y, self.y), z, w)
+    }
+
+    /// At the origin, over all of an image.
+    pub fn camera(&self, width: u32, height: u32) -> Camera {
+        Camera {
+            view: Mat4::IDENTITY.to_cols_array(),
+            projection: self.matrix().as_mat4().to_cols_array(),
+            viewport: Viewport::new(width, height),
+            flags: self.flags,
+            ..Camera::default()
+        }
+    }
+}
+
+/// At the origin looking along -Z, from 0.1 to 1000, 90 degrees high with square pixels. Row 0 is towards -Y.
+pub fn camera(width: u32, height: u32) -> Camera {
+    Optics::reaching(f64::from(width) / f64::from(height), 1.0).camera(width, height)
+}
+
+pub trait CameraExt {
+    /// The camera after `pose` has moved it from the origin.
+    fn posed(self, pose: Mat4) -> Camera;
+    /// From world space, less the origin, to Vulkan's clip space, multiplied in floats as a host would.
+    fn vulkan_matrix(&self) -> Mat4;
+    fn vulkan_viewport(&self) -> vk::Viewport;
+    /// What depth is cleared to.
+    fn far_depth(&self) -> f32;
+    /// What the depth image holds for a surface `distance` along -Z of view space.
+    fn depth_at(&self, distance: f32) -> f32;
+    /// The point of view space that is `distance` along -Z, under a position of the image.
+    fn under(&self, pixel: [f32; 2], distance: f32) -> Vec3;
+    /// Makes a cube or a quad flat, and puts it over some columns and rows at `distance`.
+    fn over(&self, columns: Range<f32>, rows: Range<f32>, distance: f32) -> Mat4;
+}
+
+fn vulkan_projection(camera: &Camera) -> Mat4 {
+    let [x, y, z, w] = [0, 1, 2, 3].map(|row| Mat4::from_cols_array(&camera.projection).row(row));
+    let y = if camera.flags.contains(CameraFlags::Y_UP) { -y } else { y };
+    let z = if camera.flags.contains(CameraFlags::DEPTH_MINUS_ONE_TO_ONE) { (z + w) / 2.0 } else { z };
+    Mat4::from_rows(x, y, z, w)
+}
+
+impl CameraExt for Camera {
+    fn posed(self, pose: Mat4) -> Camera {
+        Camera { view: pose.as_dmat4().inverse().as_mat4().to_cols_array(), ..self }
+    }
+
+    fn vulkan_matrix(&self) -> Mat4 {
+        vulkan_projection(self) * Mat4::from_cols_array(&self.view)
+    }
+
+    fn vulkan_viewport(&self) -> vk::Viewport {
+        let Viewport { x, y, width, height, min_depth, max_depth } = self.viewport;
+        let max_depth = if (min_depth, max_depth) == (0.0, 0.0) { 1.0 } else { max_depth };
+        vk::Viewport { x, y, width, height, min_depth, max_depth }
+    }
+
+    fn far_depth(&self) -> f32 {
+        if self.flags.contains(CameraFlags::REVERSED_DEPTH) { 0.0 } else { 1.0 }
+    }
+
+    fn depth_at(&self, distance: f32) -> f32 {
+        let vk::Viewport { min_depth, max_depth, .. } = self.vulkan_viewport();
+        let z = vulkan_projection(self).as_dmat4().project_point3(DVec3::NEG_Z * f64::from(distance)).z;
+        (f64::from(min_depth) + z * f64::from(max_depth - min_depth)) as f32
+    }
+
+    fn under(&self, [column, row]: [f32; 2], distance: f32) -> Vec3 {
+        let Viewport { x, y, width, height, .. } = self.viewport;
+        let [x, y] = [(column - x, width), (row - y, height)].map(|(at, size)| 2.0 * f64::from(at / size) - 1.0);
+        let inverse = vulkan_projection(self).as_dmat4().inverse();
+        let [a, b] = [0.25, 0.75].map(|z| inverse.project_point3(dvec3(x, y, z)));
+        a.lerp(b, (-f64::from(distance) - a.z) / (b.z - a.z)).as_vec3().with_z(-distance)
+    }
+
+    fn over(&self, columns: Range<f32>, rows: Range<f32>, distance: f32) -> Mat4 {
+        between(self.under([columns.start, rows.start], distance), self.under([columns.end, rows.end], distance))
+    }
+}

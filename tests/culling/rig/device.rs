@@ -1,0 +1,91 @@
+//! A context, and a host on the same device.
+
+use super::{Features, host};
+use cullis::{Context, ContextOptions, MemoryAllocator, VulkanDesc};
+use host::{ForeignDevice, Gpu, Queue, vk};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// Recording into the host's command buffers, on a Vulkan 1.1 device under the validation layer.
+    Vulkan,
+    /// The library's own wgpu device, with the host's buffers and depth imported.
+    Own,
+}
+
+/// What a test needs beyond the defaults.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setup {
+    /// `check_plans` is always set.
+    pub options: ContextOptions,
+    /// For the host's device. `multi_draw` includes `firstInstance`. The library's own device has what wgpu enabled.
+    pub features: Features,
+}
+
+pub struct Rig {
+    pub gpu: Gpu,
+    pub context: Context,
+    pub backend: Backend,
+    /// Whichever of the two above owns the device must go last.
+    _owner: Option<Gpu>,
+}
+
+/// Some drivers fail when devices are opened at the same moment.
+fn one_at_a_time() -> MutexGuard<'static, ()> {
+    static OPENING: Mutex<()> = Mutex::new(());
+    OPENING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Rig {
+    /// A new device and context, which compiles its own pipelines. [`each_rig`](super::each_rig) is far cheaper.
+    pub fn open(backend: Backend, setup: Setup) -> Self {
+        match backend {
+            Backend::Vulkan => Self::with_allocator(setup, |_| None),
+            Backend::Own => Self::own(setup),
+        }
+    }
+
+    /// As [`Rig::open`] for [`Backend::Vulkan`], with the host's allocator.
+    pub fn with_allocator(setup: Setup, allocator: impl FnOnce(&Gpu) -> Option<Box<dyn MemoryAllocator>>) -> Self {
+        let _turn = one_at_a_time();
+        let gpu = Gpu::open(host::Options { validation: true, features: setup.features });
+        let handles = gpu.handles();
+        let mut queue_families = vec![handles.queue_family];
+        queue_families.extend(handles.features.compute_queue.then(|| gpu.queue_family(Queue::Compute)));
+        let desc = VulkanDesc {
+            instance: handles.instance,
+            physical_device: handles.physical_device,
+            device: handles.device,
+            get_instance_proc_addr: handles.get_instance_proc_addr,
+            queue_families: &queue_families,
+            first_instance: handles.features.multi_draw,
+            debug_utils: handles.features.debug_utils,
+            pipeline_cache: vk::PipelineCache::null(),
+            allocator: allocator(&gpu),
+        };
+        // SAFETY: the handles are the device's, which `_owner` keeps until the context has gone.
+        let context = unsafe { Context::from_vulkan(desc, &ContextOptions { check_plans: true, ..setup.options }) };
+        Self { _owner: Some(gpu.clone()), gpu, context: context.unwrap(), backend: Backend::Vulkan }
+    }
+
+    fn own(setup: Setup) -> Self {
+        let _turn = one_at_a_time();
+        let context = Context::open(&ContextOptions { check_plans: true, ..setup.options }).unwrap();
+        let (native, enabled) = (context.native_device().unwrap(), context.wgpu_device().unwrap().0.features());
+        let foreign = ForeignDevice {
+            get_instance_proc_addr: native.get_instance_proc_addr,
+            instance: native.instance,
+            physical_device: native.physical_device,
+            device: native.device,
+            queue: native.queue,
+            queue_family: native.queue_family,
+            features: Features {
+                multi_draw: context.info().first_instance,
+                draw_count: enabled.contains(cullis::wgpu::Features::MULTI_DRAW_INDIRECT_COUNT),
+                ..Features::default()
+            },
+        };
+        // SAFETY: the handles are the context's, which is dropped after `gpu`. One thread records at a time.
+        Self { gpu: unsafe { Gpu::wrap(&foreign) }, context, backend: Backend::Own, _owner: None }
+    }
+}

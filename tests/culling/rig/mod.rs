@@ -1,0 +1,43 @@
+//! What the tests stand on. `use crate::rig::*` brings in all of it.
+//!
+//! ```ignore
+//! each_rig(|rig| {
+//!     let mut world = World::new(rig);
+//!     let cube = world.mesh(&Shape::cube());
+//!     let seen = world.add(cube, at(0.0, 0.0, -10.0));
+//!     world.add(cube, at(0.0, 0.0, 10.0));
+//!     let mut viewer = Viewer::new(&world, camera(64, 64));
+//!     assert_eq!(viewer.draw(&world).all, [seen]);
+//! });
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | run on every backend and kind of kernel | [`each_rig`], [`each_rig_with`], [`Rig::open`] |
+//! | build a scene that can also be drawn | [`World`], [`Shape`], [`Instance`] |
+//! | run a whole frame and read its lists | [`Viewer`], [`Culled`] |
+//! | record stages yourself | [`Rig::frame`], [`Rig::recorder`], [`Rig::buffer`], [`Rig::depth`], [`Lists`] |
+
+#![allow(dead_code, unused_imports, reason = "a toolbox")]
+
+mod cameras;
+mod device;
+mod lent;
+mod lists;
+mod pool;
+mod recorder;
+mod shapes;
+mod viewer;
+mod world;
+
+pub use cameras::*;
+pub use cullis_test_host::{self as host, DepthFormat as Format, Features};
+pub use device::{Backend, Rig, Setup};
+pub use glam::{DVec3, Mat4, Quat, Vec3, vec3};
+pub use lent::{LentBuffer, LentDepth};
+pub use lists::{Culled, Lists};
+pub use pool::{each_rig, each_rig_with};
+pub use recorder::Recorder;
+pub use shapes::{Shape, at, between, scaled};
+pub use viewer::Viewer;
+pub use world::{Instance, World};

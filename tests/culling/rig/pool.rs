@@ -1,0 +1,65 @@
+//! Runs a test on each configuration, sharing devices between tests to spare compiling their pipelines again.
+
+use super::{Backend, Features, Rig, Setup};
+use cullis::ContextOptions;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Condvar, Mutex};
+
+/// A backend, whether the kernels are plain, and the host's features.
+type Key = (Backend, bool, Features);
+
+struct Pool {
+    idle: Vec<(Key, Rig)>,
+    busy: Vec<Key>,
+}
+
+static POOL: Mutex<Pool> = Mutex::new(Pool { idle: Vec::new(), busy: Vec::new() });
+static RETURNED: Condvar = Condvar::new();
+
+/// Runs `test` on both backends, with tuned and with plain kernels, and asserts that the validation layer is silent.
+///
+/// The test has the rig to itself, but others had it before: frame numbers do not start at 1. Leave no frame open.
+pub fn each_rig(test: impl Fn(&Rig)) {
+    each_rig_with(Setup::default(), test);
+}
+
+/// As [`each_rig`]. Options other than the default get new devices, which takes seconds.
+pub fn each_rig_with(setup: Setup, test: impl Fn(&Rig)) {
+    let options = setup.options;
+    let shared = !options.host_barriers && options.max_workgroups == 0 && options.max_binding_bytes == 0;
+    let backends = [(Backend::Vulkan, setup.features), (Backend::Own, Features::default())];
+    let mut left: Vec<Key> = backends
+        .iter()
+        .flat_map(|&(backend, features)| [false, true].map(|plain| (backend, plain, features)))
+        .collect();
+    while !left.is_empty() {
+        let (key @ (backend, plain_kernels, _), idle) = take(&mut left, shared);
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let setup = Setup { options: ContextOptions { plain_kernels, ..options }, ..setup };
+            let rig = idle.unwrap_or_else(|| Rig::open(backend, setup));
+            test(&rig);
+            rig.gpu.assert_clean();
+            shared.then_some(rig)
+        }));
+        let failed = outcome.is_err();
+        give_back(key, outcome.ok().flatten());
+        assert!(!failed, "failed on {backend:?} with {} kernels", if plain_kernels { "plain" } else { "tuned" });
+    }
+}
+
+/// Waits for any of `keys` to be free, and removes it.
+fn take(keys: &mut Vec<Key>, shared: bool) -> (Key, Option<Rig>) {
+    let free = |pool: &Pool| keys.iter().position(|key| !pool.busy.contains(key));
+    let mut pool = RETURNED.wait_while(POOL.lock().unwrap(), |pool| free(pool).is_none()).unwrap();
+    let key = keys.remove(free(&pool).unwrap());
+    pool.busy.push(key);
+    let idle = pool.idle.iter().position(|(idle, _)| shared && *idle == key);
+    (key, idle.map(|index| pool.idle.swap_remove(index).1))
+}
+
+fn give_back(key: Key, rig: Option<Rig>) {
+    let mut pool = POOL.lock().unwrap();
+    pool.busy.retain(|busy| *busy != key);
+    pool.idle.extend(rig.map(|rig| (key, rig)));
+    RETURNED.notify_all();
+}

@@ -1,0 +1,137 @@
+//! Whole frames of one view.
+
+use super::{CameraExt, Culled, Format, LentDepth, Lists, Recorder, Rig, World, host};
+use cullis::{Camera, CameraFlags, Cull, List, View, ViewDesc};
+use host::{Buffer, Compare, Memory, Pass};
+
+/// Each frame commits the world first, and has finished when it returns. Change any field between frames.
+pub struct Viewer<'r> {
+    pub view: View,
+    /// The camera and the settings. Its outputs are ignored.
+    pub cull: Cull<'static>,
+    pub depth: LentDepth<'r>,
+    /// Build the pyramid again after the late draws.
+    pub rebuilds: bool,
+    /// The depth that the last [`Viewer::draw`] gave.
+    pub drawn: Vec<f32>,
+    rig: &'r Rig,
+    lists: Option<Lists<'r>>,
+}
+
+impl<'r> Viewer<'r> {
+    /// With D32 depth that just holds the viewport.
+    pub fn new(world: &World<'r>, camera: Camera) -> Self {
+        let cullis::Viewport { x, y, width, height, .. } = camera.viewport;
+        let size = [x + width, y.max(y + height)].map(|edge| edge.ceil().max(1.0) as u32);
+        Self::with_depth(world, camera, Format::D32, size)
+    }
+
+    pub fn with_depth(world: &World<'r>, camera: Camera, format: Format, size: [u32; 2]) -> Self {
+        Self {
+            view: View::new(&world.scene, &ViewDesc::default()).unwrap(),
+            cull: Cull { camera, ..Cull::default() },
+            depth: world.rig.depth(format, size, camera.samples.max(1)),
+            rebuilds: false,
+            drawn: Vec::new(),
+            rig: world.rig,
+            lists: None,
+        }
+    }
+
+    /// Sets each sample of the depth from its column, row and index.
+    pub fn paint(&self, value: impl Fn(u32, u32, u32) -> f32) {
+        let ([width, height], samples) = (self.depth.host.size(), self.depth.host.samples());
+        let values =
+            (0..width * height * samples).map(|i| value(i / samples % width, i / samples / width, i % samples));
+        self.depth.host.write(&values.collect::<Vec<_>>());
+    }
+
+    /// A frame that draws nothing, and is culled against whatever the depth holds. A view's first has no history.
+    pub fn frame(&mut self, world: &World) -> Culled {
+        self.run(world, |_, _, _, _| {})
+    }
+
+    /// Two such frames, so that both stages have the depth to go by. Gives the second.
+    pub fn settle(&mut self, world: &World) -> Culled {
+        self.frame(world);
+        self.frame(world)
+    }
+
+    /// A frame that is drawn in two phases from the indirect buffers. Its depth must equal the unculled depth.
+    #[track_caller]
+    pub fn draw(&mut self, world: &World) -> Culled {
+        let culled = self.draw_lossy(world);
+        let whole = self.unculled(world);
+        let mut wrong = (0..whole.len()).filter(|&i| self.drawn[i].to_bits() != whole[i].to_bits());
+        if let Some(first) = wrong.next() {
+            let (pixel, width) = (first as u32 / self.depth.host.samples(), self.depth.host.size()[0]);
+            let (count, x, y, found, right) =
+                (wrong.count() + 1, pixel % width, pixel / width, self.drawn[first], whole[first]);
+            panic!("{count} samples differ; ({x}, {y}) holds {found}, not {right}\n{:?}\n{culled:?}", self.cull);
+        }
+        culled
+    }
+
+    /// As [`Viewer::draw`], without the comparison.
+    pub fn draw_lossy(&mut self, world: &World) -> Culled {
+        let (transforms, _) = (world.transforms(self.cull.camera.origin), world.geometry());
+        let culled = self.run(world, |viewer, recorder, lists, list| {
+            let pass = viewer.pass(world, &transforms, list == List::Early);
+            recorder.host().draw(&pass, |draws| lists.draw(list, draws));
+        });
+        self.drawn = self.depth.host.read();
+        culled
+    }
+
+    /// Draws the world without the library, over this view's depth, and reads that.
+    pub fn unculled(&self, world: &World) -> Vec<f32> {
+        let shown = world.instances.iter().filter(|(_, (_, instance))| instance.is_shown(self.cull.skip_layers));
+        let mut shown: Vec<_> = shown.map(|(&slot, (_, instance))| (world.shape(instance.mesh).1, slot)).collect();
+        shown.sort_by_key(|(part, _)| part.first_index);
+        let slots: Vec<u32> = shown.iter().map(|&(_, slot)| slot).chain([0]).collect();
+        let (slots, transforms) =
+            (self.rig.gpu.buffer_from(&slots, Memory::Host), world.transforms(self.cull.camera.origin));
+        let pass = self.pass(world, &transforms, true);
+        self.rig.gpu.run(|commands| {
+            commands.draw(&pass, |draws| {
+                draws.use_list(slots.all());
+                let mut first = 0;
+                for run in shown.chunk_by(|a, b| a.0 == b.0) {
+                    let (part, end) = (run[0].0, first + run.len() as u32);
+                    draws.direct(part.first_index..part.first_index + part.index_count, part.vertex_offset, first..end);
+                    first = end;
+                }
+            });
+        });
+        self.depth.host.read()
+    }
+
+    fn pass<'a>(&'a self, world: &'a World, transforms: &'a Buffer, clears: bool) -> Pass<'a> {
+        let camera = &self.cull.camera;
+        let reversed = camera.flags.contains(CameraFlags::REVERSED_DEPTH);
+        Pass {
+            viewport: camera.vulkan_viewport(),
+            compare: if reversed { Compare::GreaterOrEqual } else { Compare::LessOrEqual },
+            clear: clears.then_some(camera.far_depth()),
+            topology: world.topology,
+            ..Pass::new(&self.depth.host, world.geometry(), transforms.all(), camera.vulkan_matrix())
+        }
+    }
+
+    fn run(&mut self, world: &World, draw: impl Fn(&Self, &mut Recorder, &Lists, List)) -> Culled {
+        world.scene.commit().unwrap();
+        let version = world.scene.layout(Default::default(), Default::default()).unwrap().version();
+        let lists = self.lists.take().filter(|lists| lists.layout.version() == version);
+        let lists = lists.unwrap_or_else(|| Lists::new(self.rig, &world.scene));
+        self.rig.frame(|recorder| {
+            self.view.cull_early(&Cull { outputs: &lists.outputs, ..self.cull }, recorder.library()).unwrap();
+            draw(self, recorder, &lists, List::Early);
+            self.view.cull_late(Some(&self.depth.depth), recorder.library()).unwrap();
+            draw(self, recorder, &lists, List::Late);
+            if self.rebuilds {
+                self.view.build_pyramid(&self.depth.depth, recorder.library()).unwrap();
+            }
+        });
+        self.lists.insert(lists).read(self.view.statistics().unwrap().expect("the frame has finished"))
+    }
+}

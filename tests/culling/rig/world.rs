@@ -1,0 +1,153 @@
+//! A scene, and the host's own copy of it to draw from.
+
+use super::{Rig, Shape, host};
+use cullis::{Bounds, InstanceData, InstanceFlags, InstanceId, MeshDesc, MeshId, Part, Scene, Strided, Transforms};
+use glam::{DVec3, Mat4};
+use host::{Buffer, Geometry, Memory, Topology, transform_rows};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Instance {
+    pub mesh: MeshId,
+    pub transform: Mat4,
+    /// Replaces the transform's.
+    pub translation: Option<DVec3>,
+    pub layers: u32,
+    pub flags: InstanceFlags,
+    pub bounds: Option<Bounds>,
+}
+
+impl Instance {
+    pub fn new(mesh: MeshId, transform: Mat4) -> Self {
+        Self { mesh, transform, translation: None, layers: 1, flags: InstanceFlags::empty(), bounds: None }
+    }
+
+    pub fn position(&self) -> DVec3 {
+        self.translation.unwrap_or(self.transform.w_axis.truncate().as_dvec3())
+    }
+
+    /// Whether a view that culls nothing draws it.
+    pub fn is_shown(&self, skip_layers: u32) -> bool {
+        !self.flags.contains(InstanceFlags::HIDDEN) && self.layers & !skip_layers != 0
+    }
+
+    fn with_data<T>(&self, call: impl FnOnce(&InstanceData) -> T) -> T {
+        let (transform, translation) = (self.transform.to_cols_array(), self.translation.map(|at| at.to_array()));
+        call(&InstanceData {
+            meshes: Some(Strided::repeat(&self.mesh)),
+            transforms: Some(Transforms::Columns4x4(Strided::repeat(&transform))),
+            translations: translation.as_ref().map(Strided::repeat),
+            layers: Some(Strided::repeat(&self.layers)),
+            flags: Some(Strided::repeat(&self.flags)),
+            user_values: None,
+            bounds: self.bounds.as_ref().map(Strided::repeat),
+            clear_bounds: self.bounds.is_none(),
+        })
+    }
+}
+
+/// Instances are named by slot. Edits made straight to `scene` are culled, but the host cannot draw them.
+pub struct World<'r> {
+    pub rig: &'r Rig,
+    pub scene: Scene,
+    pub instances: BTreeMap<u32, (InstanceId, Instance)>,
+    pub topology: Topology,
+    meshes: Vec<(MeshId, Shape, Part)>,
+    positions: Vec<[f32; 3]>,
+    indices: Vec<u32>,
+    geometry: OnceCell<Geometry>,
+}
+
+impl<'r> World<'r> {
+    pub fn new(rig: &'r Rig) -> Self {
+        Self {
+            rig,
+            scene: Scene::new(&rig.context).unwrap(),
+            instances: BTreeMap::new(),
+            topology: Topology::Triangles,
+            meshes: Vec::new(),
+            // Vulkan binds no empty buffer, and no real part should start at zero.
+            positions: vec![[0.0; 3]],
+            indices: vec![0; 3],
+            geometry: OnceCell::new(),
+        }
+    }
+
+    /// Adds a mesh of one part.
+    pub fn mesh(&mut self, shape: &Shape) -> MeshId {
+        let part = self.append(shape);
+        let mesh = self.scene.create_mesh(&describe(shape, &[part])).unwrap();
+        self.meshes.push((mesh, shape.clone(), part));
+        mesh
+    }
+
+    pub fn replace_mesh(&mut self, mesh: MeshId, shape: &Shape) {
+        let part = self.append(shape);
+        self.scene.replace_mesh(mesh, &describe(shape, &[part])).unwrap();
+        self.meshes.retain(|entry| entry.0 != mesh);
+        self.meshes.push((mesh, shape.clone(), part));
+    }
+
+    pub fn shape(&self, mesh: MeshId) -> (&Shape, Part) {
+        let (_, shape, part) = self.meshes.iter().find(|entry| entry.0 == mesh).unwrap();
+        (shape, *part)
+    }
+
+    pub fn add(&mut self, mesh: MeshId, transform: Mat4) -> u32 {
+        self.insert(Instance::new(mesh, transform))
+    }
+
+    pub fn insert(&mut self, instance: Instance) -> u32 {
+        let data = |data: &InstanceData| self.scene.create_instances(1, &InstanceData { clear_bounds: false, ..*data });
+        let id = instance.with_data(data).unwrap();
+        assert!(self.instances.insert(id.slot(), (id, instance)).is_none(), "slot {} was given out twice", id.slot());
+        id.slot()
+    }
+
+    pub fn edit(&mut self, slot: u32, change: impl FnOnce(&mut Instance)) {
+        let (id, instance) = self.instances.get_mut(&slot).unwrap();
+        change(instance);
+        instance.with_data(|data| self.scene.patch_instances(*id, data)).unwrap();
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.scene.destroy_instances(self.instances.remove(&slot).unwrap().0).unwrap();
+    }
+
+    pub fn id(&self, slot: u32) -> InstanceId {
+        self.instances[&slot].0
+    }
+
+    pub fn geometry(&self) -> &Geometry {
+        self.geometry.get_or_init(|| self.rig.gpu.geometry(&self.positions, &self.indices))
+    }
+
+    /// The host's transforms by slot, relative to `origin`.
+    pub fn transforms(&self, origin: [f64; 3]) -> Buffer {
+        let mut rows = vec![[[0.0; 4]; 3]; self.instances.last_key_value().map_or(1, |(&slot, _)| slot as usize + 1)];
+        for (&slot, (_, instance)) in &self.instances {
+            let mut transform = instance.transform;
+            transform.w_axis = (instance.position() - DVec3::from(origin)).as_vec3().extend(1.0);
+            rows[slot as usize] = transform_rows(transform);
+        }
+        self.rig.gpu.buffer_from(&rows, Memory::Host)
+    }
+
+    fn append(&mut self, shape: &Shape) -> Part {
+        let part = Part {
+            first_index: self.indices.len() as u32,
+            index_count: shape.indices.len() as u32,
+            vertex_offset: self.positions.len() as i32,
+            group: shape.group,
+        };
+        self.positions.extend(&shape.positions);
+        self.indices.extend(&shape.indices);
+        self.geometry.take();
+        part
+    }
+}
+
+fn describe<'a>(shape: &Shape, parts: &'a [Part]) -> MeshDesc<'a> {
+    MeshDesc { bounds: shape.bounds, margin: shape.margin, parts, lines_or_points: shape.lines_or_points }
+}
