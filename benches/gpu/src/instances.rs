@@ -56,7 +56,7 @@ pub fn field(count: u32) -> Vec<Instance> {
 }
 
 /// Spheres all over the screen, from two pixels to a third of its height across, so that they read every level of a
-/// pyramid. They stand in front of, among and behind the panels of [`Backdrop::panels`](crate::backdrop::Backdrop::panels).
+/// pyramid. They stand in front of, among and behind the panels of the backdrop.
 pub fn probes(camera: &Camera) -> Vec<Instance> {
     let mut rng = Rng::with_seed(SEED);
     let to_world = camera.to_eye().inverse();

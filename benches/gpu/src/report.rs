@@ -41,7 +41,8 @@ impl Report<'_> {
             "by baseline",
         ]);
         format!(
-            "{}, {} kernels, commit {COMMIT}{dirty}\nMicroseconds, median of {} frames. Peer and must are for an H100.\n\n{columns}",
+            "{}, {} kernels, commit {COMMIT}{dirty}\n\
+             Microseconds, median of {} frames. Peer and must are for an H100.\n\n{columns}",
             self.gpu.name(),
             self.kernels(),
             self.options.frames,

@@ -30,7 +30,7 @@ impl OwnerTarget {
         self.view.image().shape().size
     }
 
-    /// The slot that drew each pixel, or [`NO_OWNER`], in rows from the top. At equal depth the later draw wins. Blocks.
+    /// The slot that drew each pixel, or [`NO_OWNER`], by rows from the top. A tie goes to the later draw. Blocks.
     pub fn read(&self) -> Vec<u32> {
         let image = self.view.image();
         let slots = image.gpu.buffer(4 * u64::from(self.size()[0]) * u64::from(self.size()[1]), Memory::Device);
