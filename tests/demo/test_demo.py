@@ -1,0 +1,340 @@
+"""The demo on its city, and on small files whose right answers are known."""
+
+import json
+import math
+import struct
+import unittest
+
+from gltf import RIGHT_ANGLE_LENS, SQUARE, Gltf
+from harness import SCRIPT, DemoTest
+
+BEHIND = (0, 0, 10)
+HALF_TURN = (0, 1, 0, 0)
+
+
+def png_size(path):
+    header = path.read_bytes()[:24]
+    assert header.startswith(b"\x89PNG"), path
+    return struct.unpack(">II", header[16:])
+
+
+def wall_scene(origin=(0, 0, 0)):
+    """Node 0 is a wall; 1 is beside it, 2 hidden by it, 3 behind the camera and 4 between the samples."""
+    file = Gltf()
+    square = file.mesh()
+    layout = [((0, 0, -10), 5), ((15, 0, -20), 1), ((0, 0, -20), 1), (BEHIND, 1), ((0, 0, -5), 0.001)]
+    for offset, scale in layout:
+        file.place(square, [a + b for a, b in zip(origin, offset)], scale)
+    file.camera(translation=origin)
+    return file
+
+
+class City(DemoTest):
+    def test_under_a_tenth_is_drawn_and_no_pixel_is_lost(self):
+        report = self.report("--size", "480x270", "--frames", 4, program=SCRIPT)
+        self.assertGreaterEqual(report["instances"], 100_000)
+        self.assertGreater(report["drawn"], 500)
+        self.assertLess(max(report["drawn_by_frame"][1:]), report["instances"] / 10)
+        self.assertLess(report["triangles_drawn"], report["triangles"] / 10)
+        fates = ["culled_by_frustum", "culled_by_size", "culled_by_occlusion", "drawn_early", "drawn_late"]
+        for fate in fates:
+            self.assertGreater(report[fate], 0, fate)
+        self.assertEqual(sum(report[fate] for fate in fates), report["instances"])
+        self.assertEqual(png_size(self.dir / "out" / "frame.png"), (480, 270))
+        self.assertGreater(min(png_size(self.dir / "out" / "above.png")), 500)
+
+
+class Culling(DemoTest):
+    def seen(self, file, *arguments):
+        return self.report(self.write("scene.gltf", file.text()), "--camera", 0, *arguments)
+
+    def test_each_stage_rejects_its_own(self):
+        report = self.seen(wall_scene())
+        expected = {"instances": 5, "triangles": 10, "drawn": 2, "triangles_drawn": 4, "drawn_nodes": [0, 1]}
+        expected.update(culled_by_frustum=1, culled_by_size=1, culled_by_occlusion=1)
+        self.assertEqual({key: report[key] for key in expected}, expected)
+
+    def test_far_from_the_origin(self):
+        for distance in (35_400, 1e7 + 0.4, 1e10 + 500):
+            with self.subTest(distance):
+                self.assertEqual(self.seen(wall_scene((distance,) * 3))["drawn_nodes"], [0, 1])
+
+    def test_only_faces_that_are_drawn_occlude(self):
+        cases = [
+            ("one-sided from behind", False, {"rotation": HALF_TURN}, 5, [0, 1]),
+            ("two-sided from behind", True, {"rotation": HALF_TURN}, 5, [0]),
+            ("mirrored, from the front", False, {}, (-5, 5, 5), [0]),
+            ("mirrored to face away", False, {}, (5, 5, -5), [0, 1]),
+        ]
+        for name, two_sided, fields, scale, drawn in cases:
+            with self.subTest(name):
+                file = Gltf()
+                wall = file.mesh(file.primitive(material=file.add("materials", {"doubleSided": two_sided})))
+                file.place(wall, (0, 0, -10), scale, **fields)
+                file.place(file.mesh(), (0, 0, -20))
+                file.place(file.mesh(), BEHIND)
+                file.camera()
+                self.assertEqual(self.seen(file)["drawn_nodes"], drawn)
+
+    def test_each_primitive_of_each_copy_is_an_instance(self):
+        file = Gltf()
+        left = file.primitive([(x - 2, y, z) for x, y, z in SQUARE])
+        copies = {
+            "TRANSLATION": file.accessor([(0, 3, 0), (0, -3, 0), (0, 0, 50)]),
+            "ROTATION": file.accessor([(0, 0, 0, 32767)] * 3, "h", normalized=True),
+            "SCALE": file.accessor([(1, 1, 1), (-1, 1, 1), (1, 1, 1)]),
+        }
+        instancing = {"EXT_mesh_gpu_instancing": {"attributes": copies}}
+        file.place(file.mesh(file.primitive(), left), (0, 0, -10), extensions=instancing)
+        file.root["extensionsRequired"] = ["EXT_mesh_gpu_instancing"]
+        file.camera()
+        report = self.seen(file)
+        self.assertEqual([report[key] for key in ("instances", "drawn", "drawn_nodes")], [6, 4, [0]])
+
+    def test_children_follow_their_parents(self):
+        file = Gltf()
+        square = file.mesh()
+        turned_into_view = file.place(square, BEHIND, in_scene=False)
+        turned_out_of_view = file.place(square, (0, 0, -10), in_scene=False)
+        file.place(square, (0, 0, -5), in_scene=False)
+        half_turn = [-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1]
+        file.node(matrix=half_turn, children=[turned_into_view, turned_out_of_view])
+        file.camera()
+        report = self.seen(file)
+        self.assertEqual((report["instances"], report["drawn_nodes"]), (2, [turned_into_view]))
+
+    def test_accessor_forms(self):
+        """Each mesh is in view only if its positions are read rightly."""
+        ahead = [(x, y, -10) for x, y, _ in SQUARE]
+        file = Gltf()
+        sparse = {
+            "count": 4,
+            "indices": {"bufferView": file.view(bytes(range(4))), "componentType": 5121},
+            "values": {"bufferView": file.view(struct.pack("<12f", *sum(ahead, ())))},
+        }
+        forms = [
+            file.accessor(ahead, stride=20),
+            file.accessor(ahead, "b", stride=4),
+            file.accessor([(x * 3000, y * 3000, -30000) for x, y, _ in SQUARE], "h", stride=8, normalized=True),
+            file.accessor([BEHIND] * 4, sparse=sparse),
+            file.add("accessors", {"componentType": 5126, "count": 4, "type": "VEC3", "sparse": sparse}),
+        ]
+        for form, x in zip(forms, (-6, -3, 0, 3, 6)):
+            file.place(file.mesh(file.primitive(form)), (x, 0, 0))
+        file.place(0, (0, 0, 20))
+        file.root["extensionsRequired"] = ["KHR_mesh_quantization"]
+        file.camera()
+        self.assertEqual(self.seen(file)["drawn_nodes"], [0, 1, 2, 3, 4])
+
+    def test_every_primitive_mode(self):
+        file = Gltf()
+        for mode in range(7):
+            # Lines and points are far smaller than a pixel, yet can still cover one.
+            mesh = file.mesh(file.primitive(indices=None, mode=mode))
+            file.place(mesh, (3 * mode - 9, 0, -15), 1 if mode >= 4 else 0.001)
+            file.place(mesh, BEHIND)
+        file.camera()
+        report = self.seen(file)
+        self.assertEqual(report["drawn_nodes"], list(range(0, 14, 2)))
+        self.assertEqual((report["triangles"], report["triangles_drawn"]), (10, 5))
+
+    def test_cameras(self):
+        file = Gltf()
+        square = file.mesh()
+        for at, scale in [((0, 0, -10), 1), ((5000, 0, -10_000), 1000), ((0, 8, -10), 1), (BEHIND, 1)]:
+            file.place(square, at, scale)
+        finite = RIGHT_ANGLE_LENS["perspective"]
+        infinite = {"yfov": math.pi / 2, "znear": 0.1}
+        box = {"xmag": 4, "ymag": 2, "znear": 0, "zfar": 100}
+        cases = [
+            (file.camera(), [0, 2]),
+            (file.camera({"type": "perspective", "perspective": infinite}), [0, 1, 2]),
+            (file.camera({"type": "perspective", "perspective": {**infinite, "aspectRatio": 0.25}}), [0, 2]),
+            (file.camera({"type": "orthographic", "orthographic": box}), [0]),
+            (file.camera({"type": "perspective", "perspective": finite}, rotation=HALF_TURN, scale=(3, 3, 3)), [3]),
+        ]
+        for camera, drawn in cases:
+            with self.subTest(camera):
+                self.assertEqual(self.seen(file, "--camera", camera)["drawn_nodes"], drawn)
+
+    def test_the_path_ends_with_the_whole_scene_in_view(self):
+        file = Gltf()
+        square = file.mesh()
+        for x in range(-12, 13, 3):
+            file.place(square, (x, x / 3, 0))
+        name = self.write("row.gltf", file.text())
+        for size in ("160x90", "90x160"):
+            report = self.report(name, "--size", size, "--frames", 6)
+            self.assertEqual(report["drawn"], 9)
+            self.assertLess(report["drawn_by_frame"][0], 9)
+
+    def test_a_lost_pixel_fails_the_run(self):
+        name = self.write("scene.gltf", wall_scene().text())
+        result = self.run_demo(name, "--camera", 0, "--min-pixels", 20, "--json")
+        report = json.loads(result.stdout)
+        self.assertEqual((result.returncode, report["drawn_nodes"]), (1, [0]))
+        # Node 1 covers the samples of columns 109 to 114 and rows 61 to 66, in each of three frames.
+        self.assertEqual(report["pixels_wrong"], 6 * 6 * 3)
+
+    def test_clean_under_synchronization_validation(self):
+        env = {
+            "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+            "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+            "VK_LOADER_DEBUG": "layer",
+        }
+        for arguments in ([self.write("scene.gltf", wall_scene().text())], ["--frames", 2]):
+            result = self.run_demo(*arguments, env=env)
+            self.assertRegex(result.stderr, "Insert instance layer .?VK_LAYER_KHRONOS_validation")
+            self.assertNotRegex(result.stdout + result.stderr, "VUID-|SYNC-HAZARD|Validation Error")
+            self.assertEqual(result.returncode, 0, result.stderr)
+
+
+class SavedFiles(DemoTest):
+    def test_gltf_as_people_save_it(self):
+        file = wall_scene()
+        file.root["images"] = [{"uri": "missing.png"}, {"uri": "data:image/png;base64,AAAA"}]
+        file.root["extensionsRequired"] = ["KHR_texture_transform"]
+        file.root["nodes"][1].update(mesh=0.0, name="caf\u00e9", extras={"mesh": "anything"})
+        self.write("my d\u00e9cor/a+b \u00e9.bin", file.binary)
+        forms = {
+            "windows.GLTF": "\ufeff" + file.text().replace("\n", "\r\n"),
+            "binary.GLB": file.glb(),
+            "my d\u00e9cor/sc\u00e8ne 1.gltf": file.text("a+b%20%C3%A9.bin"),
+        }
+        for name, contents in forms.items():
+            with self.subTest(name):
+                self.assertEqual(self.report(self.write(name, contents), "--camera", 0)["drawn_nodes"], [0, 1])
+
+    def test_obj_as_people_save_it(self):
+        plain = (
+            "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nmtllib missing.mtl\nusemtl brick\no quad\nf 1 2 3 4\n"
+            "v 3 0 0\nv 5 0 0\nv 5 2 0\nv 4 1 0\nv 3 2 0\ng wire\nl 1 5 6\ng concave\nf 5 6 7 8 9\n"
+        )
+        forms = {
+            "plain.obj": plain,
+            "my d\u00e9cor/Windows 1.OBJ": "\ufeff" + plain.replace("\n", "\r\n"),
+            "negative.obj": plain.replace("f 5 6 7 8 9", "f -5 -4 -3 -2 -1"),
+            "typed.obj": plain.replace("f 1 2 3 4", " f\t1/1 2//2 \\\n 3/3/3 4  # a quad").rstrip(),
+        }
+        for name, contents in forms.items():
+            with self.subTest(name):
+                report = self.report(self.write(name, contents))
+                self.assertEqual([report[key] for key in ("instances", "triangles", "triangles_drawn")], [3, 5, 5])
+
+    def test_a_lone_point(self):
+        self.assertEqual(self.report(self.write("point.obj", "v 1 2 3\np 1\n"))["drawn"], 1)
+
+    def test_the_script_keeps_the_callers_directory(self):
+        result = self.run_demo(self.write("a b.glb", wall_scene().glb()), "--out", "new/pictures", program=SCRIPT)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertRegex(result.stdout, r"pixels wrong, all frames +0\n")
+        self.assertEqual(png_size(self.dir / "new" / "pictures" / "frame.png"), (128, 128))
+
+
+class BadInput(DemoTest):
+    def test_damaged_gltf(self):
+        primitive = ("meshes", 0, "primitives", 0)
+        cases = [
+            (("extensionsRequired",), ["KHR_draco_mesh_compression"], "KHR_draco_mesh_compression"),
+            (("extensionsRequired",), ["EXT_meshopt_compression"], "EXT_meshopt_compression"),
+            (("asset", "version"), "1.0", "version 1.0"),
+            (("scene",), 4, "scene 4"),
+            (("scenes", 0, "nodes"), [], "empty"),
+            (("scenes", 0, "nodes"), [77], "node 77"),
+            (("nodes", 0, "children"), [0], "cycle"),
+            (("nodes", 0, "children"), [1, 1], "shared child"),
+            (("nodes", 0, "children"), [77], "child node 77"),
+            (("nodes", 1, "mesh"), 9, "node 1 refers to mesh 9"),
+            (("nodes", 1, "mesh"), "0", "nodes[1].mesh"),
+            (("nodes", 1, "translation"), [None, 0, 0], "nodes[1].translation"),
+            (("nodes", 1, "translation"), [math.nan, 0, 0], "not valid glTF JSON"),
+            (("nodes", 1, "translation"), [1e30, 0, 0], "too far"),
+            (("nodes", 1, "scale"), [1e300, 1, 1], "node 1 has a transform that is not finite"),
+            (("nodes", 1, "matrix"), [1, 0, 0], "16 finite numbers"),
+            (("nodes", 1, "matrix"), [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], "column-major"),
+            (("nodes", 5, "scale"), [0, 0, 0], "scales camera 0"),
+            ((*primitive, "mode"), 7, "mode 7"),
+            ((*primitive, "material"), 3, "material 3"),
+            ((*primitive, "indices"), 9, "indices accessor out of bounds"),
+            ((*primitive, "attributes", "POSITION"), 9, "accessor 9"),
+            ((*primitive, "attributes", "POSITION"), 1, "wrong type"),
+            (("accessors", 0, "count"), 3, "index 3 is out of range"),
+            (("accessors", 0, "count"), 500, "accessor 0"),
+            (("accessors", 0, "count"), 2**62, "accessor 0"),
+            (("accessors", 0, "byteOffset"), 2**63 - 4, "accessor 0"),
+            (("bufferViews", 0, "byteLength"), 5000, "bufferView 0"),
+            (("bufferViews", 0, "buffer"), 2, "buffer 2"),
+            (("cameras", 0, "perspective", "yfov"), 60, "radians"),
+            (("cameras", 0, "perspective", "znear"), 0, "znear"),
+        ]
+        for (*parents, key), value, cause in cases:
+            with self.subTest(key=key, value=value):
+                file = wall_scene()
+                target = file.root = json.loads(json.dumps(file.root))
+                for parent in parents:
+                    target = target[parent]
+                target[key] = value
+                self.assert_refused([self.write("bad.gltf", file.text()), "--camera", 0], "bad.gltf", cause)
+
+    def test_damaged_bytes(self):
+        good = wall_scene()
+        self.write("short.bin", good.binary[:-8])
+        not_finite = Gltf()
+        not_finite.node(mesh=not_finite.mesh(not_finite.primitive([(0, 0, math.inf), *SQUARE[1:]])))
+        triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+        cases = [
+            ("empty.glb", b"", "empty"),
+            ("cut.glb", good.glb()[:-20], "truncated"),
+            ("header.glb", good.glb()[:10], "truncated"),
+            ("cut.gltf", good.text()[:300], "unexpected end of input"),
+            ("other.gltf", "[1, 2]", "not a glTF file"),
+            ("deep.gltf", '{"asset": {"version": "2.0"}, "a": ' + "[" * 10**5 + "]" * 10**5 + "}", "nested"),
+            ("lost.gltf", good.text("lost.bin"), "lost.bin"),
+            ("short.gltf", good.text("short.bin"), "size mismatch"),
+            ("infinite.gltf", not_finite.text(), "vertex 0 is not finite"),
+            ("nothing.gltf", Gltf().text(), "empty"),
+            ("pointer.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+            ("model.fbx", "Kaydara", ".gltf, .glb or .obj"),
+            ("wide.obj", (triangle + "f 1 2 3\n").encode("utf-16"), "UTF-16"),
+            ("binary.obj", good.glb(), "not UTF-8 text"),
+            ("faceless.obj", triangle, "empty"),
+            ("high.obj", triangle + "f 1 2 4\n", "line 4: vertex index 4"),
+            ("low.obj", triangle + "f -1 -2 -4\n", "line 4: vertex index -4"),
+            ("cut.obj", triangle + "f 1 2", "line 4"),
+            ("nan.obj", triangle + "v 0 nan 0\nf 1 2 4\n", "line 4: the coordinate 'nan'"),
+            ("comma.obj", triangle + "v 0,5 1 0\nf 1 2 4\n", "line 4: the coordinate '0,5'"),
+        ]
+        for name, contents, cause in cases:
+            with self.subTest(name):
+                self.assert_refused([self.write(name, contents)], name, cause)
+
+    def test_bad_options(self):
+        name = self.write("scene.gltf", wall_scene().text())
+        cases = [
+            (["--size", "100"], "--size"),
+            (["--size", "0x100"], "--size"),
+            (["--size", "100x-3"], "--size"),
+            ([name, "--size", "900000x8"], "at most"),
+            (["--frames", "0"], "--frames"),
+            (["--frames", "2.5"], "--frames"),
+            (["--min-pixels", "nan"], "--min-pixels"),
+            (["--camera", "0"], "needs a FILE"),
+            ([name, "--camera", "1"], "cameras are 0 to 0"),
+            ([self.write("a.obj", "v 0 0 0\np 1\n"), "--camera", "0"], "no cameras"),
+            ([name, "--out", name], "--out"),
+            (["--sizes", "1x1"], "--sizes"),
+            ([name, "second.glb"], "second.glb"),
+            (["absent.glb"], "No such file"),
+            (["."], "directory"),
+        ]
+        for arguments, cause in cases:
+            with self.subTest(arguments):
+                self.assert_refused(arguments, cause)
+
+    def test_no_driver(self):
+        absent = str(self.dir / "absent.json")
+        self.assert_refused([], "Vulkan", env={"VK_DRIVER_FILES": absent, "VK_ICD_FILENAMES": absent})
+
+
+if __name__ == "__main__":
+    unittest.main()
