@@ -1,6 +1,7 @@
 #include "load/gltf_accessor.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace {
 
