@@ -33,6 +33,7 @@ pub(super) struct SceneEntry {
 
 #[derive(Debug, Default)]
 pub(super) struct ViewEntry {
+    pub scene: u64,
     pub state: ViewState,
     pub recorded_in: u64,
     /// Of the cull whose receipts are arriving, and whether its counts have.
@@ -88,8 +89,11 @@ impl Engine {
 
     pub fn end_frame(&mut self) -> Result<()> {
         self.frames.open()?;
+        // A view whose scene has been destroyed can record nothing more, and so owes nothing.
+        let mut owes_late =
+            |view: &mut ViewEntry| view.state.awaits_late() && self.scenes.find_mut(view.scene).is_some();
         ensure!(
-            !self.touched_views.iter().any(|&id| self.views.find_mut(id).is_some_and(|view| view.state.awaits_late())),
+            !self.touched_views.iter().any(|&id| self.views.find_mut(id).is_some_and(&mut owes_late)),
             InvalidState,
             "a view deferred instances to a late stage that was not recorded; record it, or turn its occlusion off"
         );

@@ -35,7 +35,7 @@ impl View {
         );
         // A viewport at a fractional offset touches one more pixel.
         let room = [max_width, max_height].map(|size| if size == 0 { 0 } else { (size + 1).min(MAX_DEPTH_SIZE) });
-        let entry = ViewEntry { state: ViewState::new(room), ..ViewEntry::default() };
+        let entry = ViewEntry { scene: scene.id, state: ViewState::new(room), ..ViewEntry::default() };
         let id = scene.engine.with(|engine| Ok(engine.views.insert(entry)))?;
         Ok(Self { engine: scene.engine.clone(), id, scene: scene.id })
     }

@@ -313,7 +313,7 @@ fn check(data: &InstanceData<'_>, count: usize, meshes: &Meshes) -> Result<()> {
     ensure!(
         !(data.clear_bounds && data.bounds.is_some()),
         InvalidArgument,
-        "bounds is given together with clear_bounds; choose one"
+        "bounds is given together with a reset of the bounds; choose one"
     );
     check_each("meshes", data.meshes.as_ref(), count, |mesh| meshes.table.get(mesh.0).map(drop))?;
     data.transforms.map_or(Ok(()), |transforms| transforms.check(count))?;
