@@ -1,0 +1,167 @@
+// The header's values are written apart from the code that acts on them, so each is pinned by what it does.
+#include "world.h"
+
+static void the_version_is_the_headers(void) {
+    EQUAL(cullis_version(), CULLIS_VERSION);
+    EQUAL(CULLIS_MAKE_VERSION(1, 2, 3), 0x010203);
+}
+
+static void two_phases_draw_what_comes_into_sight_at_once(void) {
+    outputs[0].list = CULLIS_LIST_ALL, outputs[1].list = CULLIS_LIST_EARLY, outputs[2].list = CULLIS_LIST_LATE;
+    cull.output_count = 3, cull.occlusion = CULLIS_OCCLUSION_TWO_PHASE;
+    EQUAL(statistics().frame, 0);
+    EQUAL(frame(), SEEN | OCCLUDED);
+    EQUAL(frame(), SEEN);
+    cullis_statistics before = statistics();
+    CHECK(before.instances == 4 && before.rejected_frustum == 1 && before.rejected_size == 1);
+    CHECK(before.rejected_occlusion == 1 && before.deferred == 1 && before.drawn_early == 1 && !before.drawn_late);
+    CHECK(!before.uploaded_bytes && !before.overflowed && !before.rejected_layers);
+
+    set_wall(5, 0);
+    EQUAL(frame(), SEEN | OCCLUDED);
+    EQUAL(drawn(&outputs[1]), SEEN);
+    EQUAL(drawn(&outputs[2]), OCCLUDED);
+    cullis_statistics after = statistics();
+    CHECK(after.frame == before.frame + 1 && after.drawn_late == 1 && !after.rejected_occlusion);
+}
+
+static void occlusion_can_be_off_or_a_frame_late(void) {
+    cull.occlusion = CULLIS_OCCLUSION_OFF;
+    EQUAL(settled(), SEEN | OCCLUDED);
+    cull.occlusion = CULLIS_OCCLUSION_LAST_FRAME;
+    EQUAL(settled(), SEEN);
+    set_wall(5, 0);
+    EQUAL(frame(), SEEN);
+    EQUAL(frame(), SEEN | OCCLUDED);
+}
+
+static uint64_t with_instance_flags(uint32_t flags) {
+    cullis_instance_data data = {sizeof data, .flags = {&flags, .repeat = 1}};
+    OK(cullis_instances_patch_list(scene, ids, 4, 0, &data));
+    return settled();
+}
+
+static void each_instance_flag_skips_its_own_test(void) {
+    EQUAL(with_instance_flags(CULLIS_INSTANCE_HIDDEN), 0);
+    EQUAL(statistics().rejected_layers, 4);
+    EQUAL(with_instance_flags(CULLIS_INSTANCE_NO_FRUSTUM), SEEN | OUTSIDE);
+    EQUAL(with_instance_flags(CULLIS_INSTANCE_NO_SIZE), SEEN | TINY);
+    EQUAL(with_instance_flags(CULLIS_INSTANCE_NO_OCCLUSION), SEEN | OCCLUDED);
+    EQUAL(with_instance_flags(CULLIS_INSTANCE_NEVER_CULL), SEEN | OUTSIDE | TINY | OCCLUDED);
+    EQUAL(with_instance_flags(CULLIS_INSTANCE_NEVER_CULL | CULLIS_INSTANCE_HIDDEN), 0);
+    EQUAL(with_instance_flags(0), SEEN);
+}
+
+static void each_cull_flag_and_field_has_its_effect(void) {
+    cull.flags = CULLIS_CULL_CAMERA_CUT;
+    EQUAL(settled(), SEEN | OCCLUDED);
+    cull.flags = CULLIS_CULL_NO_EXACT_SIZE;
+    EQUAL(settled(), SEEN | TINY);
+    cull.flags = CULLIS_CULL_NOTHING;
+    EQUAL(settled(), SEEN | OUTSIDE | TINY | OCCLUDED);
+
+    uint32_t layers[4] = {1, 2, 3, 0};
+    cullis_instance_data data = {sizeof data, .layers = {.data = layers}};
+    OK(cullis_instances_patch_list(scene, ids, 4, 0, &data));
+    cull.skip_layers = 1;
+    EQUAL(frame(), OUTSIDE | TINY);
+}
+
+static void min_pixels_drops_what_is_small(void) {
+    cull.occlusion = CULLIS_OCCLUSION_OFF, cull.min_pixels = 6;
+    EQUAL(frame(), SEEN);
+    EQUAL(statistics().rejected_size, 2);
+}
+
+static void lines_and_points_are_never_too_small(void) {
+    cullis_mesh_desc desc = cube_desc();
+    desc.flags = CULLIS_MESH_LINES_OR_POINTS;
+    OK(cullis_mesh_replace(scene, cube, &desc));
+    EQUAL(settled(), SEEN | TINY);
+}
+
+static void own_bounds_can_be_set_and_reset(void) {
+    cullis_bounds ahead = {{-1, -1, -14}, {1, 1, -13}, 0};
+    cullis_instance_data set = {sizeof set, .bounds = {.data = &ahead}};
+    cullis_instance_data reset = {sizeof reset, .reset = CULLIS_RESET_BOUNDS};
+    OK(cullis_instances_patch(scene, ids[1], 1, &set));
+    EQUAL(settled(), SEEN | OUTSIDE);
+    OK(cullis_instances_patch(scene, ids[1], 1, &reset));
+    EQUAL(settled(), SEEN);
+}
+
+static void camera_flags_of_the_rasteriser(void) {
+    camera.flags = CULLIS_CAMERA_REVERSED_DEPTH | CULLIS_CAMERA_CUSTOM_SAMPLES;
+    EQUAL(settled(), SEEN | TINY);
+    camera.flags = CULLIS_CAMERA_REVERSED_DEPTH | CULLIS_CAMERA_CONSERVATIVE;
+    EQUAL(settled(), SEEN | TINY | OCCLUDED);
+}
+
+static void y_up_turns_the_depth_image_over(void) {
+    enum { ABOVE = 16, BELOW = 32 };
+    add_at(scene, cube, 0, 10, -20, 1);
+    add_at(scene, cube, 0, -10, -20, 1);
+    set_wall(5, SIDE / 2);
+    EQUAL(settled() & (ABOVE | BELOW), BELOW);
+    camera.flags |= CULLIS_CAMERA_Y_UP;
+    EQUAL(settled() & (ABOVE | BELOW), ABOVE);
+}
+
+static void camera_flags_of_the_depth_range(void) {
+    // Orthographic, with clip depth -z / 15: 0.2 for SEEN, -0.67 for OUTSIDE and 1.33 for OCCLUDED.
+    const float projection[16] = {[0] = 0.1f, [5] = 0.1f, [10] = -1 / 15.0f, [15] = 1};
+    memcpy(camera.projection, projection, sizeof projection);
+    cull.occlusion = CULLIS_OCCLUSION_OFF;
+    camera.flags = 0;
+    EQUAL(frame(), SEEN);
+    camera.flags = CULLIS_CAMERA_DEPTH_MINUS_ONE_TO_ONE;
+    EQUAL(frame(), SEEN | OUTSIDE);
+    camera.flags = CULLIS_CAMERA_DEPTH_CLAMP;
+    EQUAL(frame(), SEEN | OUTSIDE | OCCLUDED);
+}
+
+static void the_cameras_origin_and_margins_arrive(void) {
+    camera.pixel_margin = 1;
+    EQUAL(settled(), SEEN | TINY);
+    camera.pixel_margin = 0, camera.depth_margin = 0.5f;
+    EQUAL(settled(), SEEN | OCCLUDED);
+    camera.depth_margin = 0, camera.origin[2] = 13;
+    EQUAL(settled(), OUTSIDE);
+}
+
+static void only_a_timed_frame_has_times(void) {
+    cullis_device_info info = CULLIS_INIT(cullis_device_info);
+    OK(cullis_context_info(context, &info));
+    CHECK(info.name[0] && info.max_instances >= 1 << 20);
+    frame();
+    cullis_statistics plain = statistics();
+    CHECK(plain.uploaded_bytes && !plain.upload_ns && !plain.early_ns && !plain.pyramid_ns && !plain.late_ns);
+
+    cullis_frame timed = {sizeof timed, CULLIS_FRAME_TIMED, .number = plain.frame + 10};
+    add_at(scene, cube, 0, 0, 10, 1);
+    OK(cullis_scene_commit(scene));
+    OK(cullis_frame_begin(context, &timed));
+    OK(cullis_cull_early(view, &cull, NULL));
+    OK(cullis_cull_late(view, &wall, NULL));
+    OK(cullis_frame_end(context));
+    cullis_statistics found = statistics();
+    EQUAL(found.frame, timed.number);
+    EQUAL(found.upload_ns && found.early_ns && found.pyramid_ns && found.late_ns,
+          !!(info.flags & CULLIS_DEVICE_TIMESTAMPS));
+}
+
+void constant_tests(void) {
+    RUN(the_version_is_the_headers);
+    RUN(two_phases_draw_what_comes_into_sight_at_once);
+    RUN(occlusion_can_be_off_or_a_frame_late);
+    RUN(each_instance_flag_skips_its_own_test);
+    RUN(each_cull_flag_and_field_has_its_effect);
+    RUN(min_pixels_drops_what_is_small);
+    RUN(lines_and_points_are_never_too_small);
+    RUN(own_bounds_can_be_set_and_reset);
+    RUN(camera_flags_of_the_rasteriser);
+    RUN(y_up_turns_the_depth_image_over);
+    RUN(camera_flags_of_the_depth_range);
+    RUN(the_cameras_origin_and_margins_arrive);
+    RUN(only_a_timed_frame_has_times);
+}

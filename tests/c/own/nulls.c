@@ -1,0 +1,153 @@
+// Every pointer of every function, as null.
+#include "world.h"
+
+#define REFUSES(call, name) FAILS(call, INVALID_ARGUMENT, name " is null")
+
+// Room for any result.
+static union {
+    cullis_scene* scene;
+    cullis_view* view;
+    uint64_t id;
+    uint32_t count;
+    cullis_buffer_range range;
+    cullis_draw_range draw_range;
+    cullis_batch batch;
+    cullis_access accesses[CULLIS_MAX_ACCESSES];
+} out;
+
+static const float texel = 0;
+
+static void a_null_context_is_refused(void) {
+    cullis_device_info info;
+    cullis_native_device native;
+    cullis_depth depth;
+    cullis_native_image image = CULLIS_INIT(cullis_native_image);
+    POISON(out), POISON_SIZED(info), POISON_SIZED(native), POISON_SIZED(depth);
+    REFUSES(cullis_context_info(NULL, &info), "context");
+    REFUSES(cullis_context_prewarm(NULL, 0), "context");
+    REFUSES(cullis_context_native(NULL, &native), "context");
+    REFUSES(cullis_context_wait(NULL), "context");
+    REFUSES(cullis_frame_begin(NULL, NULL), "context");
+    REFUSES(cullis_frame_end(NULL), "context");
+    REFUSES(cullis_frame_abandon(NULL), "context");
+    REFUSES(cullis_frames_finished(NULL, 0), "context");
+    REFUSES(cullis_scene_create(NULL, &out.scene), "context");
+    REFUSES(cullis_buffer_create(NULL, 4, &out.range), "context");
+    REFUSES(cullis_buffer_import(NULL, 0, 4, &out.range), "context");
+    REFUSES(cullis_buffer_destroy(NULL, 1), "context");
+    REFUSES(cullis_buffer_write(NULL, 1, 0, 4, &texel), "context");
+    REFUSES(cullis_buffer_read(NULL, 1, 0, 4, &out), "context");
+    REFUSES(cullis_buffer_native(NULL, 1, &out.id), "context");
+    REFUSES(cullis_image_create(NULL, 1, 1, &texel, &depth), "context");
+    REFUSES(cullis_image_import(NULL, &image, &depth), "context");
+    REFUSES(cullis_image_destroy(NULL, 1), "context");
+    UNWRITTEN(out), UNWRITTEN_SIZED(info), UNWRITTEN_SIZED(native), UNWRITTEN_SIZED(depth);
+}
+
+static void a_null_scene_or_view_is_refused(void) {
+    cullis_mesh_desc desc = cube_desc();
+    cullis_instance_data data = {sizeof data, .meshes = {.data = &cube}};
+    cullis_layout layout;
+    cullis_statistics found;
+    uint32_t group = 0;
+    POISON(out), POISON_SIZED(layout), POISON_SIZED(found);
+    REFUSES(cullis_scene_reserve(NULL, 1, 1), "scene");
+    REFUSES(cullis_scene_commit(NULL), "scene");
+    REFUSES(cullis_mesh_create(NULL, &desc, &out.id), "scene");
+    REFUSES(cullis_mesh_replace(NULL, cube, &desc), "scene");
+    REFUSES(cullis_mesh_destroy(NULL, cube), "scene");
+    REFUSES(cullis_group_set(NULL, 0, 0), "scene");
+    REFUSES(cullis_group_map_create(NULL, &group, 1, &out.id), "scene");
+    REFUSES(cullis_group_map_destroy(NULL, 1), "scene");
+    REFUSES(cullis_instances_create(NULL, 1, &data, &out.id), "scene");
+    REFUSES(cullis_instances_patch(NULL, ids[0], 1, &data), "scene");
+    REFUSES(cullis_instances_patch_list(NULL, ids, 1, 0, &data), "scene");
+    REFUSES(cullis_instances_destroy(NULL, ids[0], 1), "scene");
+    REFUSES(cullis_instances_destroy_list(NULL, ids, 1, 0), "scene");
+    REFUSES(cullis_scene_layout(NULL, NULL, &layout), "scene");
+    REFUSES(cullis_scene_draw_ranges(NULL, NULL, &out.draw_range, 1, sizeof out.draw_range), "scene");
+    REFUSES(cullis_scene_batches(NULL, NULL, &out.batch, 1, sizeof out.batch), "scene");
+    REFUSES(cullis_scene_transforms(NULL, &out.range), "scene");
+    REFUSES(cullis_scene_upload(NULL, NULL), "scene");
+    REFUSES(cullis_view_create(NULL, NULL, &out.view), "scene");
+    REFUSES(cullis_cull_early(NULL, &cull, NULL), "view");
+    REFUSES(cullis_build_pyramid(NULL, &wall, NULL), "view");
+    REFUSES(cullis_cull_late(NULL, &wall, NULL), "view");
+    REFUSES(cullis_view_statistics(NULL, &found), "view");
+    UNWRITTEN(out), UNWRITTEN_SIZED(layout), UNWRITTEN_SIZED(found);
+    cullis_context_destroy(NULL), cullis_scene_destroy(NULL), cullis_view_destroy(NULL);
+}
+
+static void null_input_is_refused(void) {
+    cullis_mesh_desc desc = cube_desc();
+    cullis_instance_data data = CULLIS_INIT(cullis_instance_data);
+    cullis_depth depth;
+    POISON(out), POISON_SIZED(depth);
+    desc.parts = NULL;
+    REFUSES(cullis_mesh_create(scene, NULL, &out.id), "desc");
+    REFUSES(cullis_mesh_create(scene, &desc, &out.id), "parts");
+    REFUSES(cullis_mesh_replace(scene, cube, NULL), "desc");
+    REFUSES(cullis_group_map_create(scene, NULL, 1, &out.id), "groups");
+    REFUSES(cullis_instances_create(scene, 1, NULL, &out.id), "data");
+    FAILS(cullis_instances_create(scene, 1, &data, &out.id), INVALID_ARGUMENT, "meshes");
+    REFUSES(cullis_instances_patch(scene, ids[0], 1, NULL), "data");
+    REFUSES(cullis_instances_patch_list(scene, NULL, 1, 0, &data), "ids");
+    REFUSES(cullis_instances_patch_list(scene, ids, 1, 0, NULL), "data");
+    REFUSES(cullis_instances_destroy_list(scene, NULL, 1, 0), "ids");
+    REFUSES(cullis_stage_accesses(0, NULL, 1, out.accesses, 35, sizeof(cullis_access), &out.count), "outputs[0]");
+    REFUSES(cullis_buffer_import(context, 0, 4, &out.range), "vk_buffer");
+    REFUSES(cullis_buffer_write(context, outputs[0].commands.buffer, 0, 4, NULL), "data");
+    REFUSES(cullis_image_create(context, 1, 1, NULL, &depth), "values");
+    REFUSES(cullis_image_import(context, NULL, &depth), "image");
+    REFUSES(cullis_image_import(context, &(cullis_native_image)CULLIS_INIT(cullis_native_image), &depth), "vk_image");
+
+    cullis_cull no_camera = cull, no_outputs = cull;
+    no_camera.camera = NULL, no_outputs.outputs = NULL;
+    OK(cullis_frame_begin(context, NULL));
+    REFUSES(cullis_cull_early(view, NULL, NULL), "cull");
+    REFUSES(cullis_cull_early(view, &no_camera, NULL), "camera");
+    REFUSES(cullis_cull_early(view, &no_outputs, NULL), "outputs[0]");
+    REFUSES(cullis_build_pyramid(view, NULL, NULL), "depth");
+    OK(cullis_frame_end(context));
+    UNWRITTEN(out), UNWRITTEN_SIZED(depth);
+    EQUAL(settled(), SEEN);
+}
+
+static void a_null_result_is_refused_before_anything_is_made(void) {
+    cullis_mesh_desc desc = cube_desc();
+    cullis_instance_data data = {sizeof data, .meshes = {.data = &cube}};
+    uint64_t version = layout_of(NULL).version;
+    uint32_t group = 0;
+    POISON(out);
+    REFUSES(cullis_context_create(NULL, NULL), "context");
+    REFUSES(cullis_context_info(context, NULL), "info");
+    REFUSES(cullis_context_native(context, NULL), "native");
+    REFUSES(cullis_scene_create(context, NULL), "scene");
+    REFUSES(cullis_view_create(scene, NULL, NULL), "view");
+    REFUSES(cullis_mesh_create(scene, &desc, NULL), "mesh");
+    REFUSES(cullis_group_map_create(scene, &group, 1, NULL), "group_map");
+    REFUSES(cullis_instances_create(scene, 1, &data, NULL), "first");
+    REFUSES(cullis_scene_layout(scene, NULL, NULL), "layout");
+    REFUSES(cullis_scene_draw_ranges(scene, NULL, NULL, 1, sizeof(cullis_draw_range)), "ranges");
+    REFUSES(cullis_scene_batches(scene, NULL, NULL, 1, sizeof(cullis_batch)), "batches");
+    REFUSES(cullis_scene_transforms(scene, NULL), "transforms");
+    REFUSES(cullis_view_statistics(view, NULL), "statistics");
+    REFUSES(cullis_stage_accesses(0, NULL, 0, NULL, 35, sizeof(cullis_access), &out.count), "accesses");
+    REFUSES(cullis_stage_accesses(0, NULL, 0, out.accesses, 35, sizeof(cullis_access), NULL), "count");
+    REFUSES(cullis_buffer_create(context, 4, NULL), "range");
+    REFUSES(cullis_buffer_import(context, 0, 4, NULL), "range");
+    REFUSES(cullis_buffer_read(context, outputs[0].commands.buffer, 0, 4, NULL), "data");
+    REFUSES(cullis_buffer_native(context, outputs[0].commands.buffer, NULL), "vk_buffer");
+    REFUSES(cullis_image_create(context, 1, 1, &texel, NULL), "depth");
+    REFUSES(cullis_image_import(context, &(cullis_native_image)CULLIS_INIT(cullis_native_image), NULL), "depth");
+    UNWRITTEN(out);
+    EQUAL(settled(), SEEN);
+    CHECK(statistics().instances == 4 && layout_of(NULL).version == version);
+}
+
+void null_tests(void) {
+    RUN(a_null_context_is_refused);
+    RUN(a_null_scene_or_view_is_refused);
+    RUN(null_input_is_refused);
+    RUN(a_null_result_is_refused_before_anything_is_made);
+}

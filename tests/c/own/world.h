@@ -1,0 +1,41 @@
+// What each test on the library's own device is given: a new scene with the four basic instances, and a cull of it.
+#ifndef WORLD_H
+#define WORLD_H
+
+#include "../basics.h"
+
+#define WORDS 256
+
+extern cullis_context* context;
+extern cullis_scene* scene;
+extern cullis_view* view;
+extern cullis_mesh cube;
+extern cullis_instance ids[4];
+extern cullis_camera camera;
+// Each has commands and instances, of WORDS words. The cull uses the first.
+extern cullis_output outputs[3];
+extern cullis_cull cull;
+extern cullis_depth wall;
+
+// Replaces `wall` with one at this distance over its first `rows` rows.
+void set_wall(float distance, uint32_t rows);
+cullis_buffer_range new_buffer(void);
+void read_words(cullis_buffer_range range, uint32_t words[WORDS]);
+// A bit for each value that an output in the batches form draws.
+uint64_t drawn(const cullis_output* output);
+// Commits, runs a frame with both stages, and gives what the first output draws.
+uint64_t frame(void);
+// The second of two frames, in which occlusion has a history.
+uint64_t settled(void);
+cullis_statistics statistics(void);
+cullis_layout layout_of(const cullis_output* output);
+
+void constant_tests(void);
+void output_tests(void);
+void array_tests(void);
+void null_tests(void);
+void size_tests(void);
+void error_tests(void);
+void order_tests(void);
+
+#endif
