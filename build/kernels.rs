@@ -6,6 +6,8 @@ use naga::{AddressSpace, GlobalVariable, ImageClass, Module, StorageAccess, Type
 use std::{collections::BTreeSet, fmt::Write, fs, path::Path};
 
 const MAX_STORAGE_BUFFERS: usize = 8;
+/// A fused kernel is an extra, for devices that can bind more.
+const MAX_FUSED_STORAGE_BUFFERS: usize = 11;
 const MAX_CONSTANTS: u32 = 128;
 
 pub fn generate(out: &Path) -> Result<String> {
@@ -18,7 +20,8 @@ pub fn generate(out: &Path) -> Result<String> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let source = wgsl::expand(path)?;
         let (module, info) = wgsl::compile(&name, &source)?;
-        let interface = Interface::of(&module, &info).map_err(|error| format!("{name}: {error}"))?;
+        let interface =
+            Interface::of(&module, &info, name.ends_with("_fused")).map_err(|error| format!("{name}: {error}"))?;
 
         fs::write(out.join(format!("{name}.spv")), bytemuck::cast_slice(&to_spirv(&module, &info)?))?;
         // Push constants are optional in WebGPU, so there the constants are one more binding.
@@ -47,6 +50,7 @@ pub fn generate(out: &Path) -> Result<String> {
         "/// A file of `shaders/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kernel {{ {kernels} }}
+pub const MAX_STORAGE_BUFFERS: u32 = {MAX_FUSED_STORAGE_BUFFERS};
 pub const KERNEL_COUNT: usize = {kernel_count};
 /// What a binding is for: the name of its variable in WGSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +67,7 @@ struct Interface {
 }
 
 impl Interface {
-    fn of(module: &Module, info: &ModuleInfo) -> Result<Self> {
+    fn of(module: &Module, info: &ModuleInfo, fused: bool) -> Result<Self> {
         if !matches!(module.entry_points.as_slice(), [only] if only.name == "main") {
             return Err("a kernel has one entry point, named main".into());
         }
@@ -82,8 +86,9 @@ impl Interface {
         if constants_size % 16 != 0 || !(16..=MAX_CONSTANTS).contains(&constants_size) {
             return Err(format!("its constants take {constants_size} bytes").into());
         }
-        if bindings.iter().filter(|(_, _, kind)| ["Read", "Write"].contains(kind)).count() > MAX_STORAGE_BUFFERS {
-            return Err(format!("it binds more than {MAX_STORAGE_BUFFERS} storage buffers").into());
+        let limit = if fused { MAX_FUSED_STORAGE_BUFFERS } else { MAX_STORAGE_BUFFERS };
+        if bindings.iter().filter(|(_, _, kind)| ["Read", "Write"].contains(kind)).count() > limit {
+            return Err(format!("it binds more than {limit} storage buffers").into());
         }
         bindings.sort();
         Ok(Self { bindings: bindings.into_iter().map(|(_, role, kind)| (role, kind)).collect(), constants_size })

@@ -1,8 +1,9 @@
 // The early phase, tuned. A workgroup takes a chunk of slots and packs those that pass the sphere test, so that the
-// box tests run on full subgroups. It then adds to each global counter once.
+// other tests run on full subgroups. It then adds to each global counter once.
 
 #include "lib/early.wgsl"
 #include "lib/ranks.wgsl"
+#include "lib/totals.wgsl"
 
 const CHUNK: u32 = WIDE * MAX_ROUNDS;
 
@@ -10,8 +11,6 @@ var<workgroup> candidates: array<u32, CHUNK>;
 var<workgroup> candidate_count: atomic<u32>;
 // The chunk's part of the queue, laid out like the queue, with claims for ranks.
 var<workgroup> kept: array<vec2<u32>, CHUNK>;
-var<workgroup> totals: array<atomic<u32>, COUNT_TOTALS>;
-var<workgroup> totals_before: array<u32, COUNT_TOTALS>;
 
 fn load_sphere(slot: u32, end: u32) -> vec4<f32> {
     if slot < end {
@@ -25,22 +24,18 @@ fn admit(slot: u32, sphere: vec4<f32>) {
     if verdict == COUNT_EARLY {
         candidates[atomicAdd(&candidate_count, 1u)] = slot;
     } else if verdict == COUNT_LAYERS {
-        atomicAdd(&totals[COUNT_LAYERS], 1u);
+        count_verdict(COUNT_LAYERS);
     }
 }
 
-// Each counter has a branch of its own: drivers merge a subgroup's adds only where the address is constant.
 fn judge(slot: u32) {
     let info = attributes.at[slot * 2u];
-    let verdict = judge_box(slot, info);
+    let verdict = judge_candidate(slot, info, spheres.at[slot]);
+    let index = count_verdict(verdict);
     if verdict == COUNT_EARLY {
-        kept[atomicAdd(&totals[COUNT_EARLY], 1u)] = vec2(slot, claim_rank(info & SLOT_BIN, 0u));
+        kept[index] = vec2(slot, claim_rank(info & SLOT_BIN, 0u));
     } else if verdict == COUNT_DEFERRED {
-        kept[CHUNK - 1u - atomicAdd(&totals[COUNT_DEFERRED], 1u)] = vec2(slot, NONE);
-    } else if verdict == COUNT_SIZE {
-        atomicAdd(&totals[COUNT_SIZE], 1u);
-    } else if verdict == COUNT_OCCLUSION {
-        atomicAdd(&totals[COUNT_OCCLUSION], 1u);
+        kept[CHUNK - 1u - index] = vec2(slot, NONE);
     }
 }
 
@@ -58,8 +53,8 @@ fn main(invocation: Invocation) {
         let d = load_sphere(slots.w, end);
 
         reset_ranks(lane);
-        if lane < COUNT_TOTALS {
-            atomicStore(&totals[lane], 0u);
+        reset_totals(lane);
+        if lane == 0u {
             atomicStore(&candidate_count, 0u);
         }
         workgroupBarrier();
@@ -77,11 +72,7 @@ fn main(invocation: Invocation) {
         workgroupBarrier();
 
         publish_ranks(lane, 0u);
-        // The last lanes, whose rows are the likeliest to be empty.
-        let which = WIDE - 1u - lane;
-        if which < COUNT_TOTALS && atomicLoad(&totals[which]) != 0u {
-            totals_before[which] = atomicAdd(&counters.at[total_counter(which)], atomicLoad(&totals[which]));
-        }
+        publish_totals(lane);
         workgroupBarrier();
 
         for (var i = lane; i < atomicLoad(&totals[COUNT_EARLY]); i += WIDE) {

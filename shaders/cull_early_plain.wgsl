@@ -10,7 +10,7 @@ fn main(invocation: Invocation) {
         var info = 0u;
         if verdict == COUNT_EARLY {
             info = attributes.at[slot * 2u];
-            verdict = judge_box(slot, info);
+            verdict = judge_candidate(slot, info, spheres.at[slot]);
         }
         if verdict == UNCOUNTED {
             continue;

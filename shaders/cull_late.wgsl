@@ -2,18 +2,18 @@
 
 #include "lib/late.wgsl"
 #include "lib/ranks.wgsl"
+#include "lib/totals.wgsl"
 
 var<workgroup> deferred: u32;
-var<workgroup> found: atomic<u32>;
 
 @compute @workgroup_size(WIDE)
 fn main(invocation: Invocation) {
     let lane = invocation.lane;
     if lane == 0u {
         deferred = atomicLoad(&counters.at[total_counter(COUNT_DEFERRED)]);
-        atomicStore(&found, 0u);
     }
     reset_ranks(lane);
+    reset_totals(lane);
     let count = workgroupUniformLoad(&deferred);
 
     for (var start = invocation.group.x * WIDE; start < count; start += invocation.groups.x * WIDE) {
@@ -24,15 +24,13 @@ fn main(invocation: Invocation) {
             let info = attributes.at[slot * 2u];
             if is_visible_now(slot, info) {
                 claim = claim_rank(info & SLOT_BIN, 1u);
-                atomicAdd(&found, 1u);
+                count_verdict(COUNT_LATE);
             }
         }
         workgroupBarrier();
 
         publish_ranks(lane, 1u);
-        if lane == WIDE - 1u && atomicLoad(&found) != 0u {
-            atomicAdd(&counters.at[total_counter(COUNT_LATE)], atomicExchange(&found, 0u));
-        }
+        publish_totals(lane);
         workgroupBarrier();
 
         if claim != NONE {
@@ -41,6 +39,7 @@ fn main(invocation: Invocation) {
         workgroupBarrier();
 
         reset_ranks(lane);
+        reset_totals(lane);
         workgroupBarrier();
     }
 }

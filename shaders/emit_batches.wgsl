@@ -7,14 +7,7 @@
 fn main(invocation: Invocation) {
     let threads = stride(invocation, NARROW);
     if invocation.group.x < constants.reporters {
-        var room_needed = 0u;
-        for (var index = threads.first; index < constants.batch_count; index += constants.reporters * NARROW) {
-            let batch = load_batch(index);
-            let visible = visible_in(batch.bin);
-            write_command(index, batch, fitting(batch.list_offset, visible, constants.instances_room), batch.list_offset);
-            room_needed = max(room_needed, needed(batch.list_offset, visible));
-        }
-        write_report(invocation, room_needed);
+        write_report(invocation.lane, invocation.group.x, write_batches(Stride(threads.first, constants.reporters * NARROW)));
     }
     // From the other end, so that a short list is not left to the workgroups that are busy with commands.
     write_instance_list(Stride((invocation.groups.x - 1u - invocation.group.x) * NARROW + invocation.lane, threads.step));

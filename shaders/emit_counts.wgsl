@@ -20,5 +20,5 @@ fn main(invocation: Invocation) {
     if threads.first == 0u {
         report.at[REPORT_INSTANCES_NEEDED] = scratch.at[SCRATCH_INSTANCES_NEEDED];
     }
-    write_report(invocation, room_needed);
+    write_report(invocation.lane, invocation.group.x, room_needed);
 }

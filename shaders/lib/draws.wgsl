@@ -1,11 +1,10 @@
-// Walks the survivors, and writes commands and the instance list. The host's buffers get plain stores only.
+// Walks the survivors in a view's queue.
 
 #include "output.wgsl"
+#include "lent.wgsl"
 
 @group(0) @binding(auto) var<storage, read> queue: Pairs;
 @group(0) @binding(auto) var<storage, read> attributes: Words;
-@group(0) @binding(auto) var<storage, read_write> commands: Words;
-@group(0) @binding(auto) var<storage, read_write> instances: Words;
 
 // How many queue entries this dispatch reads: from the front, and in all.
 struct Walk {
@@ -44,12 +43,6 @@ fn load_survivor(path: Walk, index: u32) -> Survivor {
     return survivor;
 }
 
-fn write_instance(index: u32, value: u32) {
-    if index < constants.instances_room {
-        instances.at[constants.instances_skip + index] = value;
-    }
-}
-
 // The batches of a bin are the parts of one mesh, so they share one stretch of the list.
 fn write_instance_list(threads: Stride) {
     let path = walk();
@@ -59,13 +52,4 @@ fn write_instance_list(threads: Stride) {
             write_instance(load_bin(survivor.bin).list_offset + survivor.rank, survivor.value);
         }
     }
-}
-
-fn write_command(index: u32, batch: BatchRow, instance_count: u32, first_instance: u32) {
-    let at = constants.commands_skip + index * 5u;
-    commands.at[at] = batch.index_count;
-    commands.at[at + 1u] = instance_count;
-    commands.at[at + 2u] = batch.first_index;
-    commands.at[at + 3u] = batch.vertex_offset;
-    commands.at[at + 4u] = first_instance & constants.first_instance_mask;
 }

@@ -2,8 +2,7 @@
 
 #include "cull.wgsl"
 
-@group(0) @binding(auto) var<uniform> early_view: EarlyView;
-@group(0) @binding(auto) var<storage, read> spheres: Vectors;
+@group(0) @binding(auto) var<uniform> early_view: array<EarlyView, 1>;
 
 // A free slot, or an instance outside the frustum. Those are most of a scene, and are found by subtraction.
 const UNCOUNTED: u32 = COUNT_TOTALS;
@@ -18,20 +17,21 @@ fn reset_next_counters(threads: Stride) {
     }
 }
 
-// The cheap tests, which most instances fail. COUNT_EARLY means that the slot goes on to `judge_box`.
+// The cheap tests, which most instances fail. COUNT_EARLY means that the slot goes on to `judge_candidate`.
 fn judge_sphere(slot: u32, sphere: vec4<f32>) -> u32 {
+    let view = &early_view[constants.view];
     if sphere.w < 0.0 {
         return select(UNCOUNTED, COUNT_LAYERS, sphere.w == RADIUS_HIDDEN);
     }
     if constants.skip_layers != 0u && (attributes.at[slot * 2u + 1u] & ~constants.skip_layers) == 0u {
         return COUNT_LAYERS;
     }
-    let center = vec4(sphere.xyz - early_view.camera.eye, 1.0);
-    var least = dot(early_view.planes[0], center);
+    let center = vec4(sphere.xyz - view.camera.eye, 1.0);
+    var least = dot(view.planes[0], center);
     for (var plane = 1u; plane < 6u; plane++) {
-        least = min(least, dot(early_view.planes[plane], center));
+        least = min(least, dot(view.planes[plane], center));
     }
-    let radius = sphere.w + early_view.plane_error * (largest(abs(center.xyz)) + sphere.w);
+    let radius = sphere.w + view.plane_error * (largest(abs(center.xyz)) + sphere.w);
     return select(COUNT_EARLY, UNCOUNTED, least < -radius);
 }
 
@@ -55,15 +55,16 @@ fn is_outside(box: ClipBox) -> bool {
 }
 
 fn is_too_small(area: Footprint) -> bool {
+    let view = &early_view[constants.view];
     let size = area.high - area.low;
-    if max(size.x, size.y) - 2.0 * early_view.camera.margin < early_view.min_pixels {
+    if max(size.x, size.y) - 2.0 * view.camera.margin < view.min_pixels {
         return true;
     }
-    if early_view.sample_count == 0u || min(size.x, size.y) >= 1.0 {
+    if view.sample_count == 0u || min(size.x, size.y) >= 1.0 {
         return false;
     }
-    for (var i = 0u; i < early_view.sample_count; i++) {
-        let packed = early_view.sample_positions[i >> 2u] >> (8u * (i & 3u));
+    for (var i = 0u; i < view.sample_count; i++) {
+        let packed = view.sample_positions[i >> 2u] >> (8u * (i & 3u));
         let position = vec2<f32>(vec2(packed, packed >> 4u) & vec2(15u)) / 16.0;
         if all(ceil(area.low - position) <= floor(area.high - position)) {
             return false;
@@ -72,9 +73,8 @@ fn is_too_small(area: Footprint) -> bool {
     return true;
 }
 
-fn was_hidden(instance: Instance) -> bool {
-    let then = early_view.history;
-    let area = footprint(to_clip(instance, then), then, instance.bounds.overhang);
+fn was_hidden(area: Footprint) -> bool {
+    let then = early_view[constants.view].history;
     if !area.bounded {
         return false;
     }
@@ -90,21 +90,54 @@ fn was_hidden(instance: Instance) -> bool {
     return is_hidden(area, then);
 }
 
-fn judge_box(slot: u32, info: u32) -> u32 {
+fn is_sized() -> bool {
+    let view = &early_view[constants.view];
+    return view.sample_count != 0u || view.min_pixels > 0.0;
+}
+
+// Whether the sphere shows that the box would pass the frustum and size tests.
+fn is_surely_in_view(sphere: vec4<f32>) -> bool {
+    let view = &early_view[constants.view];
+    let camera = view.camera;
+    let center = center_in_clip(sphere, camera);
+    if fit_of(sphere) == FIT_NONE || any(min(lower_planes(center), upper_planes(center)) <= vec3(0.0)) {
+        return false;
+    }
+    if !is_sized() {
+        return true;
+    }
+    let size = 2.0 * inner_radius(sphere) * slopes(divide(center), camera).xy * camera.pixel_scale;
+    return min(size.x, size.y) >= max(view.min_pixels, 1.0) * center.w;
+}
+
+fn judge_candidate(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
+    let view = &early_view[constants.view];
+    let then = view.history;
+    let if_hidden = select(COUNT_OCCLUSION, COUNT_DEFERRED, is_on(DEFER_HIDDEN));
+    if is_surely_in_view(sphere) {
+        let center = center_in_clip(sphere, then);
+        if !is_on(TEST_HISTORY) || is_in_sight(center, then) {
+            return COUNT_EARLY;
+        }
+        if was_hidden(sphere_footprint(sphere, center, then)) {
+            return if_hidden;
+        }
+    }
+
     let instance = load_instance(slot, info);
-    let box = to_clip(instance, early_view.camera);
+    let box = to_clip(instance, view.camera);
     if is_on(TEST_FRUSTUM) && (info & SLOT_NO_FRUSTUM) == 0u && is_outside(box) {
         return UNCOUNTED;
     }
-    let sized = early_view.sample_count != 0u || early_view.min_pixels > 0.0;
-    if sized && (info & SLOT_NO_SIZE) == 0u && instance.bounds.overhang == 0.0 {
-        let area = footprint(box, early_view.camera, 0.0);
+    if is_sized() && (info & SLOT_NO_SIZE) == 0u && instance.bounds.overhang == 0.0 {
+        let area = footprint(box, view.camera, 0.0);
         if area.bounded && is_too_small(area) {
             return COUNT_SIZE;
         }
     }
-    if is_on(TEST_HISTORY) && (info & SLOT_NO_OCCLUSION) == 0u && was_hidden(instance) {
-        return select(COUNT_OCCLUSION, COUNT_DEFERRED, is_on(DEFER_HIDDEN));
+    if is_on(TEST_HISTORY) && (info & SLOT_NO_OCCLUSION) == 0u
+        && was_hidden(footprint(to_clip(instance, then), then, instance.bounds.overhang)) {
+        return if_hidden;
     }
     return COUNT_EARLY;
 }

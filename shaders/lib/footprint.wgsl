@@ -1,4 +1,4 @@
-// Where an instance's box falls in clip space and on the screen, allowing for rounding here and in the host.
+// Where an instance's box or sphere falls in clip space and on the screen, allowing for rounding here and in the host.
 
 #include "instance.wgsl"
 
@@ -39,6 +39,19 @@ fn divide(point: vec4<f32>) -> vec3<f32> {
     return point.xyz * (1.0 / point.w);
 }
 
+// From the extremes of x / w, y / w and z / w, and the clip-space error over the least w.
+fn to_pixels(low: vec3<f32>, high: vec3<f32>, error: vec4<f32>, camera: Projection, overhang: f32) -> Footprint {
+    let slack = error.xyz + max(abs(low), abs(high)) * error.w;
+    let margin = camera.margin + overhang;
+    return Footprint(
+        true,
+        (low.xy - slack.xy) * camera.pixel_scale + camera.pixel_bias - margin,
+        (high.xy + slack.xy) * camera.pixel_scale + camera.pixel_bias + margin,
+        // With depth clamping, what lies past the far plane is drawn on it.
+        max(high.z + slack.z, 0.0) * camera.key_scale + camera.key_bias,
+    );
+}
+
 fn footprint(box: ClipBox, camera: Projection, overhang: f32) -> Footprint {
     let least_w = box.center.w - abs(box.x.w) - abs(box.y.w) - abs(box.z.w) - box.error.w;
     if least_w <= box.error.w {
@@ -55,13 +68,31 @@ fn footprint(box: ClipBox, camera: Projection, overhang: f32) -> Footprint {
         low = min(low, min(a, b));
         high = max(high, max(a, b));
     }
-    let error = (box.error.xyz + max(abs(low), abs(high)) * box.error.w) * (1.0 / least_w);
-    let margin = camera.margin + overhang;
-    return Footprint(
-        true,
-        (low.xy - error.xy) * camera.pixel_scale + camera.pixel_bias - margin,
-        (high.xy + error.xy) * camera.pixel_scale + camera.pixel_bias + margin,
-        // With depth clamping, what lies past the far plane is drawn on it.
-        max(high.z + error.z, 0.0) * camera.key_scale + camera.key_bias,
-    );
+    return to_pixels(low, high, box.error * (1.0 / least_w), camera, overhang);
+}
+
+// The centre of a world sphere in clip space.
+fn center_in_clip(sphere: vec4<f32>, camera: Projection) -> vec4<f32> {
+    return camera.to_clip * vec4(max(sphere.xyz - camera.eye, vec3(camera.lowest)) - camera.eye_low, 1.0);
+}
+
+// How fast x, y and z move for each unit of distance from a point, against the ray through it. Over w, that is how
+// fast its projection moves: (x + dx) / (w + dw) - x / w = (dx - dw * x / w) / (w + dw), exactly.
+fn slopes(projected: vec3<f32>, camera: Projection) -> vec3<f32> {
+    let x = camera.to_clip[0].xyz - projected * camera.to_clip[0].w;
+    let y = camera.to_clip[1].xyz - projected * camera.to_clip[1].w;
+    let z = camera.to_clip[2].xyz - projected * camera.to_clip[2].w;
+    // The floor stands in for squares that underflow.
+    return sqrt(max(x * x + y * y + z * z, vec3(1.0e-36)));
+}
+
+fn sphere_footprint(sphere: vec4<f32>, center: vec4<f32>, camera: Projection) -> Footprint {
+    let error = camera.error_scale * (largest(abs(sphere.xyz - camera.eye)) + 2.0 * sphere.w) + camera.error_floor;
+    let least_w = center.w - sphere.w * camera.w_slope - error.w;
+    if least_w <= error.w {
+        return Footprint();
+    }
+    let projected = divide(center);
+    let spread = slopes(projected, camera) * (sphere.w / least_w);
+    return to_pixels(projected - spread, projected + spread, error * (1.0 / least_w), camera, 0.0);
 }

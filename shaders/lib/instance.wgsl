@@ -4,10 +4,6 @@
 @group(0) @binding(auto) var<storage, read> attributes: Words;
 @group(0) @binding(auto) var<storage, read> meshes: Meshes;
 
-// A world sphere with one of these radii is no sphere at all.
-const RADIUS_FREE: f32 = -1.0;
-const RADIUS_HIDDEN: f32 = -2.0;
-
 struct Instance {
     linear: mat3x3<f32>,
     translation: vec3<f32>,

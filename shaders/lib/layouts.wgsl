@@ -60,6 +60,10 @@ struct Projection {
     // A depth key grows towards the eye. The bias holds the depth format's rounding.
     key_scale: f32,
     key_bias: f32,
+    // The most that w changes for each unit of distance.
+    w_slope: f32,
+    padding_a: u32,
+    padding_b: vec2<u32>,
 }
 
 const TEST_FRUSTUM: u32 = 1u;
@@ -103,6 +107,8 @@ const COUNT_LAYERS: u32 = 3u;
 const COUNT_SIZE: u32 = 4u;
 const COUNT_OCCLUSION: u32 = 5u;
 const COUNT_TOTALS: u32 = 6u;
+// Workgroups of a fused kernel that have finished: an early and a late word.
+const COUNT_FINISHED: u32 = 6u;
 const COUNT_BINS: u32 = 32u;
 
 // A view's counters and queue. The queue holds (slot, rank in its bin): early survivors from the front, deferred
@@ -125,6 +131,17 @@ struct CullConstants {
     // The other set of counters, which the early kernel zeroes for the next cull.
     next_counters: u32,
     next_counters_size: u32,
+    // The output that a fused kernel writes. See EmitConstants.
+    commands_skip: u32,
+    instances_skip: u32,
+    instances_room: u32,
+    held: u32,
+    first_instance_mask: u32,
+    batch_rows: u32,
+    batch_count: u32,
+    // Zero. The view is read at this index because Mesa 22 compiles a kernel again for each new value of a uniform
+    // whose address is constant.
+    view: u32,
     padding: vec2<u32>,
 }
 

@@ -1,5 +1,6 @@
 #include "footprint.wgsl"
 #include "pyramid.wgsl"
+#include "sphere.wgsl"
 
 @group(0) @binding(auto) var<storage, read> pyramid: Words;
 
@@ -24,4 +25,16 @@ fn is_hidden(area: Footprint, camera: Projection) -> bool {
         }
     }
     return true;
+}
+
+// Whether a point in clip space is on the screen and in front of its finest texel. No test of bounds that hold such a
+// point can call them hidden, so this one read stands in for the whole test.
+fn is_in_sight(point: vec4<f32>, camera: Projection) -> bool {
+    if any(abs(point.xy) >= point.ww) {
+        return false;
+    }
+    let projected = divide(point);
+    let pixel = vec2<u32>(clamp(projected.xy * camera.pixel_scale + camera.pixel_bias, vec2(0.0), camera.last_pixel));
+    let texel = pyramid.at[texel_index(constants.pyramid, 0u, pixel >> vec2(TEXEL_SHIFT))];
+    return ordered(projected.z * camera.key_scale + camera.key_bias) >= texel;
 }

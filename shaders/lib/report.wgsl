@@ -5,17 +5,17 @@
 var<workgroup> most_needed: atomic<u32>;
 
 // Every thread of a reporting workgroup calls this once.
-fn write_report(invocation: Invocation, room_needed: u32) {
-    if invocation.lane == 0u {
+fn write_report(lane: u32, part: u32, room_needed: u32) {
+    if lane == 0u {
         atomicStore(&most_needed, 0u);
     }
-    if invocation.group.x == 0u && invocation.lane < COUNT_TOTALS {
-        report.at[invocation.lane] = counters.at[total_counter(invocation.lane)];
+    if part == 0u && lane < COUNT_TOTALS {
+        report.at[lane] = counter(total_counter(lane));
     }
     workgroupBarrier();
     atomicMax(&most_needed, room_needed);
     workgroupBarrier();
-    if invocation.lane == 0u {
-        report.at[REPORT_PARTS + invocation.group.x] = atomicLoad(&most_needed);
+    if lane == 0u {
+        report.at[REPORT_PARTS + part] = atomicLoad(&most_needed);
     }
 }

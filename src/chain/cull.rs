@@ -2,7 +2,7 @@
 
 use super::{
     List, Output, Pass, Planner, Resident,
-    emit::{self, Emission},
+    emit::{self, CullDispatch, Emission},
     output::{self, Target},
     pyramid::Pyramid,
 };
@@ -10,7 +10,7 @@ use crate::{
     error::{Result, ensure, error},
     gpu::{self, COUNT_BINS, CullConstants, LIST_EARLY, LIST_LATE, Lists, MAX_ROUNDS, NARROW, WIDE},
     limits::MAX_OUTPUTS,
-    plan::{Region, Role, Scope},
+    plan::{Kernel, Region, Role, Scope},
     view::{Camera, CameraFlags, Depth, Lens},
 };
 use arrayvec::ArrayVec;
@@ -69,6 +69,7 @@ struct Memory {
     counters: Region,
     queue: Region,
     scratch: Region,
+    stand_ins: Region,
     lists: Lists,
 }
 
@@ -80,6 +81,7 @@ pub(crate) struct ViewState {
     other_set_is_zero: bool,
     queue: Option<Region>,
     scratch: Option<Region>,
+    stand_ins: Option<Region>,
     pyramid: Pyramid,
     run: Option<Run>,
 }
@@ -90,7 +92,7 @@ impl ViewState {
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = Region> {
-        [self.counters, self.queue, self.scratch, self.pyramid.buffer].into_iter().flatten()
+        [self.counters, self.queue, self.scratch, self.stand_ins, self.pyramid.buffer].into_iter().flatten()
     }
 
     /// Instances were deferred, and would be lost without the late stage.
@@ -157,14 +159,17 @@ impl Planner<'_> {
             next_counters_size: set_size,
             ..cull_constants(scene, &memory, &view.pyramid)
         };
-        // Without a history the pyramid is not read, but something must be bound.
-        let pyramid = view.pyramid.buffer.unwrap_or(scene.buffers.meshes);
-        let bindings =
-            emission.bindings.with(Role::Pyramid, pyramid).with(Role::EarlyView, self.plan.uniform(&uniform));
-        let groups = self.cull_groups(slot_count.div_ceil(constants.rounds).max(set_size / 16));
-        self.plan.dispatch(self.settings.early_kernel(), groups, &constants, &bindings);
-        self.prepare_emission(&emission);
-        self.emit(&emission);
+        let dispatch = CullDispatch {
+            kernel: self.settings.early_kernel(),
+            fused_kernel: Kernel::CullEarlyFused,
+            groups: self.cull_groups(slot_count.div_ceil(constants.rounds).max(set_size / 16)),
+            constants,
+            view: (Role::EarlyView, self.plan.uniform(&uniform)),
+            // Without a history the pyramid is not read, but something must be bound.
+            pyramid: view.pyramid.buffer.unwrap_or(scene.buffers.meshes),
+        };
+        self.cull_and_emit(&emission, Some(dispatch));
+        self.plan.cpu_barrier_follows = deferred;
         self.end_pass(Scope::KERNELS);
         view.run = Some(run);
         Ok(())
@@ -192,15 +197,16 @@ impl Planner<'_> {
         let emission = run.emission(scene, LIST_LATE);
 
         self.begin_pass(Pass::Late);
-        if let (true, Some(camera), Some(pyramid)) = (run.deferred, view.pyramid.camera, view.pyramid.buffer) {
-            let bindings =
-                emission.bindings.with(Role::Pyramid, pyramid).with(Role::LateView, self.plan.uniform(&camera));
-            let (groups, constants) =
-                (self.cull_groups(scene.summary.instance_count), cull_constants(scene, &run.memory, &view.pyramid));
-            self.plan.dispatch(self.settings.late_kernel(), groups, &constants, &bindings);
-        }
-        self.prepare_emission(&emission);
-        self.emit(&emission);
+        let built = view.pyramid.camera.zip(view.pyramid.buffer).filter(|_| run.deferred);
+        let dispatch = built.map(|(camera, pyramid)| CullDispatch {
+            kernel: self.settings.late_kernel(),
+            fused_kernel: Kernel::CullLateFused,
+            groups: self.cull_groups(scene.summary.instance_count),
+            constants: cull_constants(scene, &run.memory, &view.pyramid),
+            view: (Role::LateView, self.plan.uniform(&camera)),
+            pyramid,
+        });
+        self.cull_and_emit(&emission, dispatch);
         self.end_pass(Scope::KERNELS);
         Ok(())
     }
@@ -229,7 +235,7 @@ impl Planner<'_> {
         let bins = 2 * scene.summary.mesh_count.max(scene.summary.mesh_room);
         let bin_stride = (8192 / bins.max(1).next_power_of_two()).clamp(2, 32);
         let counters_size = 8 * u64::from(COUNT_BINS + bins.next_power_of_two() * bin_stride);
-        let scratch_size = emit::scratch_size(targets, &scene.summary.layouts);
+        let scratch_size = emit::scratch_size(targets, scene.summary);
         let limit = self.settings.device.max_binding;
         ensure!(
             counters_size <= limit,
@@ -247,7 +253,8 @@ impl Planner<'_> {
         Ok(Memory {
             counters,
             queue: self.make_room(&mut view.queue, 8 * u64::from(queue_size)).0,
-            scratch: self.make_room(&mut view.scratch, scratch_size.next_power_of_two()).0,
+            scratch: self.make_room(&mut view.scratch, scratch_size.max(16).next_power_of_two()).0,
+            stand_ins: self.make_room(&mut view.stand_ins, emit::STAND_INS).0,
             lists: Lists {
                 counters: view.counter_set * (counters.size / 8) as u32,
                 bin_stride,
@@ -260,9 +267,9 @@ impl Planner<'_> {
 
 impl Run {
     fn emission<'a>(&'a self, scene: Resident<'a>, phase: u32) -> Emission<'a> {
-        let Memory { counters, queue, scratch, lists } = self.memory;
+        let Memory { counters, queue, scratch, stand_ins, lists } = self.memory;
         let bindings = scene.buffers.bindings().with(Role::Counters, counters).with(Role::Queue, queue);
-        Emission { scene, targets: &self.targets, phase, lists, bindings, scratch }
+        Emission { scene, targets: &self.targets, phase, lists, bindings, scratch, stand_ins }
     }
 }
 

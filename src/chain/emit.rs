@@ -6,16 +6,51 @@ use super::{
     report::OutputReport,
 };
 use crate::{
-    gpu::{EmitConstants, LIST_EARLY, LIST_LATE, Lists, MAX_REPORTERS, NARROW, REPORT_PARTS, SCRATCH_TOTALS},
+    gpu::{
+        CullConstants, EmitConstants, LIST_EARLY, LIST_LATE, Lists, MAX_REPORTERS, NARROW, REPORT_PARTS,
+        SCRATCH_TOTALS, WIDE,
+    },
     limits::MAX_OUTPUTS,
     plan::{ALIGNMENT, Bindings, Kernel, Region, Resource, Role, Scope},
-    scene::{Layout, Layouts},
+    scene::{Layout, Summary},
 };
 use arrayvec::ArrayVec;
 
 const ROLES: [Role; 4] = [Role::Commands, Role::Instances, Role::Counts, Role::DrawMap];
-/// An output's scratch memory starts with a stand-in for each range, to bind where the host lends nothing.
-const STAND_INS: u64 = ALIGNMENT * ROLES.len() as u64;
+/// A stand-in for each range of each output, to bind where the host lends nothing. They have a buffer to themselves,
+/// since wgpu refuses one that a dispatch binds both for writing and as read-only.
+pub(super) const STAND_INS: u64 = ALIGNMENT * (ROLES.len() * MAX_OUTPUTS) as u64;
+
+/// A fused kernel has one workgroup write all the commands, and reads every slot's attributes. Past these it is slower.
+const MAX_FUSED_SLOTS: u32 = 1 << 17;
+const MAX_FUSED_BATCHES: u32 = REPORTED_ALONE;
+/// Counters that each of its threads may have to reset.
+const MAX_FUSED_RESETS: u32 = 64;
+/// Batches or ranges for each reporting workgroup.
+const REPORTED_ALONE: u32 = 512;
+
+/// A phase's cull kernel, and what it needs besides the scene and the view's lists.
+pub(super) struct CullDispatch {
+    pub kernel: Kernel,
+    pub fused_kernel: Kernel,
+    pub groups: [u32; 2],
+    pub constants: CullConstants,
+    pub view: (Role, Region),
+    pub pyramid: Region,
+}
+
+fn with_output(cull: CullConstants, output: &EmitConstants) -> CullConstants {
+    CullConstants {
+        commands_skip: output.commands_skip,
+        instances_skip: output.instances_skip,
+        instances_room: output.instances_room,
+        held: output.held,
+        first_instance_mask: output.first_instance_mask,
+        batch_rows: output.batch_rows,
+        batch_count: output.batch_count,
+        ..cull
+    }
+}
 
 /// The outputs that one phase writes.
 pub(super) struct Emission<'a> {
@@ -27,15 +62,19 @@ pub(super) struct Emission<'a> {
     /// The scene's buffers, and the view's counters and queue.
     pub bindings: Bindings,
     pub scratch: Region,
+    pub stand_ins: Region,
 }
 
-pub(super) fn scratch_size(targets: &[Target], layouts: &Layouts) -> u64 {
-    targets.iter().map(|target| target_scratch_size(target, &layouts.by_map[target.map])).sum()
+/// Enough for the layouts as they are, and for a batch and a range for each mesh that has been reserved.
+pub(super) fn scratch_size(targets: &[Target], summary: &Summary) -> u64 {
+    let reserved = (4 * u64::from(SCRATCH_TOTALS + 2 * summary.mesh_room)).next_multiple_of(ALIGNMENT);
+    let compact = targets.iter().filter(|target| target.output.form != Form::Batches);
+    compact.map(|target| target_scratch_size(target, &summary.layouts.by_map[target.map]).max(reserved)).sum()
 }
 
 fn target_scratch_size(target: &Target, layout: &Layout) -> u64 {
     let words = SCRATCH_TOTALS as usize + layout.ranges.len() + layout.batches.len();
-    STAND_INS + if target.output.form == Form::Batches { 0 } else { (4 * words as u64).next_multiple_of(ALIGNMENT) }
+    if target.output.form == Form::Batches { 0 } else { (4 * words as u64).next_multiple_of(ALIGNMENT) }
 }
 
 /// One output's dispatches, less the kernels.
@@ -68,20 +107,45 @@ impl Emission<'_> {
 }
 
 impl Planner<'_> {
-    /// Zeroes what compact outputs count in. It runs beside the cull kernel, and so needs no barrier of its own.
-    pub(super) fn prepare_emission(&mut self, emission: &Emission<'_>) {
-        for (_, _, layout, scratch) in emission.outputs().filter(|(_, target, ..)| target.output.form != Form::Batches)
-        {
-            self.fill(scratch.words(STAND_INS / 4, u64::from(SCRATCH_TOTALS) + layout.ranges.len() as u64), 0);
-        }
-    }
-
-    /// Outputs do not depend on each other, so all of them share each barrier.
-    pub(super) fn emit(&mut self, emission: &Emission<'_>) {
+    /// Runs a phase's cull kernel, if it has one, and writes its outputs.
+    pub(super) fn cull_and_emit(&mut self, emission: &Emission<'_>, cull: Option<CullDispatch>) {
         let jobs: ArrayVec<Job, MAX_OUTPUTS> = emission
             .outputs()
             .map(|(index, target, layout, scratch)| self.job(emission, index, target, layout, scratch))
             .collect();
+        if let Some(cull) = cull {
+            let bindings = |others: Bindings| others.with(Role::Pyramid, cull.pyramid).with(cull.view.0, cull.view.1);
+            if let Some((groups, job)) = self.fusion(&cull.constants, &jobs) {
+                self.plan.barrier(Scope::KERNELS | self.host(), Scope::KERNELS);
+                let constants = with_output(cull.constants, &job.constants);
+                return self.plan.dispatch(cull.fused_kernel, [groups, 1], &constants, &bindings(job.bindings));
+            }
+            self.plan.dispatch(cull.kernel, cull.groups, &cull.constants, &bindings(emission.bindings));
+        }
+        self.reset_scratch(emission);
+        self.emit(&jobs, emission.scene.summary.instance_count);
+    }
+
+    /// The workgroups and the output of a fused kernel, where one would serve.
+    fn fusion<'a>(&self, cull: &CullConstants, jobs: &'a [Job]) -> Option<(u32, &'a Job)> {
+        let [job] = jobs else { return None };
+        let groups = cull.slot_count.div_ceil(WIDE).max(1);
+        let is_small = groups <= self.settings.device.max_workgroups.min(MAX_FUSED_SLOTS / WIDE)
+            && job.constants.batch_count <= MAX_FUSED_BATCHES
+            && cull.next_counters_size <= groups * WIDE * MAX_FUSED_RESETS;
+        (self.settings.can_fuse() && job.form == Form::Batches && is_small).then_some((groups, job))
+    }
+
+    /// Zeroes what compact outputs count in. It runs beside the cull kernel, and so needs no barrier of its own.
+    fn reset_scratch(&mut self, emission: &Emission<'_>) {
+        for (_, _, layout, scratch) in emission.outputs().filter(|(_, target, ..)| target.output.form != Form::Batches)
+        {
+            self.fill(scratch.words(0, u64::from(SCRATCH_TOTALS) + layout.ranges.len() as u64), 0);
+        }
+    }
+
+    /// Outputs do not depend on each other, so all of them share each barrier.
+    fn emit(&mut self, jobs: &[Job], instance_count: u32) {
         if jobs.is_empty() {
             return;
         }
@@ -100,8 +164,8 @@ impl Planner<'_> {
         if compact().next().is_some() {
             self.plan.barrier(Scope::KERNELS, Scope::KERNELS);
         }
-        for Job { form, constants, bindings } in &jobs {
-            let items = emission.scene.summary.instance_count.max(constants.batch_count).max(constants.blank_commands);
+        for Job { form, constants, bindings } in jobs {
+            let items = instance_count.max(constants.batch_count).max(constants.blank_commands);
             let kernel = match form {
                 Form::Batches => Kernel::EmitBatches,
                 Form::CompactBatches => Kernel::EmitCompactBatches,
@@ -118,20 +182,20 @@ impl Planner<'_> {
         let output = &target.output;
         let (batch_count, range_count) = (layout.batches.len() as u32, layout.ranges.len() as u32);
         let reported = if output.form == Form::Batches { batch_count } else { range_count };
-        let reporters = self.groups(reported.into(), NARROW)[0].min(MAX_REPORTERS);
+        let reporters = self.groups(reported.div_ceil(REPORTED_ALONE).into(), 1)[0].min(MAX_REPORTERS);
         let report = self.plan.readback(REPORT_PARTS + reporters);
         self.report.outputs.push(OutputReport { index, target: *target, words: report, batch_count, range_count });
 
         let table = emission.scene.tables.buffers[target.map].expect("the upload makes a table for every layout");
         let mut bindings = emission.bindings.with(Role::Tables, table).with(Role::Report, report);
         if output.form != Form::Batches {
-            bindings = bindings.with(Role::Scratch, scratch.words(STAND_INS / 4, (scratch.size - STAND_INS) / 4));
+            bindings = bindings.with(Role::Scratch, scratch);
         }
         let mut skips = [0; 4];
         for (at, (_, range)) in output.ranges().enumerate() {
             let skip = range.offset % self.settings.device.binding_alignment;
             let region = match u64::from(target.room[at]) * ELEMENT_SIZES[at] {
-                0 => scratch.words(at as u64 * ALIGNMENT / 4, 1),
+                0 => emission.stand_ins.words((index * ROLES.len() + at) as u64 * ALIGNMENT / 4, 1),
                 size => Region {
                     resource: Resource::Lent(range.buffer),
                     offset: range.offset - skip,

@@ -22,7 +22,7 @@ pub(crate) use {
 
 use crate::{
     gpu::{FillConstants, NARROW},
-    plan::{Bindings, Capabilities, Kernel, Plan, Region, Role, Scope, Step},
+    plan::{Bindings, Capabilities, Kernel, MAX_STORAGE_BUFFERS, Plan, Region, Role, Scope, Step},
     scene::Summary,
 };
 
@@ -48,6 +48,8 @@ impl Settings {
             (true, Kernel::Refit),
             (true, self.early_kernel()),
             (true, Kernel::EmitBatches),
+            (self.can_fuse(), Kernel::CullEarlyFused),
+            (self.can_fuse() && occlusion, Kernel::CullLateFused),
             (occlusion, self.late_kernel()),
             (occlusion, self.pyramid_kernel(false)),
             (occlusion && multisampled, self.pyramid_kernel(true)),
@@ -59,6 +61,10 @@ impl Settings {
         ]
         .into_iter()
         .filter_map(|(wanted, kernel)| wanted.then_some(kernel))
+    }
+
+    fn can_fuse(&self) -> bool {
+        self.tuned && self.device.max_storage_buffers >= MAX_STORAGE_BUFFERS
     }
 
     fn early_kernel(&self) -> Kernel {
@@ -119,8 +125,10 @@ impl Planner<'_> {
 
     /// Every pass ends with a barrier, so none has to know what came before it, in whichever command buffer.
     fn end_pass(&mut self, before: Scope) {
-        let cpu = if self.plan.readback_size == 0 { Scope::empty() } else { Scope::CPU };
-        self.plan.barrier(before, Scope::KERNELS | self.host() | cpu);
+        let (mut after, wrote_outputs) = (Scope::KERNELS | self.host(), !self.report.outputs.is_empty());
+        after.set(Scope::DRAWS, wrote_outputs && !self.settings.host_barriers);
+        after.set(Scope::CPU, wrote_outputs && !self.plan.cpu_barrier_follows);
+        self.plan.barrier(before, after);
         self.plan.steps.push(Step::EndPass);
     }
 

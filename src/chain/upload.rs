@@ -16,6 +16,8 @@ const LONG_RUN: usize = 1024;
 /// Capacities are multiples of this, which aligns every section of the attribute buffer for binding.
 const GRANULE: u32 = 64;
 const SPHERE_WORDS: u64 = 4;
+/// Two bins, a batch and a range: what a table sets aside for each mesh that there is room for.
+const TABLE_BYTES_A_MESH: u64 = 80;
 const MAX_SPAN: usize = 1 << (32 - SPAN_SHIFT);
 
 /// The most slots whose widest array fits in one binding.
@@ -100,7 +102,7 @@ impl Planner<'_> {
         if grew {
             self.carry_over(old, &new);
         }
-        self.send_tables(&summary.layouts, tables)?;
+        self.send_tables(&summary.layouts, new.meshes.size / (4 * Field::Mesh.width() as u64), tables)?;
         let columns = || {
             Field::ALL
                 .into_iter()
@@ -173,15 +175,17 @@ impl Planner<'_> {
         self.plan.barrier(Scope::KERNELS | Scope::COPIES, Scope::KERNELS | Scope::COPIES);
     }
 
-    fn send_tables(&mut self, layouts: &Layouts, tables: &mut Tables) -> Result<()> {
-        if tables.version == layouts.version {
+    fn send_tables(&mut self, layouts: &Layouts, mesh_capacity: u64, tables: &mut Tables) -> Result<()> {
+        let limit = self.settings.device.max_binding;
+        let room = (TABLE_BYTES_A_MESH * mesh_capacity).min(limit);
+        let has_room = tables.buffers.iter().take(layouts.by_map.len()).flatten().all(|buffer| buffer.size >= room);
+        if tables.version == layouts.version && has_room {
             return Ok(());
         }
         tables.version = layouts.version;
         while tables.buffers.len() < layouts.by_map.len() {
             tables.buffers.push(None);
         }
-        let limit = self.settings.device.max_binding;
         for (layout, buffer) in layouts.by_map.iter().zip(&mut tables.buffers) {
             let words = layout.table.len();
             let size = 4 * words as u64;
@@ -190,7 +194,7 @@ impl Planner<'_> {
                 Limit,
                 "the batches take {size} bytes; a storage binding of this device holds {limit}"
             );
-            let (buffer, _) = self.make_room(buffer, size.max(16).next_power_of_two().min(limit));
+            let (buffer, _) = self.make_room(buffer, size.next_power_of_two().clamp(room, limit));
             if words != 0 {
                 let staged = self.plan.stage_shared(&layout.table, std::iter::once(0..words));
                 self.plan.copy(staged, buffer.words(0, words as u64));

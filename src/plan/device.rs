@@ -7,6 +7,8 @@ pub struct Capabilities {
     /// Of a storage binding's offset. A power of two, at most [`super::ALIGNMENT`].
     pub binding_alignment: u64,
     pub max_workgroups: u32,
+    /// In one kernel.
+    pub max_storage_buffers: u32,
     /// It has wide workgroups, and workgroup memory that can be trusted.
     pub runs_tuned_kernels: bool,
     /// An indirect command's `firstInstance` may be other than zero.

@@ -66,8 +66,8 @@ pub fn check(plan: &Plan, guards_host: bool) -> Result<(), String> {
     }
     for Access { step, region, awaited_by, .. } in accesses {
         let waiters = match region.resource {
-            Resource::Lent(_) if guards_host => Scope::KERNELS | Scope::HOST,
-            Resource::Readback => Scope::CPU,
+            Resource::Lent(_) if guards_host => Scope::KERNELS | Scope::HOST | Scope::DRAWS,
+            Resource::Readback if !plan.cpu_barrier_follows => Scope::CPU,
             _ => Scope::KERNELS,
         };
         if !awaited_by.contains(waiters) {

@@ -5,7 +5,7 @@ pub mod hazards;
 mod kernel;
 
 pub use device::Capabilities;
-pub use kernel::{BindingKind, KERNEL_COUNT, Kernel, Role};
+pub use kernel::{BindingKind, KERNEL_COUNT, Kernel, MAX_STORAGE_BUFFERS, Role};
 
 use crate::view::Depth;
 use bytemuck::Pod;
@@ -61,8 +61,10 @@ bitflags::bitflags! {
     pub struct Scope: u8 {
         const KERNELS = 1;
         const COPIES = 2;
-        /// Whatever the host records.
+        /// Whatever the host records. What the library wrote reaches its shaders and copies.
         const HOST = 4;
+        /// The host's reads of indirect commands and vertex attributes. This one is slow: it drains the GPU's front end.
+        const DRAWS = 16;
         /// Reads of the read-back.
         const CPU = 8;
     }
@@ -123,6 +125,8 @@ pub struct Plan {
     pub steps: Vec<Step>,
     pub depth: Option<Depth>,
     pub timed: bool,
+    /// A later plan of this frame is sure to have a barrier to the CPU, which serves this one too.
+    pub cpu_barrier_follows: bool,
     pub uniforms: Vec<u8>,
     pub staging_size: u64,
     pub readback_size: u64,
@@ -141,7 +145,7 @@ impl Plan {
         self.pieces.clear();
         self.words.clear();
         self.regions.clear();
-        (self.depth, self.staging_size, self.readback_size) = (None, 0, 0);
+        (self.depth, self.staging_size, self.readback_size, self.cpu_barrier_follows) = (None, 0, 0, false);
     }
 
     /// A new buffer, with undefined contents.

@@ -102,6 +102,8 @@ impl Lens {
                 + far_depth.abs() * 8.0 * ROUNDOFF
                 + f64::from(camera.depth_margin)
                 + 1e-30) as f32,
+            w_slope: (to_clip.row(3).xyz().length() as f32).next_up(),
+            ..Projection::default()
         };
         lens.fit_planes(to_clip, error_scale, error_floor, eye_low);
         Ok(lens)

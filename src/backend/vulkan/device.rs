@@ -38,6 +38,8 @@ pub(super) struct Device {
     pub raw: ash::Device,
     pub name: String,
     pub queue_families: Vec<u32>,
+    /// Every one of them can draw.
+    pub all_graphics: bool,
     pub labels: Option<ash::ext::debug_utils::DeviceFn>,
     pub capabilities: Capabilities,
     pub nanoseconds_a_tick: f64,
@@ -85,7 +87,7 @@ impl Device {
         );
 
         ensure!(!desc.queue_families.is_empty(), InvalidArgument, "vulkan.queue_families is empty; name at least one");
-        let mut timestamp_bits = 64;
+        let (mut timestamp_bits, mut all_graphics) = (64, true);
         for (index, &family) in desc.queue_families.iter().enumerate() {
             let found = families.get(family as usize).filter(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE));
             let found = found.ok_or_else(|| {
@@ -95,6 +97,7 @@ impl Device {
                 )
             })?;
             timestamp_bits = timestamp_bits.min(found.timestamp_valid_bits);
+            all_graphics &= found.queue_flags.contains(vk::QueueFlags::GRAPHICS);
         }
         let mut queue_families = desc.queue_families.to_vec();
         queue_families.sort_unstable();
@@ -107,11 +110,13 @@ impl Device {
             raw,
             name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
             queue_families,
+            all_graphics,
             labels: desc.debug_utils.then(|| ash::ext::debug_utils::DeviceFn::load(address)),
             capabilities: Capabilities {
                 max_binding: limits.max_storage_buffer_range.into(),
                 binding_alignment: limits.min_storage_buffer_offset_alignment.max(4),
                 max_workgroups: limits.max_compute_work_group_count[0].min(65535),
+                max_storage_buffers: limits.max_per_stage_descriptor_storage_buffers,
                 runs_tuned_kernels: crate::backend::runs_tuned_kernels(
                     properties.vendor_id,
                     invocations,

@@ -5,7 +5,11 @@ use super::{
     device::{Device, failed},
     memory::{Memory, Purpose},
 };
-use crate::{backend::Receipt, error::Result, plan::MAX_PASSES};
+use crate::{
+    backend::Receipt,
+    error::Result,
+    plan::{MAX_PASSES, MAX_STORAGE_BUFFERS},
+};
 use ash::vk;
 
 const SETS_A_POOL: u32 = 64;
@@ -60,9 +64,13 @@ impl Frame {
         let index = (self.sets / SETS_A_POOL) as usize;
         if index == self.descriptor_pools.len() {
             use vk::DescriptorType as Type;
-            let sizes =
-                [(Type::STORAGE_BUFFER, 8), (Type::UNIFORM_BUFFER, 1), (Type::SAMPLED_IMAGE, 1), (Type::SAMPLER, 1)]
-                    .map(|(ty, most)| vk::DescriptorPoolSize { ty, descriptor_count: most * SETS_A_POOL });
+            let sizes = [
+                (Type::STORAGE_BUFFER, MAX_STORAGE_BUFFERS),
+                (Type::UNIFORM_BUFFER, 1),
+                (Type::SAMPLED_IMAGE, 1),
+                (Type::SAMPLER, 1),
+            ]
+            .map(|(ty, most)| vk::DescriptorPoolSize { ty, descriptor_count: most * SETS_A_POOL });
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_A_POOL).pool_sizes(&sizes);
             // SAFETY: the sizes are not zero, and outlive the call.
             let pool = unsafe { device.raw.create_descriptor_pool(&info, None) };

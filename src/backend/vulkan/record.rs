@@ -3,13 +3,13 @@
 use super::{Vulkan, arena::Block, frame::Timers, pipelines::descriptor_type};
 use crate::{
     Depth, DepthFormat,
-    plan::{BindingKind, Dispatch, Plan, Region, Resource, Scope, Step},
+    plan::{BindingKind, Dispatch, MAX_STORAGE_BUFFERS, Plan, Region, Resource, Scope, Step},
 };
 use arrayvec::ArrayVec;
 use ash::vk::{self, Handle};
 
-/// Eight storage buffers, a uniform buffer, an image and a sampler.
-const MAX_BINDINGS: usize = 11;
+/// The storage buffers, a uniform buffer, an image and a sampler.
+const MAX_BINDINGS: usize = MAX_STORAGE_BUFFERS as usize + 3;
 
 /// A plan's share of its frame.
 pub(super) struct Prepared {
@@ -73,7 +73,8 @@ impl Recorder<'_> {
                     }
                     Step::Dispatch(dispatch) => self.dispatch(dispatch, *sets.next().expect("a set for each dispatch")),
                     Step::Barrier { before, after } => {
-                        let ((from, written, _), (to, writes, reads)) = (masks(*before), masks(*after));
+                        let ((from, written, _), (to, writes, reads)) =
+                            (masks(*before, device.all_graphics), masks(*after, device.all_graphics));
                         let memory =
                             [vk::MemoryBarrier::default().src_access_mask(written).dst_access_mask(reads | writes)];
                         device.raw.cmd_pipeline_barrier(
@@ -158,13 +159,17 @@ pub(super) fn layout(depth: &Depth) -> vk::ImageLayout {
     }
 }
 
-/// The stages of a scope, its writes and its reads. None is particular to graphics, so any compute queue takes them.
-fn masks(scope: Scope) -> (vk::PipelineStageFlags, vk::AccessFlags, vk::AccessFlags) {
+/// The stages of a scope, its writes and its reads. Any queue that the context was told of takes them.
+fn masks(scope: Scope, all_graphics: bool) -> (vk::PipelineStageFlags, vk::AccessFlags, vk::AccessFlags) {
     use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
+    // MEMORY_READ covers everything on any queue, but flushes more than is needed.
+    let attributes = if all_graphics { Access::VERTEX_ATTRIBUTE_READ } else { Access::MEMORY_READ };
+    let host_reads = Access::SHADER_READ | Access::UNIFORM_READ | Access::TRANSFER_READ;
     [
         (Scope::KERNELS, Stage::COMPUTE_SHADER, Access::SHADER_WRITE, Access::SHADER_READ),
         (Scope::COPIES, Stage::TRANSFER, Access::TRANSFER_WRITE, Access::TRANSFER_READ),
-        (Scope::HOST, Stage::ALL_COMMANDS, Access::MEMORY_WRITE, Access::MEMORY_READ),
+        (Scope::HOST, Stage::ALL_COMMANDS, Access::SHADER_WRITE | Access::TRANSFER_WRITE, host_reads),
+        (Scope::DRAWS, Stage::ALL_COMMANDS, Access::empty(), Access::INDIRECT_COMMAND_READ | attributes),
         (Scope::CPU, Stage::HOST, Access::empty(), Access::HOST_READ),
     ]
     .into_iter()

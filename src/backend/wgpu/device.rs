@@ -64,6 +64,7 @@ impl Context {
             max_binding: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into()),
             binding_alignment: limits.min_storage_buffer_offset_alignment.into(),
             max_workgroups: limits.max_compute_workgroups_per_dimension.min(65535),
+            max_storage_buffers: buffers,
             runs_tuned_kernels: crate::backend::runs_tuned_kernels(
                 vendor,
                 invocations,
