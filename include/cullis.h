@@ -695,7 +695,8 @@ cullis_result cullis_scene_create(struct cullis_context *context, struct cullis_
 // Destroys a scene. Frames in flight are not disturbed. Its views must still be destroyed, and can no longer record.
 void cullis_scene_destroy(struct cullis_scene *scene);
 
-// Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit.
+// Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit. Each mesh
+// gets room for one batch, so more parts or mirrored instances may still take a little more.
 cullis_result cullis_scene_reserve(struct cullis_scene *scene, uint32_t instances, uint32_t meshes);
 
 // Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first records

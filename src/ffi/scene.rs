@@ -120,7 +120,8 @@ pub unsafe extern "C" fn cullis_scene_destroy(scene: *mut cullis_scene) {
     unsafe { arguments::destroy(scene) }
 }
 
-/// Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit.
+/// Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit. Each mesh
+/// gets room for one batch, so more parts or mirrored instances may still take a little more.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_reserve(scene: *mut cullis_scene, instances: u32, meshes: u32) -> cullis_result {
     // SAFETY: the caller's promise.
