@@ -1,0 +1,89 @@
+//! What only the Rust API can get wrong. The C tests cover the checks that both share.
+
+use crate::outputs_target::Target;
+use crate::rig::*;
+use crate::slots_model::{Model, Place, cull};
+use cullis::{
+    Bounds, BufferRange, Commands, Cull, Depth, ErrorKind, ErrorKind::*, Form, InstanceData, InstanceFlags, Output,
+    Selection, Strided, Transforms,
+};
+
+#[track_caller]
+fn refused<T: std::fmt::Debug>(result: cullis::Result<T>, kind: ErrorKind, words: &str) {
+    let error = result.unwrap_err();
+    assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
+}
+
+#[test]
+fn arrays_that_are_too_short_change_nothing() {
+    each_rig(|rig| {
+        let mut model = Model::mixed(rig, 9);
+        model.check();
+        let (scene, first) = (&model.scene, model.items[&0].id);
+        let (meshes, rows, bounds) = ([model.meshes[0].0], [Place::Outside.rows(0.0, true)], [Bounds::default()]);
+        let good = InstanceData {
+            meshes: Some(Strided::repeat(&meshes[0])),
+            flags: Some(Strided::repeat(&InstanceFlags::HIDDEN)),
+            ..InstanceData::default()
+        };
+        for (name, data) in [
+            ("meshes", InstanceData { meshes: Some((&meshes).into()), ..good }),
+            ("transforms", InstanceData { transforms: Some(Transforms::Rows3x4((&rows).into())), ..good }),
+            ("translations", InstanceData { translations: Some(Strided::new(&[0; 47], 24)), ..good }),
+            ("layers", InstanceData { layers: Some(Strided::new(&[0; 3], 0)), ..good }),
+            ("flags", InstanceData { flags: Some(Strided::new(&[0; 4], usize::MAX)), ..good }),
+            ("user_values", InstanceData { user_values: Some((&[1]).into()), ..good }),
+            ("bounds", InstanceData { bounds: Some((&bounds).into()), ..good }),
+        ] {
+            refused(scene.create_instances(2, &data), InvalidArgument, name);
+            refused(scene.patch_instances(Selection::Range(first, 2), &data), InvalidArgument, name);
+        }
+        refused(scene.destroy_instances(Selection::List((&[first]).into(), 2)), InvalidArgument, "ids");
+        refused(scene.destroy_instances(Selection::List(Strided::repeat(&first), u32::MAX)), Limit, "count");
+        refused(scene.destroy_instances(Selection::Range(first, 10)), InvalidId, "count");
+        refused(scene.create_instances(u32::MAX, &good), Limit, "count");
+        assert_eq!(model.check().uploaded_bytes, 0);
+    });
+}
+
+#[test]
+fn a_refused_stage_keeps_the_upload_and_the_history() {
+    each_rig(|rig| {
+        let mut model = Model::mixed(rig, 30);
+        model.check();
+        model.add(0, 300, Place::mixed);
+        model.scene.commit().unwrap();
+        let (target, expected) = (Target::of_form(rig, &model.scene, Form::CompactBatches), model.expected());
+        let good = target.output;
+        rig.frame(|recorder| {
+            let mut early = |cull: &Cull| model.view.cull_early(cull, recorder.library());
+            refused(early(&cull(&[])), InvalidArgument, "outputs");
+            refused(early(&cull(&[good; 9])), Limit, "outputs");
+            refused(early(&cull(&[good; 2])), InvalidArgument, "overlaps");
+            let counts = BufferRange { size: 0, ..good.counts };
+            refused(early(&cull(&[Output { counts, ..good }])), InvalidArgument, "outputs[0].counts");
+            let commands = BufferRange { offset: good.commands.offset + 1, ..good.commands };
+            refused(early(&cull(&[Output { commands, ..good }])), InvalidArgument, "outputs[0].commands.offset");
+            refused(
+                early(&Cull { camera_cut: true, min_pixels: -1.0, ..cull(&[good]) }),
+                InvalidArgument,
+                "min_pixels",
+            );
+            if rig.backend == Backend::Vulkan {
+                refused(early(&cull(&[Output { first_instance: true, ..good }])), Unsupported, "firstInstance");
+                refused(model.view.cull_early(&cull(&[good]), Commands::default()), InvalidArgument, "commands");
+                refused(rig.context.create_buffer(4), Unsupported, "context");
+            } else {
+                refused(rig.context.create_image(2, 2, &[0.0; 3]), InvalidArgument, "values");
+            }
+
+            model.view.cull_early(&cull(&[good]), recorder.library()).unwrap();
+            let small = Depth { width: 32, ..model.depth.depth };
+            refused(model.view.cull_late(Some(&small), recorder.library()), InvalidArgument, "depth");
+            refused(rig.context.end_frame(), InvalidState, "late stage");
+            model.view.cull_late(Some(&model.depth.depth), recorder.library()).unwrap();
+        });
+        assert_eq!(target.draws(), expected);
+        assert_eq!(model.check().uploaded_bytes, 0);
+    });
+}

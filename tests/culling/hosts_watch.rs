@@ -1,0 +1,155 @@
+//! A context on the host's device whose Vulkan calls and memory are counted, for the thread that made it.
+
+use crate::rig::{host::*, *};
+use cullis::{Allocation, Context, ContextOptions, MemoryAllocator, MemoryRequest, VulkanDesc};
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char};
+use std::mem::transmute;
+use vk::Handle;
+
+#[derive(Default)]
+pub struct Watch {
+    pub pipelines: u32,
+    /// Each label's command buffer and name. An end has no name.
+    pub labels: Vec<(vk::CommandBuffer, String)>,
+    /// Requests to [`Allocator`], granted or not.
+    pub requests: u32,
+    pub live: Vec<u64>,
+    /// The request to refuse, counted from 1.
+    pub refuse: u32,
+    real: Option<Real>,
+}
+
+#[derive(Clone, Copy)]
+struct Real {
+    instance_function: vk::PFN_vkGetInstanceProcAddr,
+    device_function: vk::PFN_vkGetDeviceProcAddr,
+    create_pipelines: vk::PFN_vkCreateComputePipelines,
+}
+
+thread_local!(static WATCH: RefCell<Watch> = RefCell::default());
+
+pub fn watch<T>(look: impl FnOnce(&mut Watch) -> T) -> T {
+    WATCH.with_borrow_mut(look)
+}
+
+fn real() -> Real {
+    watch(|watch| watch.real.unwrap())
+}
+
+/// Runs `test` on a new Vulkan device for each kind of kernel, with [`Allocator`], which must get all its memory back.
+pub fn each_watched(check_plans: bool, test: impl Fn(&mut Rig, &dyn Fn(&mut Rig))) {
+    for plain_kernels in [false, true] {
+        let options = ContextOptions { plain_kernels, check_plans, ..ContextOptions::default() };
+        let renew =
+            |rig: &mut Rig| rig.context = context(&rig.gpu, &options, Some(Box::new(Allocator(rig.gpu.clone()))));
+        let mut rig = Rig::open(Backend::Vulkan, Setup::default());
+        renew(&mut rig);
+        test(&mut rig, &renew);
+        rig.gpu.assert_clean();
+        drop(rig);
+        assert_eq!(watch(std::mem::take).live, []);
+    }
+}
+
+/// Its labels go to the watch and no further. It must be dropped before `gpu`'s device.
+pub fn context(gpu: &Gpu, options: &ContextOptions, allocator: Option<Box<dyn MemoryAllocator>>) -> Context {
+    let handles = gpu.handles();
+    let real = Real {
+        instance_function: handles.get_instance_proc_addr,
+        device_function: gpu.instance().fp_v1_0().get_device_proc_addr,
+        create_pipelines: gpu.device().fp_v1_0().create_compute_pipelines,
+    };
+    watch(|watch| watch.real = Some(real));
+    let desc = VulkanDesc {
+        instance: handles.instance,
+        physical_device: handles.physical_device,
+        device: handles.device,
+        get_instance_proc_addr: instance_function,
+        queue_families: &[handles.queue_family],
+        first_instance: false,
+        debug_utils: true,
+        pipeline_cache: vk::PipelineCache::null(),
+        allocator,
+    };
+    // SAFETY: the handles are the device's, which the caller's rig keeps for longer.
+    unsafe { Context::from_vulkan(desc, options) }.unwrap()
+}
+
+unsafe extern "system" fn instance_function(instance: vk::Instance, name: *const c_char) -> vk::PFN_vkVoidFunction {
+    // SAFETY: the name is a C string, and each function has the signature that its name implies.
+    unsafe {
+        let function = match CStr::from_ptr(name).to_bytes() {
+            b"vkGetDeviceProcAddr" => device_function as *const (),
+            b"vkCmdBeginDebugUtilsLabelEXT" => begin_label as *const (),
+            b"vkCmdEndDebugUtilsLabelEXT" => end_label as *const (),
+            _ => return (real().instance_function)(instance, name),
+        };
+        transmute::<*const (), vk::PFN_vkVoidFunction>(function)
+    }
+}
+
+unsafe extern "system" fn device_function(device: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
+    // SAFETY: as above.
+    unsafe {
+        if CStr::from_ptr(name) != c"vkCreateComputePipelines" {
+            return (real().device_function)(device, name);
+        }
+        transmute::<vk::PFN_vkCreateComputePipelines, vk::PFN_vkVoidFunction>(create_pipelines)
+    }
+}
+
+unsafe extern "system" fn create_pipelines(
+    device: vk::Device,
+    cache: vk::PipelineCache,
+    count: u32,
+    infos: *const vk::ComputePipelineCreateInfo<'_>,
+    callbacks: *const vk::AllocationCallbacks<'_>,
+    pipelines: *mut vk::Pipeline,
+) -> vk::Result {
+    watch(|watch| watch.pipelines += count);
+    // SAFETY: the caller's arguments, unchanged.
+    unsafe { (real().create_pipelines)(device, cache, count, infos, callbacks, pipelines) }
+}
+
+unsafe extern "system" fn begin_label(commands: vk::CommandBuffer, label: *const vk::DebugUtilsLabelEXT<'_>) {
+    // SAFETY: Vulkan requires a valid label with a name.
+    let name = unsafe { CStr::from_ptr((*label).p_label_name) };
+    crate::hosts_heap::uncounted(|| watch(|watch| watch.labels.push((commands, name.to_string_lossy().into()))));
+}
+
+unsafe extern "system" fn end_label(commands: vk::CommandBuffer) {
+    crate::hosts_heap::uncounted(|| watch(|watch| watch.labels.push((commands, String::new()))));
+}
+
+/// Gives each request memory of its own, at an offset.
+struct Allocator(Gpu);
+
+// SAFETY: each allocation has a memory object to itself, of the type asked for, mapped if that was asked for.
+unsafe impl MemoryAllocator for Allocator {
+    fn allocate(&mut self, request: &MemoryRequest) -> Option<Allocation> {
+        assert!(request.memory_type_bits >> request.memory_type & 1 != 0);
+        watch(|watch| watch.requests += 1);
+        if watch(|watch| watch.requests == watch.refuse) {
+            return None;
+        }
+        let (device, offset) = (self.0.device(), request.alignment.max(256));
+        let info = vk::MemoryAllocateInfo::default()
+            .allocation_size(offset + request.size)
+            .memory_type_index(request.memory_type);
+        // SAFETY: the type is the device's, and is host-visible if a mapping is asked for.
+        let (memory, mapped) = unsafe {
+            let memory = device.allocate_memory(&info, None).unwrap();
+            let map = || device.map_memory(memory, offset, request.size, vk::MemoryMapFlags::empty()).unwrap().cast();
+            (memory, if request.mapped { map() } else { std::ptr::null_mut() })
+        };
+        watch(|watch| watch.live.push(memory.as_raw()));
+        Some(Allocation { memory, offset, mapped, handle: memory.as_raw() })
+    }
+
+    fn free(&mut self, allocation: &Allocation) {
+        watch(|watch| watch.live.swap_remove(watch.live.iter().position(|&it| it == allocation.handle).unwrap()));
+        // SAFETY: the memory is live, and the library says that the GPU has finished with it.
+        unsafe { self.0.device().free_memory(allocation.memory, None) };
+    }
+}
