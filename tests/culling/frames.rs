@@ -80,7 +80,7 @@ fn d11_the_frame_after_an_abandoned_one_is_right() {
     let edits: [fn(&mut Model); 8] = [
         |model| model.put(&[0, 1, 50], Place::Seen, false),
         |model| model.remove(10..40),
-        |model| drop(model.add(0, 2000, Place::mixed)),
+        |model| _ = model.add(0, 2000, Place::mixed),
         |model| model.name(&[3, 4], 1234),
         |model| model.translate(&[1, 3], Place::Occluded),
         |model| model.displace(&[0, 9], true),

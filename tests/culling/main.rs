@@ -7,4 +7,18 @@
 
 mod rig;
 
+mod buffers;
+mod errors;
+mod frames;
+mod frames_graph;
+mod hosts;
+mod hosts_heap;
+mod hosts_watch;
+mod hosts_wgpu;
 mod occlusion;
+mod outputs;
+mod outputs_drawn;
+mod outputs_street;
+mod outputs_target;
+mod slots;
+mod slots_model;

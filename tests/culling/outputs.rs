@@ -133,7 +133,7 @@ fn the_layout_changes_only_when_it_must() {
         assert_eq!(version(&mut model), first, "a quarter more is within the layout");
 
         let changes: [&dyn Fn(&mut Model); 4] = [
-            &|model| drop(model.add(0, 1, Place::mixed)),
+            &|model| _ = model.add(0, 1, Place::mixed),
             &|model| model.put(&[0], Place::Seen, true),
             &|model| model.set_mesh(&[1], unused),
             &|model| model.replace_mesh(unused, &[1]),
