@@ -1,47 +1,43 @@
-// The early phase of a small scene, with its output: a thread a slot, in as few dependent steps as possible.
+// The early phase of a small scene, with its one output: a thread a slot.
+//
+// A small scene waits for its slowest thread, not for memory. So everything is loaded at once, and the shortcuts by
+// the sphere, which only add steps to that thread, are left out.
 
 #include "lib/early.wgsl"
 #include "lib/fused.wgsl"
-#include "lib/totals.wgsl"
 
 @compute @workgroup_size(WIDE)
 fn main(invocation: Invocation) {
-    let lane = invocation.lane;
     let threads = stride(invocation, WIDE);
     let slot = threads.first;
+    let stretch = load_stretch(invocation.lane, 0u);
     var sphere = vec4(RADIUS_FREE);
     var info = 0u;
+    var value = 0u;
+    var instance = Instance();
     if slot < constants.slot_count {
         sphere = spheres.at[slot];
         info = attributes.at[slot * 2u];
+        value = list_value(slot);
+        instance = load_instance(slot, info);
     }
-    reset_next_counters(threads);
-    reset_ranks(lane);
-    reset_totals(lane);
+    reset_sums(invocation.lane);
     workgroupBarrier();
 
     var verdict = judge_sphere(slot, sphere);
-    var entry = vec2(0u);
-    var claim = NONE;
     if verdict == COUNT_EARLY {
-        entry = list_entry(slot, info & SLOT_BIN);
-        verdict = judge_candidate(slot, info, sphere);
+        verdict = judge_box(instance, info);
     }
+    var claim = 0u;
     if verdict == COUNT_EARLY {
-        claim = claim_rank(info & SLOT_BIN, 0u);
+        claim = atomicAdd(&bin_counts[info & SLOT_BIN], 1u);
     }
     let index = count_verdict(verdict);
-    workgroupBarrier();
-
-    publish_ranks(lane, 0u);
-    publish_totals(lane);
-    // It has a barrier, and comes first so that its fence does not wait for the stores below.
-    write_commands_if_last(lane, 0u, invocation.groups.x);
+    reset_next_counters(threads);
+    publish_sums(invocation, stretch, 0u, invocation.groups.x);
 
     if verdict == COUNT_EARLY {
-        let rank = resolve_rank(claim);
-        queue.at[totals_before[COUNT_EARLY] + index] = vec2(slot, rank);
-        write_instance(entry.x + rank, entry.y);
+        queue.at[totals_before[COUNT_EARLY] + index] = vec2(slot, write_survivor(info & SLOT_BIN, claim, value));
     } else if verdict == COUNT_DEFERRED {
         queue.at[deferred_place(totals_before[COUNT_DEFERRED] + index)] = vec2(slot, NONE);
     }

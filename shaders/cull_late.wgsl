@@ -1,6 +1,6 @@
 // The late phase, tuned: gives a rank, in place, to each deferred slot that proves visible.
 
-#include "lib/late.wgsl"
+#include "lib/late_spheres.wgsl"
 #include "lib/ranks.wgsl"
 #include "lib/totals.wgsl"
 
@@ -20,10 +20,9 @@ fn main(invocation: Invocation) {
         let place = deferred_place(start + lane);
         var claim = NONE;
         if start + lane < count {
-            let slot = queue.at[place].x;
-            let info = attributes.at[slot * 2u];
-            if is_visible_now(slot, info) {
-                claim = claim_rank(info & SLOT_BIN, 1u);
+            let bin = bin_if_visible(queue.at[place].x);
+            if bin != NONE {
+                claim = claim_rank(bin, 1u);
                 count_verdict(COUNT_LATE);
             }
         }

@@ -2,7 +2,6 @@
 
 #include "lib/late.wgsl"
 #include "lib/fused.wgsl"
-#include "lib/totals.wgsl"
 
 var<workgroup> deferred: u32;
 
@@ -12,36 +11,34 @@ fn main(invocation: Invocation) {
     let index = stride(invocation, WIDE).first;
     // Read while the count is on its way. Past the count it is not used.
     let slot = queue.at[deferred_place(min(index, constants.lists.queue_size - 1u))].x;
+    let stretch = load_stretch(lane, 1u);
     if lane == 0u {
-        deferred = atomicLoad(&counters.at[total_counter(COUNT_DEFERRED)]);
+        deferred = atomicLoad(&counters.at[total_counter(COUNT_DEFERRED)]) % ARRIVAL;
     }
-    reset_ranks(lane);
-    reset_totals(lane);
+    reset_sums(lane);
     let count = workgroupUniformLoad(&deferred);
     let groups = max((count + WIDE - 1u) / WIDE, 1u);
     if invocation.group.x >= groups {
+        if lane == 0u {
+            report.at[REPORT_PARTS + invocation.group.x] = 0u;
+        }
         return;
     }
 
-    var entry = vec2(0u);
+    var bin = 0u;
+    var value = 0u;
     var claim = NONE;
     if index < count {
         let info = attributes.at[slot * 2u];
-        entry = list_entry(slot, info & SLOT_BIN);
-        if is_visible_now(slot, info) {
-            claim = claim_rank(info & SLOT_BIN, 1u);
+        bin = info & SLOT_BIN;
+        value = list_value(slot);
+        if is_box_visible(slot, info) {
+            claim = atomicAdd(&bin_counts[bin], 1u);
             count_verdict(COUNT_LATE);
-            if (constants.held & LIST_EARLY) != 0u {
-                entry.x += atomicLoad(&counters.at[bin_counter(info & SLOT_BIN, 0u)]);
-            }
         }
     }
-    workgroupBarrier();
-
-    publish_ranks(lane, 1u);
-    publish_totals(lane);
-    write_commands_if_last(lane, 1u, groups);
+    publish_sums(invocation, stretch, 1u, groups);
     if claim != NONE {
-        write_instance(entry.x + resolve_rank(claim), entry.y);
+        write_survivor(bin, claim, value);
     }
 }

@@ -3,6 +3,18 @@
 #include "lib/draws.wgsl"
 #include "lib/report.wgsl"
 
+// Returns the room that these batches need in the list.
+fn write_batches(threads: Stride) -> u32 {
+    var room_needed = 0u;
+    for (var index = threads.first; index < constants.batch_count; index += threads.step) {
+        let batch = load_batch(index);
+        let visible = visible_in(batch.bin);
+        write_command(index, batch, fitting(batch.list_offset, visible, constants.instances_room), batch.list_offset);
+        room_needed = max(room_needed, needed(batch.list_offset, visible));
+    }
+    return room_needed;
+}
+
 @compute @workgroup_size(NARROW)
 fn main(invocation: Invocation) {
     let threads = stride(invocation, NARROW);

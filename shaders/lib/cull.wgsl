@@ -4,6 +4,5 @@
 #include "lists.wgsl"
 
 var<immediate> constants: CullConstants;
-@group(0) @binding(auto) var<storage, read> spheres: Vectors;
 @group(0) @binding(auto) var<storage, read_write> counters: Atomics;
 @group(0) @binding(auto) var<storage, read_write> queue: Pairs;

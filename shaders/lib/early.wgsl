@@ -2,6 +2,7 @@
 
 #include "cull.wgsl"
 
+@group(0) @binding(auto) var<storage, read> spheres: Vectors;
 @group(0) @binding(auto) var<uniform> early_view: array<EarlyView, 1>;
 
 // A free slot, or an instance outside the frustum. Those are most of a scene, and are found by subtraction.
@@ -17,7 +18,7 @@ fn reset_next_counters(threads: Stride) {
     }
 }
 
-// The cheap tests, which most instances fail. COUNT_EARLY means that the slot goes on to `judge_candidate`.
+// The cheap tests, which most instances fail. COUNT_EARLY means that the slot goes on to the others.
 fn judge_sphere(slot: u32, sphere: vec4<f32>) -> u32 {
     let view = &early_view[constants.view];
     if sphere.w < 0.0 {
@@ -110,21 +111,12 @@ fn is_surely_in_view(sphere: vec4<f32>) -> bool {
     return min(size.x, size.y) >= max(view.min_pixels, 1.0) * center.w;
 }
 
-fn judge_candidate(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
-    let view = &early_view[constants.view];
-    let then = view.history;
-    let if_hidden = select(COUNT_OCCLUSION, COUNT_DEFERRED, is_on(DEFER_HIDDEN));
-    if is_surely_in_view(sphere) {
-        let center = center_in_clip(sphere, then);
-        if !is_on(TEST_HISTORY) || is_in_sight(center, then) {
-            return COUNT_EARLY;
-        }
-        if was_hidden(sphere_footprint(sphere, center, then)) {
-            return if_hidden;
-        }
-    }
+fn verdict_if_hidden() -> u32 {
+    return select(COUNT_OCCLUSION, COUNT_DEFERRED, is_on(DEFER_HIDDEN));
+}
 
-    let instance = load_instance(slot, info);
+fn judge_box(instance: Instance, info: u32) -> u32 {
+    let view = &early_view[constants.view];
     let box = to_clip(instance, view.camera);
     if is_on(TEST_FRUSTUM) && (info & SLOT_NO_FRUSTUM) == 0u && is_outside(box) {
         return UNCOUNTED;
@@ -136,8 +128,23 @@ fn judge_candidate(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
         }
     }
     if is_on(TEST_HISTORY) && (info & SLOT_NO_OCCLUSION) == 0u
-        && was_hidden(footprint(to_clip(instance, then), then, instance.bounds.overhang)) {
-        return if_hidden;
+        && was_hidden(footprint(to_clip(instance, view.history), view.history, instance.bounds.overhang)) {
+        return verdict_if_hidden();
     }
     return COUNT_EARLY;
+}
+
+// Reads the transform only if the sphere leaves the verdict open.
+fn judge_candidate(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
+    if is_surely_in_view(sphere) {
+        let then = early_view[constants.view].history;
+        let center = center_in_clip(sphere, then);
+        if !is_on(TEST_HISTORY) || is_in_sight(center, then) {
+            return COUNT_EARLY;
+        }
+        if was_hidden(sphere_footprint(sphere, center, then)) {
+            return verdict_if_hidden();
+        }
+    }
+    return judge_box(load_instance(slot, info), info);
 }

@@ -107,9 +107,11 @@ const COUNT_LAYERS: u32 = 3u;
 const COUNT_SIZE: u32 = 4u;
 const COUNT_OCCLUSION: u32 = 5u;
 const COUNT_TOTALS: u32 = 6u;
-// Workgroups of a fused kernel that have finished: an early and a late word.
-const COUNT_FINISHED: u32 = 6u;
 const COUNT_BINS: u32 = 32u;
+
+// The most bins and workgroups of a fused kernel.
+const MAX_FUSED_BINS: u32 = 1024u;
+const MAX_FUSED_GROUPS: u32 = 256u;
 
 // A view's counters and queue. The queue holds (slot, rank in its bin): early survivors from the front, deferred
 // slots from the back. A slot is in it at most once, so it is never full.
@@ -138,11 +140,11 @@ struct CullConstants {
     held: u32,
     first_instance_mask: u32,
     batch_rows: u32,
-    batch_count: u32,
     // Zero. The view is read at this index because Mesa 22 compiles a kernel again for each new value of a uniform
     // whose address is constant.
     view: u32,
-    padding: vec2<u32>,
+    padding_a: u32,
+    padding_b: vec2<u32>,
 }
 
 struct PyramidConstants {

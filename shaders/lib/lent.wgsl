@@ -19,15 +19,3 @@ fn write_command(index: u32, batch: BatchRow, instance_count: u32, first_instanc
     commands.at[at + 3u] = batch.vertex_offset;
     commands.at[at + 4u] = first_instance & constants.first_instance_mask;
 }
-
-// The commands of the batches form. Returns the room that these batches need in the list.
-fn write_batches(threads: Stride) -> u32 {
-    var room_needed = 0u;
-    for (var index = threads.first; index < constants.batch_count; index += threads.step) {
-        let batch = load_batch(index);
-        let visible = visible_in(batch.bin);
-        write_command(index, batch, fitting(batch.list_offset, visible, constants.instances_room), batch.list_offset);
-        room_needed = max(room_needed, needed(batch.list_offset, visible));
-    }
-    return room_needed;
-}

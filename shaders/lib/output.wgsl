@@ -5,13 +5,16 @@
 var<immediate> constants: EmitConstants;
 @group(0) @binding(auto) var<storage, read> counters: Words;
 
-fn counter(at: u32) -> u32 {
-    return counters.at[at];
-}
-
 fn first_command(range: u32) -> u32 {
     let row = tables.at[constants.range_rows + range];
     return RangeRow(row.xy, row.zw).first_command[constants.per_instance];
+}
+
+// How many instances of a bin the output holds, given room.
+fn visible_in(bin: u32) -> u32 {
+    let early = counters.at[bin_counter(bin, 0u)];
+    let late = counters.at[bin_counter(bin, 1u)];
+    return select(0u, early, (constants.held & LIST_EARLY) != 0u) + select(0u, late, (constants.held & LIST_LATE) != 0u);
 }
 
 fn range_total_place(range: u32) -> u32 {

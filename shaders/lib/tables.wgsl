@@ -1,4 +1,4 @@
-// The layout of an output. The kernel defines `counter`, which reads a word of the counters.
+// The layout of an output.
 
 #include "lists.wgsl"
 
@@ -13,13 +13,6 @@ fn load_batch(batch: u32) -> BatchRow {
     let a = tables.at[constants.batch_rows + batch * 2u];
     let b = tables.at[constants.batch_rows + batch * 2u + 1u];
     return BatchRow(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w);
-}
-
-// How many instances of a bin the output holds, given room.
-fn visible_in(bin: u32) -> u32 {
-    let early = counter(bin_counter(bin, 0u));
-    let late = counter(bin_counter(bin, 1u));
-    return select(0u, early, (constants.held & LIST_EARLY) != 0u) + select(0u, late, (constants.held & LIST_LATE) != 0u);
 }
 
 // How many of `count` elements from `first` on there is room for.

@@ -2,8 +2,9 @@
 
 use super::{
     List, Output, Pass, Planner, Resident,
-    emit::{self, CullDispatch, Emission},
+    emit::{self, Emission},
     output::{self, Target},
+    phase::CullDispatch,
     pyramid::Pyramid,
 };
 use crate::{
@@ -168,7 +169,7 @@ impl Planner<'_> {
             // Without a history the pyramid is not read, but something must be bound.
             pyramid: view.pyramid.buffer.unwrap_or(scene.buffers.meshes),
         };
-        self.cull_and_emit(&emission, Some(dispatch));
+        self.phase(&emission, Some(dispatch));
         self.plan.cpu_barrier_follows = deferred;
         self.end_pass(Scope::KERNELS);
         view.run = Some(run);
@@ -206,7 +207,7 @@ impl Planner<'_> {
             view: (Role::LateView, self.plan.uniform(&camera)),
             pyramid,
         });
-        self.cull_and_emit(&emission, dispatch);
+        self.phase(&emission, dispatch);
         self.end_pass(Scope::KERNELS);
         Ok(())
     }

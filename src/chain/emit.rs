@@ -6,10 +6,7 @@ use super::{
     report::OutputReport,
 };
 use crate::{
-    gpu::{
-        CullConstants, EmitConstants, LIST_EARLY, LIST_LATE, Lists, MAX_REPORTERS, NARROW, REPORT_PARTS,
-        SCRATCH_TOTALS, WIDE,
-    },
+    gpu::{EmitConstants, LIST_EARLY, LIST_LATE, Lists, MAX_REPORTERS, NARROW, REPORT_PARTS, SCRATCH_TOTALS},
     limits::MAX_OUTPUTS,
     plan::{ALIGNMENT, Bindings, Kernel, Region, Resource, Role, Scope},
     scene::{Layout, Summary},
@@ -20,37 +17,6 @@ const ROLES: [Role; 4] = [Role::Commands, Role::Instances, Role::Counts, Role::D
 /// A stand-in for each range of each output, to bind where the host lends nothing. They have a buffer to themselves,
 /// since wgpu refuses one that a dispatch binds both for writing and as read-only.
 pub(super) const STAND_INS: u64 = ALIGNMENT * (ROLES.len() * MAX_OUTPUTS) as u64;
-
-/// A fused kernel has one workgroup write all the commands, and reads every slot's attributes. Past these it is slower.
-const MAX_FUSED_SLOTS: u32 = 1 << 17;
-const MAX_FUSED_BATCHES: u32 = REPORTED_ALONE;
-/// Counters that each of its threads may have to reset.
-const MAX_FUSED_RESETS: u32 = 64;
-/// Batches or ranges for each reporting workgroup.
-const REPORTED_ALONE: u32 = 512;
-
-/// A phase's cull kernel, and what it needs besides the scene and the view's lists.
-pub(super) struct CullDispatch {
-    pub kernel: Kernel,
-    pub fused_kernel: Kernel,
-    pub groups: [u32; 2],
-    pub constants: CullConstants,
-    pub view: (Role, Region),
-    pub pyramid: Region,
-}
-
-fn with_output(cull: CullConstants, output: &EmitConstants) -> CullConstants {
-    CullConstants {
-        commands_skip: output.commands_skip,
-        instances_skip: output.instances_skip,
-        instances_room: output.instances_room,
-        held: output.held,
-        first_instance_mask: output.first_instance_mask,
-        batch_rows: output.batch_rows,
-        batch_count: output.batch_count,
-        ..cull
-    }
-}
 
 /// The outputs that one phase writes.
 pub(super) struct Emission<'a> {
@@ -78,15 +44,15 @@ fn target_scratch_size(target: &Target, layout: &Layout) -> u64 {
 }
 
 /// One output's dispatches, less the kernels.
-struct Job {
+pub(super) struct Job {
     form: Form,
-    constants: EmitConstants,
-    bindings: Bindings,
+    pub constants: EmitConstants,
+    pub bindings: Bindings,
 }
 
 impl Emission<'_> {
     /// Each output of this phase: its index, its layout and its scratch memory.
-    fn outputs(&self) -> impl Iterator<Item = (usize, &Target, &Layout, Region)> {
+    pub fn outputs(&self) -> impl Iterator<Item = (usize, &Target, &Layout, Region)> {
         let mut start = 0;
         let all = self.targets.iter().enumerate().map(move |(index, target)| {
             let layout = &self.scene.summary.layouts.by_map[target.map];
@@ -107,37 +73,13 @@ impl Emission<'_> {
 }
 
 impl Planner<'_> {
-    /// Runs a phase's cull kernel, if it has one, and writes its outputs.
-    pub(super) fn cull_and_emit(&mut self, emission: &Emission<'_>, cull: Option<CullDispatch>) {
-        let jobs: ArrayVec<Job, MAX_OUTPUTS> = emission
-            .outputs()
-            .map(|(index, target, layout, scratch)| self.job(emission, index, target, layout, scratch))
-            .collect();
-        if let Some(cull) = cull {
-            let bindings = |others: Bindings| others.with(Role::Pyramid, cull.pyramid).with(cull.view.0, cull.view.1);
-            if let Some((groups, job)) = self.fusion(&cull.constants, &jobs) {
-                self.plan.barrier(Scope::KERNELS | self.host(), Scope::KERNELS);
-                let constants = with_output(cull.constants, &job.constants);
-                return self.plan.dispatch(cull.fused_kernel, [groups, 1], &constants, &bindings(job.bindings));
-            }
-            self.plan.dispatch(cull.kernel, cull.groups, &cull.constants, &bindings(emission.bindings));
-        }
-        self.reset_scratch(emission);
-        self.emit(&jobs, emission.scene.summary.instance_count);
-    }
-
-    /// The workgroups and the output of a fused kernel, where one would serve.
-    fn fusion<'a>(&self, cull: &CullConstants, jobs: &'a [Job]) -> Option<(u32, &'a Job)> {
-        let [job] = jobs else { return None };
-        let groups = cull.slot_count.div_ceil(WIDE).max(1);
-        let is_small = groups <= self.settings.device.max_workgroups.min(MAX_FUSED_SLOTS / WIDE)
-            && job.constants.batch_count <= MAX_FUSED_BATCHES
-            && cull.next_counters_size <= groups * WIDE * MAX_FUSED_RESETS;
-        (self.settings.can_fuse() && job.form == Form::Batches && is_small).then_some((groups, job))
+    /// A job for each output of the phase. In a fused kernel every workgroup reports.
+    pub(super) fn jobs(&mut self, emission: &Emission<'_>, fused_groups: Option<u32>) -> ArrayVec<Job, MAX_OUTPUTS> {
+        emission.outputs().map(|output| self.job(emission, output, fused_groups)).collect()
     }
 
     /// Zeroes what compact outputs count in. It runs beside the cull kernel, and so needs no barrier of its own.
-    fn reset_scratch(&mut self, emission: &Emission<'_>) {
+    pub(super) fn reset_scratch(&mut self, emission: &Emission<'_>) {
         for (_, _, layout, scratch) in emission.outputs().filter(|(_, target, ..)| target.output.form != Form::Batches)
         {
             self.fill(scratch.words(0, u64::from(SCRATCH_TOTALS) + layout.ranges.len() as u64), 0);
@@ -145,7 +87,7 @@ impl Planner<'_> {
     }
 
     /// Outputs do not depend on each other, so all of them share each barrier.
-    fn emit(&mut self, jobs: &[Job], instance_count: u32) {
+    pub(super) fn emit(&mut self, jobs: &[Job], instance_count: u32) {
         if jobs.is_empty() {
             return;
         }
@@ -178,11 +120,16 @@ impl Planner<'_> {
         }
     }
 
-    fn job(&mut self, emission: &Emission<'_>, index: usize, target: &Target, layout: &Layout, scratch: Region) -> Job {
+    fn job(
+        &mut self,
+        emission: &Emission<'_>,
+        (index, target, layout, scratch): (usize, &Target, &Layout, Region),
+        fused_groups: Option<u32>,
+    ) -> Job {
         let output = &target.output;
         let (batch_count, range_count) = (layout.batches.len() as u32, layout.ranges.len() as u32);
         let reported = if output.form == Form::Batches { batch_count } else { range_count };
-        let reporters = self.groups(reported.div_ceil(REPORTED_ALONE).into(), 1)[0].min(MAX_REPORTERS);
+        let reporters = fused_groups.unwrap_or(self.groups(reported.into(), NARROW)[0].min(MAX_REPORTERS));
         let report = self.plan.readback(REPORT_PARTS + reporters);
         self.report.outputs.push(OutputReport { index, target: *target, words: report, batch_count, range_count });
 

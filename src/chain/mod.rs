@@ -6,6 +6,7 @@ mod access;
 mod cull;
 mod emit;
 mod output;
+mod phase;
 mod pyramid;
 mod report;
 mod upload;

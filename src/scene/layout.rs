@@ -43,6 +43,8 @@ pub(crate) struct Layout {
     pub ranges: Vec<Range>,
     /// Entries of the instance list that its batches can reach.
     pub list_size: u32,
+    /// The most batches that one bin has.
+    pub most_parts: usize,
     /// Commands with one an instance and part. The ranges are meaningless if this is past `u32::MAX`.
     pub instance_commands: u64,
     /// The same for the kernels, in rows of four words: bins, then batches, then ranges.
@@ -70,6 +72,7 @@ impl Layout {
                         entries.push(((group, bin & 1 != 0), bin, index, MeshId(id), *part));
                     }
                 }
+                layout.most_parts = layout.most_parts.max(entries.len() - before);
                 // A bin with no batch here gets no room in the list; its offset is past any buffer.
                 bins[bin as usize].list_offset = if entries.len() == before { 1 << 31 } else { layout.list_size };
                 layout.list_size += if entries.len() == before { 0 } else { capacity };
