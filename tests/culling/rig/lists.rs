@@ -5,6 +5,16 @@ use cullis::{Form, GroupMapId, List, Output, OutputLayout, Scene, Statistics};
 
 const LISTS: [List; 3] = [List::Early, List::Late, List::All];
 
+/// Which lists a cull is given. A stage with only one to write may run a fused kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lending {
+    Every,
+    /// The early and late lists.
+    Phases,
+    /// Only the whole list, so [`Culled::early`] and [`Culled::late`] are left empty.
+    Whole,
+}
+
 /// Sorted slots, each at most once.
 #[derive(Clone, Debug)]
 pub struct Culled {
@@ -43,6 +53,14 @@ impl<'r> Lists<'r> {
         Self { layout, outputs, buffer }
     }
 
+    pub fn lent(&self, lending: Lending) -> &[Output] {
+        match lending {
+            Lending::Every => &self.outputs,
+            Lending::Phases => &self.outputs[..2],
+            Lending::Whole => &self.outputs[2..],
+        }
+    }
+
     /// An indirect draw for each batch.
     pub fn draw(&self, list: List, draws: &mut Draws) {
         let Output { commands, instances, .. } = self.output(list);
@@ -57,18 +75,25 @@ impl<'r> Lists<'r> {
         self.slots_in(&self.buffer.host.read(), list)
     }
 
-    /// All three after a late stage, which must agree with each other and with the statistics. Blocks.
-    pub fn read(&self, statistics: Statistics) -> Culled {
+    /// Those that were lent, after a late stage, which must agree with each other and with the statistics. Blocks.
+    pub fn read(&self, lending: Lending, statistics: Statistics) -> Culled {
         let words = self.buffer.host.read();
-        let [early, late, all] = LISTS.map(|list| self.slots_in(&words, list));
+        let is_lent = |list| self.lent(lending).iter().any(|output| output.list == list);
+        let [early, late, all] = LISTS.map(|list| is_lent(list).then(|| self.slots_in(&words, list)));
+        let [early, late] = [early, late].map(Option::unwrap_or_default);
         let mut union = [&early[..], &late[..]].concat();
         union.sort_unstable();
-        assert_eq!(all, union, "the whole list is not the early one and the late one");
+        assert!(union.is_sorted_by(|a, b| a < b), "a slot is drawn in both phases: {early:?}, {late:?}");
+        let all = all.unwrap_or_else(|| union.clone());
 
         let Statistics { rejected_layers, rejected_frustum, rejected_size, rejected_occlusion, .. } = statistics;
         let rejected = [rejected_layers, rejected_frustum, rejected_size, rejected_occlusion].map(u64::from);
         let Statistics { instances, drawn_early, drawn_late, deferred, overflowed, .. } = statistics;
-        assert_eq!([drawn_early, drawn_late, overflowed], [early.len() as u32, late.len() as u32, 0], "{statistics:?}");
+        assert_eq!([drawn_early + drawn_late, overflowed], [all.len() as u32, 0], "{statistics:?}");
+        if lending != Lending::Whole {
+            assert_eq!(all, union, "the whole list is not the early one and the late one");
+            assert_eq!(drawn_early as usize, early.len(), "{statistics:?}");
+        }
         assert_eq!(rejected.iter().sum::<u64>() + all.len() as u64, instances.into(), "{statistics:?}");
         assert!(deferred == drawn_late + rejected_occlusion || deferred + drawn_late == 0, "{statistics:?}");
         Culled { early, late, all, statistics }

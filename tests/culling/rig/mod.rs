@@ -35,7 +35,7 @@ pub use cullis_test_host::{self as host, DepthFormat as Format, Features};
 pub use device::{Backend, Rig, Setup};
 pub use glam::{DVec3, Mat4, Quat, Vec3, vec3};
 pub use lent::{LentBuffer, LentDepth};
-pub use lists::{Culled, Lists};
+pub use lists::{Culled, Lending, Lists};
 pub use pool::{each_rig, each_rig_with};
 pub use recorder::Recorder;
 pub use shapes::{Shape, at, between, scaled};

@@ -1,6 +1,6 @@
 //! Whole frames of one view.
 
-use super::{CameraExt, Culled, Format, LentDepth, Lists, Recorder, Rig, World, host};
+use super::{Backend, CameraExt, Culled, Format, Lending, LentDepth, Lists, Recorder, Rig, World, host};
 use cullis::{Camera, CameraFlags, Cull, List, View, ViewDesc};
 use host::{Buffer, Compare, Memory, Pass};
 
@@ -12,6 +12,8 @@ pub struct Viewer<'r> {
     pub depth: LentDepth<'r>,
     /// Build the pyramid again after the late draws.
     pub rebuilds: bool,
+    /// At first it differs by backend, so that each test runs fused kernels on one and separate ones on the other.
+    pub lending: Lending,
     /// The depth that the last [`Viewer::draw`] gave.
     pub drawn: Vec<f32>,
     rig: &'r Rig,
@@ -32,6 +34,7 @@ impl<'r> Viewer<'r> {
             cull: Cull { camera, ..Cull::default() },
             depth: world.rig.depth(format, size, camera.samples.max(1)),
             rebuilds: false,
+            lending: if world.rig.backend == Backend::Vulkan { Lending::Phases } else { Lending::Every },
             drawn: Vec::new(),
             rig: world.rig,
             lists: None,
@@ -77,6 +80,7 @@ impl<'r> Viewer<'r> {
         let (transforms, _) = (world.transforms(self.cull.camera.origin), world.geometry());
         let culled = self.run(world, |viewer, recorder, lists, list| {
             let pass = viewer.pass(world, &transforms, list == List::Early);
+            let list = if viewer.lending == Lending::Whole { List::All } else { list };
             recorder.host().draw(&pass, |draws| lists.draw(list, draws));
         });
         self.drawn = self.depth.host.read();
@@ -124,7 +128,7 @@ impl<'r> Viewer<'r> {
         let lists = self.lists.take().filter(|lists| lists.layout.version() == version);
         let lists = lists.unwrap_or_else(|| Lists::new(self.rig, &world.scene));
         self.rig.frame(|recorder| {
-            self.view.cull_early(&Cull { outputs: &lists.outputs, ..self.cull }, recorder.library()).unwrap();
+            self.view.cull_early(&Cull { outputs: lists.lent(self.lending), ..self.cull }, recorder.library()).unwrap();
             draw(self, recorder, &lists, List::Early);
             self.view.cull_late(Some(&self.depth.depth), recorder.library()).unwrap();
             draw(self, recorder, &lists, List::Late);
@@ -132,6 +136,6 @@ impl<'r> Viewer<'r> {
                 self.view.build_pyramid(&self.depth.depth, recorder.library()).unwrap();
             }
         });
-        self.lists.insert(lists).read(self.view.statistics().unwrap().expect("the frame has finished"))
+        self.lists.insert(lists).read(self.lending, self.view.statistics().unwrap().expect("the frame has finished"))
     }
 }
