@@ -86,15 +86,14 @@ fn a1_a_hole_in_any_corner_reaches_every_level() {
 fn a2_every_texel_under_the_rectangle_is_read() {
     each_rig(|rig| {
         let camera = camera(1024, 1024);
-        let gaps: [(_, fn(u32) -> bool); 3] =
-            [(496.0..520.0, |x| x >= 512), (15.0..45.0, |x| x == 15), (15.0..45.0, |x| x == 30)];
+        let gaps = [(496.0..520.0, 512..1024), (15.0..45.0, 15..16), (15.0..45.0, 30..31)];
         for (columns, open) in gaps {
             let mut world = World::new(rig);
             let cube = world.mesh(&Shape::cube());
             let seen = world.add(cube, camera.over(columns, 500.0..520.0, 50.0));
             world.add(cube, camera.over(200.0..230.0, 500.0..520.0, 50.0));
             let mut viewer = Viewer::new(&world, camera);
-            assert_gap_shows(&world, &mut viewer, |x, _, _| open(x), &[seen]);
+            assert_gap_shows(&world, &mut viewer, |x, _, _| open.contains(&x), &[seen]);
             paint_wall(&viewer, 10.0, |_, _, _| false);
             assert_eq!(viewer.settle(&world).all, []);
         }
