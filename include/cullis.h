@@ -19,7 +19,7 @@
 // - A struct that starts with `size` can grow in later versions. Zero it and set `size` to its sizeof, which
 //   CULLIS_INIT does. Zero is every field's default. The library fills in as much of a result as its `size` allows.
 // - No pointer is kept after a call, unless its field says so. Bulk data is a pointer, a count and a stride in bytes,
-//   and need not be aligned. A stride of 0 means tightly packed.
+//   and need not be aligned. In input, a stride of 0 means tightly packed.
 // - Contexts, scenes and views may be destroyed in any order. Destroying NULL does nothing.
 // - Meshes, instances and group maps are 64-bit ids. Zero is null. A stale id, or another scene's, is refused.
 // - Vulkan handles are passed as `void *` if dispatchable, and else as `uint64_t`.

@@ -12,6 +12,17 @@ var<workgroup> candidate_count: atomic<u32>;
 // The chunk's part of the queue, laid out like the queue, with claims for ranks.
 var<workgroup> kept: array<vec2<u32>, CHUNK>;
 
+// Survivors are queued bin by bin, so that the output kernels store runs and not single words.
+var<workgroup> row_starts: array<u32, WIDE>;
+var<workgroup> placed: atomic<u32>;
+
+fn place_in_chunk(claim: u32) -> u32 {
+    if is_local(claim) {
+        return row_starts[row_of(claim)] + local_rank(claim);
+    }
+    return atomicAdd(&placed, 1u);
+}
+
 fn load_sphere(slot: u32, end: u32) -> vec4<f32> {
     if slot < end {
         return spheres.at[slot];
@@ -56,6 +67,7 @@ fn main(invocation: Invocation) {
         reset_totals(lane);
         if lane == 0u {
             atomicStore(&candidate_count, 0u);
+            atomicStore(&placed, 0u);
         }
         workgroupBarrier();
 
@@ -71,12 +83,23 @@ fn main(invocation: Invocation) {
         }
         workgroupBarrier();
 
+        if atomicLoad(&row_counts[lane]) != 0u {
+            row_starts[lane] = atomicAdd(&placed, atomicLoad(&row_counts[lane]));
+        }
         publish_ranks(lane, 0u);
         publish_totals(lane);
         workgroupBarrier();
 
-        for (var i = lane; i < atomicLoad(&totals[COUNT_EARLY]); i += WIDE) {
-            queue.at[totals_before[COUNT_EARLY] + i] = vec2(kept[i].x, resolve_rank(kept[i].y));
+        // The candidates are done with, and their array holds the new order.
+        let survivors = atomicLoad(&totals[COUNT_EARLY]);
+        for (var i = lane; i < survivors; i += WIDE) {
+            candidates[place_in_chunk(kept[i].y)] = i;
+        }
+        workgroupBarrier();
+
+        for (var i = lane; i < survivors; i += WIDE) {
+            let entry = kept[candidates[i]];
+            queue.at[totals_before[COUNT_EARLY] + i] = vec2(entry.x, resolve_rank(entry.y));
         }
         for (var i = lane; i < atomicLoad(&totals[COUNT_DEFERRED]); i += WIDE) {
             queue.at[deferred_place(totals_before[COUNT_DEFERRED] + i)] = kept[CHUNK - 1u - i];

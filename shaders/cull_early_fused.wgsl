@@ -37,7 +37,8 @@ fn main(invocation: Invocation) {
     publish_sums(invocation, stretch, 0u, invocation.groups.x);
 
     if verdict == COUNT_EARLY {
-        queue.at[totals_before[COUNT_EARLY] + index] = vec2(slot, write_survivor(info & SLOT_BIN, claim, value));
+        let bin = info & SLOT_BIN;
+        queue.at[totals_before[COUNT_EARLY] + index] = vec2(slot, tagged_rank(bin, write_survivor(bin, claim, value)));
     } else if verdict == COUNT_DEFERRED {
         queue.at[deferred_place(totals_before[COUNT_DEFERRED] + index)] = vec2(slot, NONE);
     }

@@ -17,7 +17,8 @@ fn main(invocation: Invocation) {
         }
         let index = atomicAdd(&counters.at[total_counter(verdict)], 1u);
         if verdict == COUNT_EARLY {
-            queue.at[index] = vec2(slot, atomicAdd(&counters.at[bin_counter(info & SLOT_BIN, 0u)], 1u));
+            let bin = info & SLOT_BIN;
+            queue.at[index] = vec2(slot, tagged_rank(bin, atomicAdd(&counters.at[bin_counter(bin, 0u)], 1u)));
         } else if verdict == COUNT_DEFERRED {
             queue.at[deferred_place(index)] = vec2(slot, NONE);
         }

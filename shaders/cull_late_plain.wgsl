@@ -9,7 +9,7 @@ fn main(invocation: Invocation) {
     for (var i = threads.first; i < count; i += threads.step) {
         let bin = bin_if_visible(queue.at[deferred_place(i)].x);
         if bin != NONE {
-            queue.at[deferred_place(i)].y = atomicAdd(&counters.at[bin_counter(bin, 1u)], 1u);
+            queue.at[deferred_place(i)].y = tagged_rank(bin, atomicAdd(&counters.at[bin_counter(bin, 1u)], 1u));
             atomicAdd(&counters.at[total_counter(COUNT_LATE)], 1u);
         }
     }

@@ -33,7 +33,13 @@ fn load_survivor(path: Walk, index: u32) -> Survivor {
     if survivor.rank == NONE {
         return survivor;
     }
-    survivor.bin = attributes.at[entry.x * 2u] & SLOT_BIN;
+    let bin_scale = constants.lists.bin_scale;
+    if bin_scale != 0u {
+        survivor.bin = entry.y >> firstTrailingBit(bin_scale);
+        survivor.rank &= bin_scale - 1u;
+    } else {
+        survivor.bin = attributes.at[entry.x * 2u] & SLOT_BIN;
+    }
     if constants.user_values != 0u {
         survivor.value ^= attributes.at[constants.user_values + entry.x];
     }

@@ -21,19 +21,19 @@ fn reset_next_counters(threads: Stride) {
 // The cheap tests, which most instances fail. COUNT_EARLY means that the slot goes on to the others.
 fn judge_sphere(slot: u32, sphere: vec4<f32>) -> u32 {
     let view = &early_view[constants.view];
-    if sphere.w < 0.0 {
-        return select(UNCOUNTED, COUNT_LAYERS, sphere.w == RADIUS_HIDDEN);
-    }
-    if constants.skip_layers != 0u && (attributes.at[slot * 2u + 1u] & ~constants.skip_layers) == 0u {
-        return COUNT_LAYERS;
-    }
     let center = vec4(sphere.xyz - view.camera.eye, 1.0);
-    var least = dot(view.planes[0], center);
-    for (var plane = 1u; plane < 6u; plane++) {
-        least = min(least, dot(view.planes[plane], center));
-    }
+    let sides = center * mat4x4(view.planes[0], view.planes[1], view.planes[2], view.planes[3]);
+    let ends = center * mat2x4(view.planes[4], view.planes[5]);
+    let least = min(min(min(sides.x, sides.y), min(sides.z, sides.w)), min(ends.x, ends.y));
     let radius = sphere.w + view.plane_error * (largest(abs(center.xyz)) + sphere.w);
-    return select(COUNT_EARLY, UNCOUNTED, least < -radius);
+
+    // The planes come first and without a branch, so that a thread with several spheres loads them once.
+    var verdict = select(COUNT_EARLY, UNCOUNTED, least < -radius || sphere.w < 0.0);
+    verdict = select(verdict, COUNT_LAYERS, sphere.w == RADIUS_HIDDEN);
+    if constants.skip_layers != 0u && sphere.w >= 0.0 && (attributes.at[slot * 2u + 1u] & ~constants.skip_layers) == 0u {
+        verdict = COUNT_LAYERS;
+    }
+    return verdict;
 }
 
 // Distances inside the left, top and far planes, and inside the right, bottom and near ones.

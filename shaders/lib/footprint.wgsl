@@ -52,6 +52,15 @@ fn to_pixels(low: vec3<f32>, high: vec3<f32>, error: vec4<f32>, camera: Projecti
     );
 }
 
+// The least and the greatest of the projected corners of the face about `middle`.
+fn face_extremes(middle: vec4<f32>, box: ClipBox) -> mat2x3<f32> {
+    let a = divide(middle + box.x + box.y);
+    let b = divide(middle + box.x - box.y);
+    let c = divide(middle - box.x + box.y);
+    let d = divide(middle - box.x - box.y);
+    return mat2x3(min(min(a, b), min(c, d)), max(max(a, b), max(c, d)));
+}
+
 fn footprint(box: ClipBox, camera: Projection, overhang: f32) -> Footprint {
     let least_w = box.center.w - abs(box.x.w) - abs(box.y.w) - abs(box.z.w) - box.error.w;
     if least_w <= box.error.w {
@@ -59,16 +68,9 @@ fn footprint(box: ClipBox, camera: Projection, overhang: f32) -> Footprint {
     }
 
     // In front of the eye, x / w, y / w and z / w all take their extremes at corners.
-    var low = vec3(3.0e38);
-    var high = vec3(-3.0e38);
-    for (var side = 0u; side < 4u; side++) {
-        let edge = box.center + select(box.x, -box.x, (side & 1u) != 0u) + select(box.y, -box.y, (side & 2u) != 0u);
-        let a = divide(edge + box.z);
-        let b = divide(edge - box.z);
-        low = min(low, min(a, b));
-        high = max(high, max(a, b));
-    }
-    return to_pixels(low, high, box.error * (1.0 / least_w), camera, overhang);
+    let a = face_extremes(box.center + box.z, box);
+    let b = face_extremes(box.center - box.z, box);
+    return to_pixels(min(a[0], b[0]), max(a[1], b[1]), box.error * (1.0 / least_w), camera, overhang);
 }
 
 // The centre of a world sphere in clip space.

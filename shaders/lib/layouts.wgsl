@@ -119,7 +119,9 @@ struct Lists {
     counters: u32,
     bin_stride: u32,
     queue_size: u32,
-    padding: u32,
+    // Where a bin and a rank fit in 31 bits, an entry holds bin * bin_scale + rank, which spares the output kernels a
+    // scattered read. A power of two, or zero where they do not fit.
+    bin_scale: u32,
 }
 
 struct CullConstants {

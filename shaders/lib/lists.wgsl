@@ -9,6 +9,10 @@ fn total_counter(which: u32) -> u32 {
     return constants.lists.counters + which;
 }
 
+fn tagged_rank(bin: u32, rank: u32) -> u32 {
+    return bin * constants.lists.bin_scale + rank;
+}
+
 fn deferred_place(index: u32) -> u32 {
     return constants.lists.queue_size - 1u - index;
 }

@@ -8,7 +8,7 @@
 var<workgroup> row_bins: array<atomic<u32>, WIDE>;
 var<workgroup> row_counts: array<atomic<u32>, WIDE>;
 
-// A claim is a rank, or this bit with a row and a rank within the workgroup.
+// A claim is a tagged rank, or this bit with a row and a rank within the workgroup.
 const CLAIM_IS_LOCAL: u32 = 0x80000000u;
 
 fn reset_ranks(lane: u32) {
@@ -23,20 +23,32 @@ fn claim_rank(bin: u32, phase: u32) -> u32 {
     if owner.exchanged || owner.old_value == bin {
         return CLAIM_IS_LOCAL | (row << 16u) | atomicAdd(&row_counts[row], 1u);
     }
-    return atomicAdd(&counters.at[bin_counter(bin, phase)], 1u);
+    return tagged_rank(bin, atomicAdd(&counters.at[bin_counter(bin, phase)], 1u));
 }
 
 fn publish_ranks(lane: u32, phase: u32) {
     let count = atomicLoad(&row_counts[lane]);
     if count != 0u {
-        let counter = bin_counter(atomicLoad(&row_bins[lane]), phase);
-        atomicStore(&row_counts[lane], atomicAdd(&counters.at[counter], count));
+        let bin = atomicLoad(&row_bins[lane]);
+        atomicStore(&row_counts[lane], tagged_rank(bin, atomicAdd(&counters.at[bin_counter(bin, phase)], count)));
     }
 }
 
+fn is_local(claim: u32) -> bool {
+    return (claim & CLAIM_IS_LOCAL) != 0u;
+}
+
+fn row_of(claim: u32) -> u32 {
+    return (claim >> 16u) % WIDE;
+}
+
+fn local_rank(claim: u32) -> u32 {
+    return claim & 0xffffu;
+}
+
 fn resolve_rank(claim: u32) -> u32 {
-    if (claim & CLAIM_IS_LOCAL) == 0u {
-        return claim;
+    if is_local(claim) {
+        return atomicLoad(&row_counts[row_of(claim)]) + local_rank(claim);
     }
-    return atomicLoad(&row_counts[(claim >> 16u) % WIDE]) + (claim & 0xffffu);
+    return claim;
 }

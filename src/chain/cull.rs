@@ -232,9 +232,11 @@ impl Planner<'_> {
 
     /// Sizes the view's buffers to the scene, and turns to the set of counters that is zero.
     fn prepare_memory(&mut self, view: &mut ViewState, scene: Resident<'_>, targets: &[Target]) -> Result<Memory> {
-        // Few bins are contended, so each gets a cache line. Many are not, and spreading them only costs clearing.
+        let queue_size = scene.buffers.slot_capacity;
+        // In a large scene few bins are contended, so each gets a cache line. Elsewhere that only costs clearing.
+        let widest_stride = if queue_size < SLOTS_A_ROUND { 8 } else { 32 };
         let bins = 2 * scene.summary.mesh_count.max(scene.summary.mesh_room);
-        let bin_stride = (8192 / bins.max(1).next_power_of_two()).clamp(2, 32);
+        let bin_stride = (8192 / bins.max(1).next_power_of_two()).clamp(2, widest_stride);
         let counters_size = 8 * u64::from(COUNT_BINS + bins.next_power_of_two() * bin_stride);
         let scratch_size = emit::scratch_size(targets, scene.summary);
         let limit = self.settings.device.max_binding;
@@ -250,7 +252,7 @@ impl Planner<'_> {
             self.plan.barrier(Scope::KERNELS, Scope::KERNELS);
         }
         (view.counter_set, view.other_set_is_zero) = (1 - view.counter_set, true);
-        let queue_size = scene.buffers.slot_capacity;
+        let rank_room = queue_size.next_power_of_two();
         Ok(Memory {
             counters,
             queue: self.make_room(&mut view.queue, 8 * u64::from(queue_size)).0,
@@ -260,7 +262,7 @@ impl Planner<'_> {
                 counters: view.counter_set * (counters.size / 8) as u32,
                 bin_stride,
                 queue_size,
-                padding: 0,
+                bin_scale: if bins <= (1 << 31) / rank_room { rank_room } else { 0 },
             },
         })
     }

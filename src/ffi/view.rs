@@ -129,10 +129,10 @@ unsafe impl Growable for cullis_statistics {}
 ///
 /// The caller's promise, with what the header says of `cullis_commands` and of lent buffers and images.
 unsafe fn to_commands<'a>(commands: cullis_commands) -> Commands<'a> {
-    // SAFETY: the caller's promise.
     if commands.is_null() {
         Commands::default()
     } else {
+        // SAFETY: the caller's promise.
         unsafe { Commands::vulkan(vk::CommandBuffer::from_raw(commands as u64)) }
     }
 }

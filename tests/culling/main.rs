@@ -23,6 +23,7 @@ mod outputs_drawn;
 mod outputs_street;
 mod outputs_target;
 mod random;
+mod scale;
 mod slots;
 mod slots_model;
 mod views;

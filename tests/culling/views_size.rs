@@ -43,6 +43,24 @@ fn exact_size_keeps_just_what_covers_a_sample() {
 }
 
 #[test]
+fn exact_size_knows_each_sample_pattern_that_the_device_draws() {
+    each_rig(|rig| {
+        for samples in [2, 4, 8, 16].into_iter().filter(|&samples| rig.gpu.supports_depth(Format::D32, samples)) {
+            let (mut world, camera) = (World::new(rig), Camera { samples, ..camera(48, 48) });
+            let quad = world.mesh(&Shape::quad());
+            for index in 0..256 {
+                let [x, y] = [index % 16, index / 16].map(|step| 4.0 + step as f32 * 2.0625);
+                world.add(quad, camera.over(x - 0.02..x + 0.02, y - 0.02..y + 0.02, 10.0));
+            }
+            let mut viewer = Viewer::new(&world, camera);
+            // The margin for snapping keeps a sample's eight neighbours too.
+            assert!(viewer.draw(&world).all.len() <= 9 * samples as usize, "{samples} samples");
+            assert_eq!(viewer.drawn.iter().filter(|&&depth| depth < 1.0).count(), samples as usize);
+        }
+    });
+}
+
+#[test]
 fn exact_size_is_off_where_samples_are_unknown() {
     each_rig(|rig| {
         let (mut world, camera) = (World::new(rig), camera(64, 64));

@@ -210,10 +210,8 @@ impl Memory {
                 let pooled = pool.allocate(&desc).ok()?;
                 let mapped = pooled.mapped_ptr().map_or(std::ptr::null_mut(), |at| at.as_ptr().cast());
                 // SAFETY: the memory is only bound to a buffer, never freed or mapped through this handle.
-                Some((
-                    Allocation { memory: unsafe { pooled.memory() }, offset: pooled.offset(), mapped, handle: 0 },
-                    Some(pooled),
-                ))
+                let memory = unsafe { pooled.memory() };
+                Some((Allocation { memory, offset: pooled.offset(), mapped, handle: 0 }, Some(pooled)))
             }),
         };
         allocated.ok_or_else(|| {
