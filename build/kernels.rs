@@ -1,4 +1,4 @@
-//! Compiles each file of `shaders/` to SPIR-V, holds it to the rules that let any host run it, and describes it in Rust.
+//! Compiles each file of `shaders/` to SPIR-V, holds it to what any host can run, and describes it in Rust.
 
 use crate::{Result, wgsl};
 use heck::ToUpperCamelCase;

@@ -105,7 +105,7 @@ typedef uint32_t cullis_context_flags;
 // Runs the plain kernels even where the tuned ones would run.
 #define CULLIS_CONTEXT_PLAIN_KERNELS 1
 // The host places the barriers around its outputs and its reads of the transforms: see cullis_stage_accesses().
-// Without this flag each stage waits for the host's earlier commands, and its later ones wait for the stage.
+// Without this flag the library places those. The depth image always needs the host's own barrier.
 #define CULLIS_CONTEXT_HOST_BARRIERS 2
 // Checks every barrier that the library places against what its steps read and write. Slow; for testing.
 #define CULLIS_CONTEXT_CHECK_PLANS 4
@@ -196,6 +196,8 @@ typedef struct cullis_device_info {
     cullis_device_flags flags;
     // The most slots in a scene: 2^26, or as many as fit a storage binding at 52 bytes each.
     uint32_t max_instances;
+    // The most meshes in a scene: 2^20, unless the limit on a storage binding was lowered.
+    uint32_t max_meshes;
     // UTF-8, ended by a zero.
     char name[256];
 } cullis_device_info;
@@ -328,6 +330,16 @@ typedef struct cullis_instance_data {
 // the GPU's transforms. Instances that one call created have consecutive ids.
 typedef uint64_t cullis_instance;
 
+// Bytes of a buffer. The library touches nothing outside a range that it is lent.
+typedef struct cullis_buffer_range {
+    // On a host's device, a `VkBuffer` with storage usage. On the library's own, an id from cullis_buffer_create() or
+    // cullis_buffer_import(). Zero for none.
+    uint64_t buffer;
+    // A multiple of 4.
+    uint64_t offset;
+    uint64_t size;
+} cullis_buffer_range;
+
 // How draws are written. Every command is a `VkDrawIndexedIndirectCommand`: five words, as in Direct3D and Metal.
 typedef uint32_t cullis_form;
 // A command for every batch, always at the batch's own index. Its instances are in the list from the batch's
@@ -350,19 +362,9 @@ typedef uint32_t cullis_list;
 #define CULLIS_LIST_LATE 2
 
 typedef uint32_t cullis_output_flags;
-// Each command's `firstInstance` is its offset in the list, so a Vulkan shader reads `instances[gl_InstanceIndex]`.
-// Without this flag `firstInstance` is 0, and the shader adds the offset from the batch or the draw map.
+// Each command's `firstInstance` is its offset in the list, so a Vulkan shader reads its slot at
+// `gl_InstanceIndex`. Without this flag it is 0, and the shader adds the offset from the batch or the draw map.
 #define CULLIS_OUTPUT_FIRST_INSTANCE 1
-
-// Bytes of a buffer. The library touches nothing outside a range that it is lent.
-typedef struct cullis_buffer_range {
-    // On a host's device, a `VkBuffer` with storage usage. On the library's own, an id from cullis_buffer_create() or
-    // cullis_buffer_import(). Zero for none.
-    uint64_t buffer;
-    // A multiple of 4.
-    uint64_t offset;
-    uint64_t size;
-} cullis_buffer_range;
 
 // Draws to write into the host's buffers. No two ranges of a cull may overlap.
 //
@@ -399,7 +401,7 @@ typedef struct cullis_layout {
     uint32_t batch_count;
     uint32_t reserved;
     // Changes whenever the sizes, ranges or batches do, and is never zero. Instances come and go without changing it
-    // until a mesh has a quarter more of them than at the last change.
+    // until a mesh has a quarter more of them than at the last change. A commit that changes it lays out every batch.
     uint64_t version;
     // Sizes that cannot overflow.
     struct cullis_output_sizes sizes;
@@ -753,6 +755,16 @@ cullis_result cullis_instances_destroy_list(struct cullis_scene *scene,
                                             uint32_t count,
                                             uint32_t stride);
 
+// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four floats a
+// slot. Ask once the open frame's upload is recorded. The range lasts for that frame, and changes as the scene grows.
+//
+// A host that gives double translations must draw with their low parts too, or it draws elsewhere than the library
+// culls: `(translation - origin_high) + (low - origin_low)`. `low_translations`, which may be null, gets those: three
+// floats a slot, or an empty range while no double has been given.
+cullis_result cullis_scene_transforms(struct cullis_scene *scene,
+                                      struct cullis_buffer_range *transforms,
+                                      struct cullis_buffer_range *low_translations);
+
 // Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. Only the
 // output's form and group map matter; null takes the defaults. It is cheap enough to ask in every frame.
 cullis_result cullis_scene_layout(struct cullis_scene *scene,
@@ -772,11 +784,6 @@ cullis_result cullis_scene_batches(struct cullis_scene *scene,
                                    struct cullis_batch *batches,
                                    uint32_t capacity,
                                    uint32_t stride);
-
-// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four floats a
-// slot. Ask once the open frame's upload is recorded. The buffer lasts for that frame, and changes when the scene grows.
-cullis_result cullis_scene_transforms(struct cullis_scene *scene,
-                                      struct cullis_buffer_range *transforms);
 
 // Makes a view of a scene, with no history. A null `desc` takes the defaults.
 cullis_result cullis_view_create(struct cullis_scene *scene,

@@ -19,8 +19,10 @@ fn write_batches(threads: Stride) -> u32 {
 fn main(invocation: Invocation) {
     let threads = stride(invocation, NARROW);
     if invocation.group.x < constants.reporters {
-        write_report(invocation.lane, invocation.group.x, write_batches(Stride(threads.first, constants.reporters * NARROW)));
+        let room_needed = write_batches(Stride(threads.first, constants.reporters * NARROW));
+        write_report(invocation.lane, invocation.group.x, room_needed);
     }
     // From the other end, so that a short list is not left to the workgroups that are busy with commands.
-    write_instance_list(Stride((invocation.groups.x - 1u - invocation.group.x) * NARROW + invocation.lane, threads.step));
+    let from_the_end = invocation.groups.x - 1u - invocation.group.x;
+    write_instance_list(Stride(from_the_end * NARROW + invocation.lane, threads.step));
 }

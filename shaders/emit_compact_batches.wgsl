@@ -13,7 +13,8 @@ fn main(invocation: Invocation) {
         }
         let command = first_draw(index, batch);
         if command < constants.commands_room {
-            write_command(command, batch, fitting(batch.list_offset, visible, constants.instances_room), batch.list_offset);
+            let count = fitting(batch.list_offset, visible, constants.instances_room);
+            write_command(command, batch, count, batch.list_offset);
             write_draw_map(command, batch.list_offset, index);
         }
     }

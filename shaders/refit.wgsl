@@ -63,7 +63,8 @@ fn main(invocation: Invocation) {
     for (var i = threads.first / SPAN_THREADS; i < constants.count; i += threads.step / SPAN_THREADS) {
         let span = indices.at[i];
         let first = span & ((1u << SPAN_SHIFT) - 1u);
-        for (var slot = first + threads.first % SPAN_THREADS; slot <= first + (span >> SPAN_SHIFT); slot += SPAN_THREADS) {
+        let last = first + (span >> SPAN_SHIFT);
+        for (var slot = first + threads.first % SPAN_THREADS; slot <= last; slot += SPAN_THREADS) {
             spheres.at[slot] = world_sphere(slot);
         }
     }

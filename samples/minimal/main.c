@@ -20,7 +20,8 @@ int main(void) {
 
     // Ten cubes in a row, 10 ahead of the eye, from x = -27 to 27.
     cullis_part part = {.index_count = 36};
-    cullis_mesh_desc cube = {sizeof cube, .bounds = {.min = {-1, -1, -1}, .max = {1, 1, 1}}, .parts = &part, .part_count = 1};
+    cullis_mesh_desc cube = {sizeof cube, .bounds = {.min = {-1, -1, -1}, .max = {1, 1, 1}},
+                             .parts = &part, .part_count = 1};
     cullis_mesh mesh;
     check(cullis_mesh_create(scene, &cube, &mesh));
     double places[10][3];

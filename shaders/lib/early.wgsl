@@ -30,7 +30,8 @@ fn judge_sphere(slot: u32, sphere: vec4<f32>) -> u32 {
     // The planes come first and without a branch, so that a thread with several spheres loads them once.
     var verdict = select(COUNT_EARLY, UNCOUNTED, least < -radius || sphere.w < 0.0);
     verdict = select(verdict, COUNT_LAYERS, sphere.w == RADIUS_HIDDEN);
-    if constants.skip_layers != 0u && sphere.w >= 0.0 && (attributes.at[slot * 2u + 1u] & ~constants.skip_layers) == 0u {
+    let skipped = constants.skip_layers;
+    if skipped != 0u && sphere.w >= 0.0 && (attributes.at[slot * 2u + 1u] & ~skipped) == 0u {
         verdict = COUNT_LAYERS;
     }
     return verdict;

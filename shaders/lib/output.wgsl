@@ -14,7 +14,8 @@ fn first_command(range: u32) -> u32 {
 fn visible_in(bin: u32) -> u32 {
     let early = counters.at[bin_counter(bin, 0u)];
     let late = counters.at[bin_counter(bin, 1u)];
-    return select(0u, early, (constants.held & LIST_EARLY) != 0u) + select(0u, late, (constants.held & LIST_LATE) != 0u);
+    let held = constants.held;
+    return select(0u, early, (held & LIST_EARLY) != 0u) + select(0u, late, (held & LIST_LATE) != 0u);
 }
 
 fn range_total_place(range: u32) -> u32 {

@@ -35,6 +35,8 @@ pub struct DeviceInfo {
     pub name: String,
     /// The most slots in a scene.
     pub max_instances: u32,
+    /// The most meshes in a scene.
+    pub max_meshes: u32,
     /// The tuned kernels are in use.
     pub tuned_kernels: bool,
     /// Outputs may use `firstInstance`.
@@ -95,6 +97,7 @@ impl Context {
         let info = DeviceInfo {
             name: backend.name().to_owned(),
             max_instances: chain::max_instances(&device),
+            max_meshes: chain::max_meshes(&device),
             tuned_kernels: tuned,
             first_instance: device.first_instance,
             timestamps: device.timestamps,

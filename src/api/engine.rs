@@ -127,16 +127,18 @@ impl Engine {
         self.frames.mark_finished(newest.min(self.frames.newest.saturating_sub(1)));
     }
 
-    /// The scene as the open frame sees it: the commit that was newest when the frame first asked.
-    pub fn scene_in_frame(&mut self, id: u64) -> Result<&mut SceneEntry> {
+    /// Runs `call` with the scene as the open frame sees it: the commit that was newest at the frame's first such call
+    /// that succeeded.
+    pub fn with_commit<T>(&mut self, id: u64, call: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let frame = self.frames.open()?;
         let scene =
             self.scenes.find_mut(id).ok_or_else(|| error!(InvalidState, "the view's scene has been destroyed"))?;
         if scene.seen_in != frame {
             scene.seen.absorb(&mut scene.newest.lock())?;
-            scene.seen_in = frame;
         }
-        Ok(scene)
+        let value = call(self)?;
+        self.scenes.get_mut(id)?.seen_in = frame;
+        Ok(value)
     }
 
     /// Plans the scene's upload if this frame has not had it, then `stage`, and runs both or neither.
@@ -147,8 +149,9 @@ impl Engine {
         commands: Commands<'_>,
         stage: impl FnOnce(&mut Planner<'_>, &mut ViewState, Resident<'_>, u64) -> Result<()>,
     ) -> Result<()> {
-        self.scene_in_frame(scene)?;
-        let recorded = self.plan_and_run(scene, view, commands, stage);
+        // A panic that the C ABI caught may have left half a plan.
+        self.plan.clear();
+        let recorded = self.with_commit(scene, |engine| engine.plan_and_run(scene, view, commands, stage));
         // The plan shares the staged data with the scene, which is about to reuse it.
         self.plan.clear();
         recorded

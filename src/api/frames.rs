@@ -114,7 +114,10 @@ mod tests {
         for submitted in [true, true, false, false, true, true] {
             frames.begin(&two).unwrap();
             finished.push(frames.finished);
-            if submitted { frames.end() } else { drop(frames.abandon().unwrap()) }
+            frames.end();
+            if !submitted {
+                frames.abandon().unwrap();
+            }
         }
         assert_eq!(finished, [0, 0, 1, 1, 1, 2]);
     }

@@ -7,7 +7,7 @@ use crate::{
     error::{Result, error},
     ids::{GroupMapId, InstanceId, MeshId},
     plan::BufferId,
-    scene::{Commit, Draft, InstanceData, MeshDesc, Selection},
+    scene::{Commit, Draft, Field, InstanceData, MeshDesc, Selection},
 };
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ impl Scene {
         Ok(Self {
             engine: context.engine.clone(),
             id,
-            draft: Mutex::new(Draft::new(context.info().max_instances)),
+            draft: Mutex::new(Draft::new(context.info().max_instances, context.info().max_meshes)),
             newest,
         })
     }
@@ -89,19 +89,21 @@ impl Scene {
 
     /// Makes the edits so far take effect together, in the first frame that has not yet used the scene.
     pub fn commit(&self) -> Result<()> {
-        self.draft.lock().commit(&mut self.newest.lock())
+        let mut draft = self.draft.lock();
+        let commit = draft.commit()?;
+        self.newest.lock().absorb(commit)
     }
 
     /// Where an output's draws go: in the open frame, or with no frame open, as of the newest commit.
     pub fn layout(&self, form: Form, group_map: GroupMapId) -> Result<OutputLayout> {
-        let layouts = self.engine.with(|engine| {
-            Ok(if engine.frames.is_open() {
-                engine.scene_in_frame(self.id)?.seen.summary.layouts.clone()
+        let layout_of = |commit: &Commit| OutputLayout::new(commit.summary.layouts.clone(), form, group_map);
+        self.engine.with(|engine| {
+            if engine.frames.is_open() {
+                engine.with_commit(self.id, |engine| layout_of(&engine.scenes.get(self.id)?.seen))
             } else {
-                self.newest.lock().summary.layouts.clone()
-            })
-        })?;
-        OutputLayout::new(layouts, form, group_map)
+                layout_of(&self.newest.lock())
+            }
+        })
     }
 
     /// Records the upload by itself. Otherwise the frame's first early stage does.
@@ -111,15 +113,28 @@ impl Scene {
 
     /// The transforms on the GPU, for the host's shaders to read: three rows of four floats a slot.
     ///
-    /// Ask once the open frame's upload is recorded. The buffer changes when the scene grows.
+    /// Ask once the open frame's upload is recorded. The buffer changes when the scene grows. A host that gives
+    /// double translations must add [`Scene::low_translations`], or it draws elsewhere than the library culls.
     pub fn transforms(&self) -> Result<BufferRange> {
+        self.column(Field::Transform)
+    }
+
+    /// What each double translation holds beyond its float: three floats a slot. Empty if none has been given.
+    pub fn low_translations(&self) -> Result<BufferRange> {
+        self.column(Field::LowTranslation)
+    }
+
+    fn column(&self, field: Field) -> Result<BufferRange> {
         self.engine.with(|engine| {
             let (frame, scene) = (engine.frames.open()?, engine.scenes.get(self.id)?);
-            let region = scene.buffers.filter(|_| scene.uploaded_in == frame).map(|buffers| buffers.transforms);
-            let (id, size) = region
-                .and_then(|region| Some((BufferId::of(region)?, region.size)))
-                .ok_or_else(|| error!(InvalidState, "the scene has not been uploaded in frame {frame}"))?;
-            Ok(BufferRange { buffer: engine.backend.host_handle(id), offset: 0, size })
+            let buffers = scene.buffers.filter(|_| scene.uploaded_in == frame);
+            let buffers =
+                buffers.ok_or_else(|| error!(InvalidState, "the scene has not been uploaded in frame {frame}"))?;
+            let range = buffers.column(field).and_then(|region| {
+                let buffer = engine.backend.host_handle(BufferId::of(region)?);
+                Some(BufferRange { buffer, offset: region.offset, size: region.size })
+            });
+            Ok(range.unwrap_or_default())
         })
     }
 }

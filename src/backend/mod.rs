@@ -6,7 +6,8 @@ pub(crate) mod wgpu;
 
 use crate::{
     BufferRange, Depth,
-    error::Result,
+    error::{Result, ensure},
+    gpu::{NARROW, WIDE},
     plan::{BufferId, Capabilities, Kernel, Plan},
 };
 use std::{any::Any, marker::PhantomData};
@@ -99,6 +100,16 @@ const TUNED_WORKGROUP_MEMORY: u32 = 16384;
 /// Values passed through workgroup memory have come back wrong on Apple's GPUs.
 const APPLE: u32 = 0x106b;
 
+/// Whether a device with these limits on a workgroup and a kernel can run the plain kernels.
+fn check_limits(invocations: u32, storage_buffers: u32) -> Result<()> {
+    ensure!(
+        invocations >= NARROW && storage_buffers >= 8,
+        Unsupported,
+        "the device allows {invocations} threads a workgroup and {storage_buffers} storage buffers; {NARROW} and 8 are needed"
+    );
+    Ok(())
+}
+
 fn runs_tuned_kernels(vendor: u32, max_invocations: u32, workgroup_memory: u32) -> bool {
-    vendor != APPLE && max_invocations >= crate::gpu::WIDE && workgroup_memory >= TUNED_WORKGROUP_MEMORY
+    vendor != APPLE && max_invocations >= WIDE && workgroup_memory >= TUNED_WORKGROUP_MEMORY
 }

@@ -123,7 +123,7 @@ impl Planner<'_> {
             InvalidArgument,
             "min_pixels is {min_pixels}; it must be 0 or more"
         );
-        let lens = Lens::new(&cull.camera)?;
+        let lens = Lens::new(&cull.camera, self.settings.device.viewport_bits)?;
 
         let culls = !cull.cull_nothing;
         let has_depth = culls && !lens.pixels.is_empty() && !lens.flags.contains(CameraFlags::CONSERVATIVE);
@@ -137,7 +137,7 @@ impl Planner<'_> {
         let deferred = history.is_some() && occlusion == Occlusion::TwoPhase;
 
         self.begin_pass(Pass::Early);
-        let memory = self.prepare_memory(view, scene, &targets)?;
+        let memory = self.prepare_memory(view, scene, &targets);
         let run = Run { frame, lens, occlusion, targets, memory, deferred, has_pyramid: false, had_late: false };
         let emission = run.emission(scene, LIST_EARLY);
 
@@ -231,7 +231,7 @@ impl Planner<'_> {
     }
 
     /// Sizes the view's buffers to the scene, and turns to the set of counters that is zero.
-    fn prepare_memory(&mut self, view: &mut ViewState, scene: Resident<'_>, targets: &[Target]) -> Result<Memory> {
+    fn prepare_memory(&mut self, view: &mut ViewState, scene: Resident<'_>, targets: &[Target]) -> Memory {
         let queue_size = scene.buffers.slot_capacity;
         // In a large scene few bins are contended, so each gets a cache line. Elsewhere that only costs clearing.
         let widest_stride = if queue_size < SLOTS_A_ROUND { 8 } else { 32 };
@@ -239,12 +239,6 @@ impl Planner<'_> {
         let bin_stride = (8192 / bins.max(1).next_power_of_two()).clamp(2, widest_stride);
         let counters_size = 8 * u64::from(COUNT_BINS + bins.next_power_of_two() * bin_stride);
         let scratch_size = emit::scratch_size(targets, scene.summary);
-        let limit = self.settings.device.max_binding;
-        ensure!(
-            counters_size <= limit,
-            Limit,
-            "{bins} bins take {counters_size} bytes; a storage binding of this device holds {limit}"
-        );
 
         let (counters, is_new) = self.make_room(&mut view.counters, counters_size);
         if is_new || !view.other_set_is_zero {
@@ -253,7 +247,7 @@ impl Planner<'_> {
         }
         (view.counter_set, view.other_set_is_zero) = (1 - view.counter_set, true);
         let rank_room = queue_size.next_power_of_two();
-        Ok(Memory {
+        Memory {
             counters,
             queue: self.make_room(&mut view.queue, 8 * u64::from(queue_size)).0,
             scratch: self.make_room(&mut view.scratch, scratch_size.max(16).next_power_of_two()).0,
@@ -264,7 +258,7 @@ impl Planner<'_> {
                 queue_size,
                 bin_scale: if bins <= (1 << 31) / rank_room { rank_room } else { 0 },
             },
-        })
+        }
     }
 }
 

@@ -18,7 +18,7 @@ pub use report::Statistics;
 pub(crate) use {
     cull::ViewState,
     report::{Pass, Report},
-    upload::{SceneBuffers, Tables, max_instances},
+    upload::{SceneBuffers, Tables, max_instances, max_meshes},
 };
 
 use crate::{

@@ -4,7 +4,7 @@ use super::{Pass, Planner};
 use crate::{
     error::{Result, ensure},
     gpu::{NARROW, RefitConstants, SPAN_SHIFT, SPAN_THREADS, ScatterConstants, Sections},
-    limits::{MAX_GROUP_MAPS, MAX_INSTANCES},
+    limits::{MAX_GROUP_MAPS, MAX_INSTANCES, MAX_MESHES},
     plan::{Bindings, Capabilities, Kernel, Region, Role, Scope},
     scene::{Commit, Delta, Field, Layouts, Summary},
 };
@@ -25,6 +25,11 @@ pub(crate) fn max_instances(device: &Capabilities) -> u32 {
     let attributes = Field::Info.width() + Field::OPTIONAL.iter().map(|field| field.width()).sum::<usize>();
     let slots = device.max_binding / (4 * attributes.max(Field::Transform.width()) as u64);
     slots.min(MAX_INSTANCES.into()) as u32 / GRANULE * GRANULE
+}
+
+/// The most meshes whose records, counters and rows of a layout each fit in one binding, however they are rounded up.
+pub(crate) fn max_meshes(device: &Capabilities) -> u32 {
+    MAX_MESHES.min(1 << (device.max_binding / 128).ilog2())
 }
 
 /// The scene's arrays on the GPU.
@@ -55,7 +60,7 @@ impl SceneBuffers {
         Field::OPTIONAL.map(|field| self.column(field).is_some())
     }
 
-    fn column(&self, field: Field) -> Option<Region> {
+    pub fn column(&self, field: Field) -> Option<Region> {
         let section =
             |start: u32| self.attributes.words(start.into(), u64::from(self.slot_capacity) * field.width() as u64);
         let optional = |start: u32| (start != 0).then(|| section(start));
@@ -88,7 +93,7 @@ impl Planner<'_> {
         tables: &mut Tables,
     ) -> Result<(SceneBuffers, u64)> {
         let summary = &commit.summary;
-        let new = self.grow(old, summary)?;
+        let new = self.grow(old, summary);
         let grew = old.is_none_or(|old| old.all() != new.all());
         let changed = commit.deltas.iter().any(|delta| !delta.indices().is_empty());
         if !(grew || changed || commit.refit_everything || tables.version != summary.layouts.version) {
@@ -122,7 +127,7 @@ impl Planner<'_> {
         Ok((new, self.plan.staged().map(|(_, bytes)| bytes.len() as u64).sum()))
     }
 
-    fn grow(&mut self, old: Option<SceneBuffers>, summary: &Summary) -> Result<SceneBuffers> {
+    fn grow(&mut self, old: Option<SceneBuffers>, summary: &Summary) -> SceneBuffers {
         let device = self.settings.device;
         let grown = |capacity: u32, room: u32, limit: u32| match room.max(1) {
             room if room <= capacity => capacity,
@@ -130,10 +135,8 @@ impl Planner<'_> {
         };
         let slot_capacity = grown(old.map_or(0, |old| old.slot_capacity), summary.slot_room, max_instances(&device));
         let mesh_size = 4 * Field::Mesh.width() as u64;
-        let max_meshes = (device.max_binding / mesh_size).min(u32::MAX.into()) as u32;
-        ensure!(summary.mesh_room <= max_meshes, Limit, "a storage binding of this device holds {max_meshes} meshes");
         let mesh_capacity =
-            grown(old.map_or(0, |old| (old.meshes.size / mesh_size) as u32), summary.mesh_room, max_meshes);
+            grown(old.map_or(0, |old| (old.meshes.size / mesh_size) as u32), summary.mesh_room, max_meshes(&device));
 
         let mut words = Field::Info.width() as u32 * slot_capacity;
         let [user_values, low_translations, own_bounds] = [0, 1, 2].map(|option| {
@@ -145,7 +148,7 @@ impl Planner<'_> {
             old.filter(|old| old.size == size).unwrap_or_else(|| self.plan.create(size))
         };
         let same_sections = old.filter(|old| old.slot_capacity == slot_capacity && old.options() == summary.options);
-        Ok(SceneBuffers {
+        SceneBuffers {
             transforms: sized(
                 old.map(|old| old.transforms),
                 4 * Field::Transform.width() as u64 * u64::from(slot_capacity),
@@ -155,7 +158,7 @@ impl Planner<'_> {
             meshes: sized(old.map(|old| old.meshes), mesh_size * u64::from(mesh_capacity)),
             sections: Sections { user_values, low_translations, own_bounds, padding: 0 },
             slot_capacity,
-        })
+        }
     }
 
     /// Moves the contents into new buffers on the GPU, so growth neither waits nor sends the scene again.

@@ -2,6 +2,7 @@
 
 use super::{
     arguments::{self, Growable, choice, flags, handle, produce, read},
+    output::cullis_buffer_range,
     result::{cullis_result, guard},
     scene::cullis_scene,
 };
@@ -222,5 +223,30 @@ pub unsafe extern "C" fn cullis_instances_destroy_list(
     // SAFETY: the caller's promise.
     guard("cullis_instances_destroy_list", || unsafe {
         handle(scene, "scene")?.0.destroy_instances(read_list(ids, count, stride)?)
+    })
+}
+
+/// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four floats a
+/// slot. Ask once the open frame's upload is recorded. The range lasts for that frame, and changes as the scene grows.
+///
+/// A host that gives double translations must draw with their low parts too, or it draws elsewhere than the library
+/// culls: `(translation - origin_high) + (low - origin_low)`. `low_translations`, which may be null, gets those: three
+/// floats a slot, or an empty range while no double has been given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_transforms(
+    scene: *mut cullis_scene,
+    transforms: *mut cullis_buffer_range,
+    low_translations: *mut cullis_buffer_range,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_transforms", || unsafe {
+        let scene = &handle(scene, "scene")?.0;
+        produce(transforms, "transforms", || {
+            let (high, low) = (scene.transforms()?, scene.low_translations()?);
+            if !low_translations.is_null() {
+                low_translations.write_unaligned(low.into());
+            }
+            Ok(high.into())
+        })
     })
 }

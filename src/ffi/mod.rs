@@ -7,10 +7,13 @@
 #![allow(dead_code, reason = "many constants are for the header alone; the C tests pin what they mean")]
 #![allow(clippy::missing_safety_doc, reason = "stated once, above")]
 
+// The header follows this order, which the blank lines keep rustfmt from changing.
 mod arguments;
 mod result;
+mod vulkan;
 
 mod context;
+mod frame;
 
 mod scene;
 

@@ -1,7 +1,7 @@
 //! Outputs and their layouts.
 
 use super::{
-    arguments::{self, Growable, choice, fill, fill_array, flags, handle, produce, read},
+    arguments::{self, Growable, choice, fill, fill_array, flags, handle, read},
     result::{cullis_result, guard},
     scene::{cullis_group_map, cullis_mesh, cullis_scene},
 };
@@ -56,8 +56,8 @@ impl cullis_list {
 pub struct cullis_output_flags(pub u32);
 
 impl cullis_output_flags {
-    /// Each command's `firstInstance` is its offset in the list, so a Vulkan shader reads `instances[gl_InstanceIndex]`.
-    /// Without this flag `firstInstance` is 0, and the shader adds the offset from the batch or the draw map.
+    /// Each command's `firstInstance` is its offset in the list, so a Vulkan shader reads its slot at
+    /// `gl_InstanceIndex`. Without this flag it is 0, and the shader adds the offset from the batch or the draw map.
     pub const FIRST_INSTANCE: cullis_output_flags = cullis_output_flags(1);
 }
 
@@ -102,7 +102,7 @@ pub struct cullis_layout {
     pub batch_count: u32,
     pub reserved: u32,
     /// Changes whenever the sizes, ranges or batches do, and is never zero. Instances come and go without changing it
-    /// until a mesh has a quarter more of them than at the last change.
+    /// until a mesh has a quarter more of them than at the last change. A commit that changes it lays out every batch.
     pub version: u64,
     /// Sizes that cannot overflow.
     pub sizes: cullis_output_sizes,
@@ -264,18 +264,5 @@ pub unsafe extern "C" fn cullis_scene_batches(
                 cullis_batch { mesh: mesh.0, part, range, first_instance, instance_capacity }
             });
         fill_array(batches, capacity, stride, "batches", values)
-    })
-}
-
-/// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four floats a
-/// slot. Ask once the open frame's upload is recorded. The buffer lasts for that frame, and changes when the scene grows.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cullis_scene_transforms(
-    scene: *mut cullis_scene,
-    transforms: *mut cullis_buffer_range,
-) -> cullis_result {
-    // SAFETY: the caller's promise.
-    guard("cullis_scene_transforms", || unsafe {
-        produce(transforms, "transforms", || Ok(handle(scene, "scene")?.0.transforms()?.into()))
     })
 }

@@ -2,10 +2,11 @@
 
 use super::{
     arguments::{self, Growable, choice, fill, handle, produce, read, required},
-    context::{cullis_context, cullis_function},
+    context::cullis_context,
     cull::{FORMATS, cullis_depth, cullis_format},
     output::cullis_buffer_range,
     result::{cullis_result, guard},
+    vulkan::cullis_function,
 };
 use crate::{
     Depth, ImageImport,

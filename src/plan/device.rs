@@ -14,5 +14,7 @@ pub struct Capabilities {
     /// An indirect command's `firstInstance` may be other than zero.
     pub first_instance: bool,
     pub standard_samples: bool,
+    /// The fraction bits that it is sure to keep of a viewport.
+    pub viewport_bits: u32,
     pub timestamps: bool,
 }

@@ -5,7 +5,7 @@ use crate::{
     error::{Result, ensure},
     gpu::MeshRecord,
     ids::{self, MeshId, Table},
-    limits::{MAX_GROUPS, MAX_MESHES, MAX_PARTS, MAX_SCALE},
+    limits::{MAX_GROUPS, MAX_PARTS, MAX_SCALE},
 };
 use bytemuck::{Pod, Zeroable};
 
@@ -47,6 +47,8 @@ pub(super) struct Bin {
     pub population: u32,
     /// Its stretch of an instance list. The slack lets instances come and go without a new layout.
     pub capacity: u32,
+    /// It is in `Meshes::overflowed`.
+    is_listed: bool,
 }
 
 #[derive(Debug)]
@@ -55,6 +57,8 @@ pub(super) struct Meshes {
     pub bins: Vec<Bin>,
     pub records: Column<{ Field::Mesh.width() }>,
     part_count: usize,
+    /// Bins that have been past their capacity since the last commit.
+    overflowed: Vec<u32>,
     /// The committed layout no longer fits.
     pub layout_is_stale: bool,
     /// Bounds changed under living instances, whose spheres are now wrong.
@@ -68,6 +72,7 @@ impl Default for Meshes {
             bins: Vec::new(),
             records: Column::default(),
             part_count: 0,
+            overflowed: Vec::new(),
             layout_is_stale: false,
             spheres_are_stale: false,
         }
@@ -75,9 +80,9 @@ impl Default for Meshes {
 }
 
 impl Meshes {
-    pub fn create(&mut self, desc: &MeshDesc<'_>) -> Result<MeshId> {
+    pub fn create(&mut self, desc: &MeshDesc<'_>, limit: u32) -> Result<MeshId> {
         let record = check(desc, self.part_count)?;
-        let index = self.table.next_index(MAX_MESHES)?;
+        let index = self.table.next_index(limit)?;
         self.records.reserve(index + 1)?;
         self.records.extend_to(index + 1);
         self.records.set(index, bytemuck::cast(record));
@@ -115,9 +120,20 @@ impl Meshes {
 
     #[inline]
     pub fn enter(&mut self, bin: u32) {
-        let bin = &mut self.bins[bin as usize];
-        bin.population += 1;
-        self.layout_is_stale |= bin.population > bin.capacity;
+        let Bin { population, capacity, is_listed } = &mut self.bins[bin as usize];
+        *population += 1;
+        if population > capacity && !std::mem::replace(is_listed, true) {
+            self.overflowed.push(bin);
+        }
+    }
+
+    /// A bin that was too full only on the way to this commit, as when instances swap meshes, needs no new layout.
+    pub fn check_capacities(&mut self) {
+        for bin in self.overflowed.drain(..) {
+            let bin = &mut self.bins[bin as usize];
+            bin.is_listed = false;
+            self.layout_is_stale |= bin.population > bin.capacity;
+        }
     }
 
     #[inline]
@@ -128,7 +144,7 @@ impl Meshes {
     /// Gives every bin a quarter to spare, and takes back what is far more than that. A bin that was ever used keeps
     /// a little, so that one instance coming and going does not change the layout each time.
     pub fn resize_bins(&mut self) {
-        for Bin { population, capacity } in &mut self.bins {
+        for Bin { population, capacity, .. } in &mut self.bins {
             *capacity = (*capacity).clamp(*population + population.div_ceil(4), 4 * *population + 4);
         }
     }

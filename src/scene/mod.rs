@@ -27,7 +27,7 @@ use crate::{
     Strided,
     error::{Result, ensure},
     ids::{GroupMapId, InstanceId, MeshId, Table},
-    limits::{MAX_GROUP_MAPS, MAX_GROUPS, MAX_MESHES},
+    limits::{MAX_GROUP_MAPS, MAX_GROUPS},
 };
 use column::Changes;
 use std::{collections::BTreeSet, sync::Arc};
@@ -40,18 +40,23 @@ pub(crate) struct Draft {
     two_sided: BTreeSet<u32>,
     group_maps: Table<Box<[u32]>>,
     max_instances: u32,
+    max_meshes: u32,
+    /// A commit is put together here, so that recording never waits for it.
+    staged: Commit,
     reserved_instances: u32,
     reserved_meshes: u32,
 }
 
 impl Draft {
-    pub fn new(max_instances: u32) -> Self {
+    pub fn new(max_instances: u32, max_meshes: u32) -> Self {
         Self {
             instances: Default::default(),
             meshes: Default::default(),
             two_sided: BTreeSet::new(),
             group_maps: Table::new("group map"),
             max_instances,
+            max_meshes,
+            staged: Commit::default(),
             reserved_instances: 0,
             reserved_meshes: 0,
         }
@@ -60,7 +65,8 @@ impl Draft {
     pub fn reserve(&mut self, instances: u32, meshes: u32) -> Result<()> {
         let limit = self.max_instances;
         ensure!(instances <= limit, Limit, "instances is {instances}; a scene on this device holds {limit}");
-        ensure!(meshes <= MAX_MESHES, Limit, "meshes is {meshes}; a scene holds {MAX_MESHES}");
+        let limit = self.max_meshes;
+        ensure!(meshes <= limit, Limit, "meshes is {meshes}; a scene on this device holds {limit}");
         self.instances.reserve(instances, &InstanceData::default())?;
         self.meshes.records.reserve(meshes)?;
         self.reserved_instances = self.reserved_instances.max(instances);
@@ -69,7 +75,7 @@ impl Draft {
     }
 
     pub fn create_mesh(&mut self, desc: &MeshDesc<'_>) -> Result<MeshId> {
-        self.meshes.create(desc)
+        self.meshes.create(desc, self.max_meshes)
     }
 
     pub fn replace_mesh(&mut self, mesh: MeshId, desc: &MeshDesc<'_>) -> Result<()> {
@@ -116,24 +122,25 @@ impl Draft {
         self.instances.destroy(&mut self.meshes, selection)
     }
 
-    /// Adds the edits so far to `commit`, which may still hold earlier ones.
-    pub fn commit(&mut self, commit: &mut Commit) -> Result<()> {
-        for (column, delta) in self.columns().into_iter().zip(&mut commit.deltas) {
+    /// Gathers the edits so far, for the caller to absorb. Any that it does not are in the next commit too.
+    pub fn commit(&mut self) -> Result<&mut Commit> {
+        self.meshes.check_capacities();
+        for (column, delta) in self.columns_and_deltas() {
             delta.reserve(column.dirty_count())?;
         }
         let layouts = if self.meshes.layout_is_stale {
-            Arc::new(self.lay_out(commit.summary.layouts.version + 1)?)
+            Arc::new(self.lay_out(self.staged.summary.layouts.version + 1)?)
         } else {
-            commit.summary.layouts.clone()
+            self.staged.summary.layouts.clone()
         };
 
-        for (column, delta) in self.columns().into_iter().zip(&mut commit.deltas) {
+        for (column, delta) in self.columns_and_deltas() {
             column.move_changes_to(delta);
         }
         self.meshes.layout_is_stale = false;
-        commit.refit_everything |= std::mem::take(&mut self.meshes.spheres_are_stale);
+        self.staged.refit_everything |= std::mem::take(&mut self.meshes.spheres_are_stale);
         let instances = &self.instances;
-        commit.summary = Summary {
+        self.staged.summary = Summary {
             slot_count: instances.slots.end(),
             instance_count: instances.slots.live(),
             mesh_count: self.meshes.records.len(),
@@ -146,14 +153,16 @@ impl Draft {
             ],
             layouts,
         };
-        Ok(())
+        Ok(&mut self.staged)
     }
 
-    /// In the order of [`Field::ALL`].
-    fn columns(&mut self) -> [&mut dyn Changes; 6] {
+    fn columns_and_deltas(&mut self) -> impl Iterator<Item = (&mut dyn Changes, &mut Delta)> {
         let instances::Instances { transforms, infos, user_values, low_translations, own_bounds, .. } =
             &mut self.instances;
-        [transforms, infos, user_values, low_translations, own_bounds, &mut self.meshes.records]
+        // In the order of `Field::ALL`.
+        let columns: [&mut dyn Changes; 6] =
+            [transforms, infos, user_values, low_translations, own_bounds, &mut self.meshes.records];
+        columns.into_iter().zip(&mut self.staged.deltas)
     }
 
     fn lay_out(&mut self, version: u64) -> Result<Layouts> {

@@ -56,6 +56,13 @@ impl Viewport {
         }
     }
 
+    /// How far a point can move, in pixels, on a device that keeps only so many fraction bits of the viewport.
+    pub(super) fn rounding(&self, bits: u32) -> f32 {
+        let step = 0.5f32.powi(bits.min(24) as i32);
+        let lost = |value: f32| if value % step == 0.0 { 0.0 } else { step };
+        (lost(self.x) + lost(self.width)).max(lost(self.y) + lost(self.height))
+    }
+
     fn check(&self) -> Result<()> {
         let edges = [self.x, self.x + self.width, self.y, self.y + self.height];
         ensure!(
@@ -149,5 +156,18 @@ impl Camera {
         ensure!(view.determinant() != 0.0, InvalidArgument, "camera.view has no inverse");
         ensure!(projection.determinant() != 0.0, InvalidArgument, "camera.projection has no inverse; is it unset?");
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_fractions_that_a_device_may_drop_widen_the_margin() {
+        let whole = Viewport::new(640, 480);
+        assert_eq!([0, 8].map(|bits| whole.rounding(bits)), [0.0, 0.0]);
+        assert_eq!([0, 8].map(|bits| Viewport { x: -0.25, ..whole }.rounding(bits)), [1.0, 0.0]);
+        assert_eq!([0, 8].map(|bits| Viewport { y: 0.3, height: -99.9, ..whole }.rounding(bits)), [2.0, 2.0 / 256.0]);
     }
 }

@@ -35,7 +35,8 @@ pub(crate) struct Lens {
 }
 
 impl Lens {
-    pub fn new(camera: &Camera) -> Result<Self> {
+    /// `viewport_bits` is how many fraction bits of a viewport the device is sure to keep.
+    pub fn new(camera: &Camera, viewport_bits: u32) -> Result<Self> {
         camera.check_raster()?;
         let viewport = camera.viewport;
         let half_size = DVec2::new(viewport.width.into(), viewport.height.into()) / 2.0;
@@ -59,8 +60,9 @@ impl Lens {
         }
         camera.check_matrices()?;
 
+        let margin = camera.pixel_margin + viewport.rounding(viewport_bits);
         // Lines, points and conservative rasterisation reach a pixel past their geometry.
-        let guarded_half_size = half_size.abs() + 1.0 + f64::from(camera.pixel_margin);
+        let guarded_half_size = half_size.abs() + 1.0 + f64::from(margin);
         let (min_depth, max_depth) = viewport.depth_range();
         let reversed = camera.flags.contains(CameraFlags::REVERSED_DEPTH);
         let near_is_high = reversed != (min_depth > max_depth);
@@ -93,7 +95,7 @@ impl Lens {
             eye: eye_high.into(),
             lowest: f32::MIN,
             eye_low: eye_low.as_vec3().into(),
-            margin: SNAP as f32 + camera.pixel_margin,
+            margin: SNAP as f32 + margin,
             pixel_scale: guarded_half_size.as_vec2().into(),
             pixel_bias: (center - first).as_vec2().into(),
             last_pixel: (size - 1.0).as_vec2().into(),

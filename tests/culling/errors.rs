@@ -87,3 +87,43 @@ fn a_refused_stage_keeps_the_upload_and_the_history() {
         assert_eq!(model.check().uploaded_bytes, 0);
     });
 }
+
+#[test]
+fn a_refused_call_does_not_choose_the_commit_that_its_frame_sees() {
+    each_rig(|rig| {
+        let mut world = World::new(rig);
+        let cube = world.mesh(&Shape::cube());
+        let seen = world.add(cube, at(0.0, 0.0, -10.0));
+        world.add(cube, at(0.0, 0.0, 10.0));
+        let map = world.scene.create_group_map(&[]).unwrap();
+        let view = cullis::View::new(&world.scene, &Default::default()).unwrap();
+        let lists = rig.frame(|recorder| {
+            refused(view.cull_early(&Cull::default(), recorder.library()), InvalidArgument, "outputs");
+            refused(world.scene.layout(Form::Batches, map), InvalidId, "group map");
+            world.scene.commit().unwrap();
+            let lists = Lists::new(rig, &world.scene);
+            let cull = Cull { camera: camera(64, 64), outputs: &lists.outputs, ..Cull::default() };
+            view.cull_early(&cull, recorder.library()).unwrap();
+            lists
+        });
+        assert_eq!(lists.slots(cullis::List::All), [seen]);
+    });
+}
+
+#[test]
+fn more_meshes_than_a_binding_holds_are_refused_and_the_most_work() {
+    let options = cullis::ContextOptions { max_binding_bytes: 1 << 17, ..Default::default() };
+    each_rig_with(Setup { options, ..Setup::default() }, |rig| {
+        let (mut world, most) = (World::new(rig), rig.context.info().max_meshes);
+        refused(world.scene.reserve(0, most + 1), Limit, "meshes");
+        world.scene.reserve(0, most).unwrap();
+        let meshes: Vec<_> = (0..most).map(|_| world.mesh(&Shape::quad())).collect();
+        let desc = cullis::MeshDesc { parts: &[Default::default()], ..Default::default() };
+        refused(world.scene.create_mesh(&desc), Limit, "mesh");
+        for &mesh in &meshes {
+            world.add(mesh, at(0.0, 0.0, 10.0));
+        }
+        let seen = world.add(meshes[most as usize - 1], at(0.0, 0.0, -10.0));
+        assert_eq!(Viewer::new(&world, camera(64, 64)).draw(&world).all, [seen]);
+    });
+}

@@ -170,3 +170,24 @@ fn an_open_frame_keeps_the_layout_that_it_first_saw() {
         model.check();
     });
 }
+
+#[test]
+fn instances_that_swap_meshes_keep_the_layout() {
+    each_rig(|rig| {
+        let mut world = World::new(rig);
+        let meshes = [world.mesh(&Shape::cube()), world.mesh(&Shape::quad())];
+        let slots: Vec<_> = (0..200).map(|i| world.add(meshes[i / 100], at(0.0, 0.0, i as f32 - 100.5))).collect();
+        let version = |world: &World| world.scene.layout(Form::Batches, Default::default()).unwrap().version();
+        let mut viewer = Viewer::new(&world, camera(16, 16));
+        viewer.cull.no_exact_size = true;
+        viewer.paint(|_, _, _| 1.0);
+        let (before, first_version) = (viewer.frame(&world).all, version(&world));
+        assert!(before.len() > 90 && before.len() < 110);
+
+        for &slot in &slots {
+            world.edit(slot, |instance| instance.mesh = meshes[1 - slot as usize / 100]);
+        }
+        assert_eq!(viewer.frame(&world).all[..100], before[..100]);
+        assert_eq!(version(&world), first_version);
+    });
+}

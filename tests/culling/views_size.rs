@@ -28,12 +28,15 @@ fn exact_size_keeps_just_what_covers_a_sample() {
                 let camera = Camera { viewport, samples: pattern.len() as u32, flags, ..camera(32, 32) };
                 let mut world = World::new(rig);
                 let places = specks(&mut world, &camera);
-                let covering: Vec<_> = (0..64).filter(|&slot| pattern.contains(&places[slot as usize])).collect();
+                // A device with no fraction bits may round the viewport, which could put any speck over a sample.
+                let is_unsure = x.fract() != 0.0 && rig.gpu.properties().limits.viewport_sub_pixel_bits == 0;
+                let covers = |slot: &u32| is_unsure || pattern.contains(&places[*slot as usize]);
+                let covering: Vec<_> = (0..64).filter(covers).collect();
                 let mut viewer = Viewer::new(&world, camera);
                 let culled = viewer.draw(&world);
                 assert_eq!(
                     (culled.all, culled.statistics.rejected_size),
-                    (covering, 64 - camera.samples),
+                    (covering, if is_unsure { 0 } else { 64 - camera.samples }),
                     "{camera:?}"
                 );
                 assert_eq!(viewer.drawn.iter().filter(|&&depth| depth < 1.0).count(), pattern.len());

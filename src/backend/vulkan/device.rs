@@ -4,7 +4,6 @@ use super::MemoryAllocator;
 use crate::{
     Error,
     error::{Result, ensure, error},
-    gpu::NARROW,
     plan::Capabilities,
 };
 use ash::vk::{self, Handle};
@@ -80,11 +79,7 @@ impl Device {
         ensure!(properties.api_version >= vk::API_VERSION_1_1, Unsupported, "the device has Vulkan 1.0; 1.1 is needed");
         let limits = properties.limits;
         let invocations = limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]);
-        ensure!(
-            invocations >= NARROW,
-            Unsupported,
-            "a workgroup of this device has {invocations} threads; {NARROW} are needed"
-        );
+        crate::backend::check_limits(invocations, limits.max_per_stage_descriptor_storage_buffers)?;
 
         ensure!(!desc.queue_families.is_empty(), InvalidArgument, "vulkan.queue_families is empty; name at least one");
         let (mut timestamp_bits, mut all_graphics) = (64, true);
@@ -124,6 +119,7 @@ impl Device {
                 ),
                 first_instance: desc.first_instance,
                 standard_samples: limits.standard_sample_locations == vk::TRUE,
+                viewport_bits: limits.viewport_sub_pixel_bits,
                 timestamps: timestamp_bits != 0,
             },
             nanoseconds_a_tick: limits.timestamp_period.into(),

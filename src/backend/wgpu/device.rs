@@ -3,8 +3,7 @@
 use super::{Wgpu, pipelines::Pipelines};
 use crate::{
     Context, ContextOptions,
-    error::{Result, ensure, error},
-    gpu::NARROW,
+    error::{Result, error},
     plan::Capabilities,
 };
 use std::sync::Arc;
@@ -54,11 +53,9 @@ impl Context {
         let (limits, info) = (device.limits(), device.adapter_info());
         let invocations = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
         let buffers = limits.max_storage_buffers_per_shader_stage;
-        ensure!(
-            invocations >= NARROW && buffers >= 8,
-            Unsupported,
-            "device allows {invocations} threads a workgroup and {buffers} storage buffers; {NARROW} and 8 are needed"
-        );
+        crate::backend::check_limits(invocations, buffers)?;
+        // Direct3D and Metal fix what Vulkan leaves to the device.
+        let vulkan = super::native::vulkan_limits(device);
         let vendor = if info.backend == wgpu::Backend::Metal { crate::backend::APPLE } else { info.vendor };
         let capabilities = Capabilities {
             max_binding: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into()),
@@ -71,7 +68,8 @@ impl Context {
                 limits.max_compute_workgroup_storage_size,
             ),
             first_instance: device.features().contains(Features::INDIRECT_FIRST_INSTANCE),
-            standard_samples: true,
+            standard_samples: vulkan.is_none_or(|limits| limits.standard_sample_locations != 0),
+            viewport_bits: vulkan.map_or(8, |limits| limits.viewport_sub_pixel_bits),
             timestamps: device.features().contains(TIMESTAMPS),
         };
         let backend = Wgpu {

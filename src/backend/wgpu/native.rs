@@ -69,6 +69,8 @@ impl Context {
     }
 }
 
+pub(super) use hal::vulkan_limits;
+
 fn not_vulkan() -> crate::Error {
     crate::error::error!(Unsupported, "context is not on Vulkan, the one API whose native handles are shared")
 }
@@ -96,6 +98,15 @@ mod hal {
             queue_family: hal.queue_family_index(),
             get_instance_proc_addr: hal.shared_instance().entry().static_fn().get_instance_proc_addr,
         })
+    }
+
+    pub fn vulkan_limits(device: &wgpu::Device) -> Option<vk::PhysicalDeviceLimits> {
+        let hal = hal_device(device).ok()?;
+        // SAFETY: the physical device is of this instance.
+        Some(
+            unsafe { hal.shared_instance().raw_instance().get_physical_device_properties(hal.raw_physical_device()) }
+                .limits,
+        )
     }
 
     pub fn buffer(buffer: &wgpu::Buffer) -> Result<vk::Buffer> {
@@ -179,6 +190,10 @@ mod hal {
 
     pub fn device(_: &wgpu::Device) -> Result<NativeDevice> {
         Err(not_vulkan())
+    }
+
+    pub fn vulkan_limits(_: &wgpu::Device) -> Option<vk::PhysicalDeviceLimits> {
+        None
     }
 
     pub fn buffer(_: &wgpu::Buffer) -> Result<vk::Buffer> {

@@ -25,12 +25,28 @@ static void each_matrix_layout_gives_the_same_rows(void) {
     OK(cullis_scene_commit(scene));
     OK(cullis_frame_begin(context, NULL));
     OK(cullis_scene_upload(scene, NULL));
-    OK(cullis_scene_transforms(scene, &range));
+    OK(cullis_scene_transforms(scene, &range, NULL));
     CHECK(range.size >= sizeof found);
     OK(cullis_buffer_read(context, range.buffer, range.offset, sizeof found, found));
     for (int slot = 4; slot < 12; slot++) CHECK(memcmp(found[slot], rows, sizeof rows) == 0);
     FAILS(cullis_buffer_write(context, range.buffer, 0, 4, rows), INVALID_ARGUMENT, "buffer");
     FAILS(cullis_buffer_destroy(context, range.buffer), INVALID_ARGUMENT, "buffer");
+    OK(cullis_frame_end(context));
+
+    // A double translation is the float in the transform plus its low part.
+    const double far_away[3] = {1e7 + 0.25, -1e7 - 0.375, 0.5};
+    cullis_instance_data data = {sizeof data, .meshes = {&cube, .repeat = 1}, .translations.data = far_away};
+    cullis_instance last;
+    cullis_buffer_range low_range;
+    float high[12], low[3];
+    OK(cullis_instances_create(scene, 1, &data, &last));
+    OK(cullis_scene_commit(scene));
+    OK(cullis_frame_begin(context, NULL));
+    OK(cullis_scene_upload(scene, NULL));
+    OK(cullis_scene_transforms(scene, &range, &low_range));
+    OK(cullis_buffer_read(context, range.buffer, range.offset + (uint32_t)last * sizeof high, sizeof high, high));
+    OK(cullis_buffer_read(context, low_range.buffer, low_range.offset + (uint32_t)last * sizeof low, sizeof low, low));
+    for (int axis = 0; axis < 3; axis++) CHECK((double)high[4 * axis + 3] + low[axis] == far_away[axis]);
     OK(cullis_frame_end(context));
 }
 

@@ -67,7 +67,7 @@ static void a_null_scene_or_view_is_refused(void) {
     REFUSES(cullis_scene_layout(NULL, NULL, &layout), "scene");
     REFUSES(cullis_scene_draw_ranges(NULL, NULL, &out.draw_range, 1, sizeof out.draw_range), "scene");
     REFUSES(cullis_scene_batches(NULL, NULL, &out.batch, 1, sizeof out.batch), "scene");
-    REFUSES(cullis_scene_transforms(NULL, &out.range), "scene");
+    REFUSES(cullis_scene_transforms(NULL, &out.range, NULL), "scene");
     REFUSES(cullis_scene_upload(NULL, NULL), "scene");
     REFUSES(cullis_view_create(NULL, NULL, &out.view), "scene");
     REFUSES(cullis_cull_early(NULL, &cull, NULL), "view");
@@ -130,7 +130,7 @@ static void a_null_result_is_refused_before_anything_is_made(void) {
     REFUSES(cullis_scene_layout(scene, NULL, NULL), "layout");
     REFUSES(cullis_scene_draw_ranges(scene, NULL, NULL, 1, sizeof(cullis_draw_range)), "ranges");
     REFUSES(cullis_scene_batches(scene, NULL, NULL, 1, sizeof(cullis_batch)), "batches");
-    REFUSES(cullis_scene_transforms(scene, NULL), "transforms");
+    REFUSES(cullis_scene_transforms(scene, NULL, NULL), "transforms");
     REFUSES(cullis_view_statistics(view, NULL), "statistics");
     REFUSES(cullis_stage_accesses(0, NULL, 0, NULL, 35, sizeof(cullis_access), &out.count), "accesses");
     REFUSES(cullis_stage_accesses(0, NULL, 0, out.accesses, 35, sizeof(cullis_access), NULL), "count");

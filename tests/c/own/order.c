@@ -9,7 +9,7 @@ static void stages_need_an_open_frame(void) {
     FAILS(cullis_cull_early(view, &cull, NULL), INVALID_STATE, "no frame is open");
     FAILS(cullis_build_pyramid(view, &wall, NULL), INVALID_STATE, "no frame is open");
     FAILS(cullis_cull_late(view, &wall, NULL), INVALID_STATE, "no frame is open");
-    FAILS(cullis_scene_transforms(scene, &range), INVALID_STATE, "no frame is open");
+    FAILS(cullis_scene_transforms(scene, &range, NULL), INVALID_STATE, "no frame is open");
     OK(cullis_frame_abandon(context));
     FAILS(cullis_frame_abandon(context), INVALID_STATE, "no frame");
     UNWRITTEN(range);
@@ -23,7 +23,7 @@ static void stages_keep_their_order(void) {
     FAILS(cullis_frame_begin(context, NULL), INVALID_STATE, "still open");
     FAILS(cullis_build_pyramid(view, &wall, NULL), INVALID_STATE, "no early stage");
     FAILS(cullis_cull_late(view, &wall, NULL), INVALID_STATE, "no early stage");
-    FAILS(cullis_scene_transforms(scene, &range), INVALID_STATE, "not been uploaded");
+    FAILS(cullis_scene_transforms(scene, &range, NULL), INVALID_STATE, "not been uploaded");
     OK(cullis_cull_early(view, &cull, NULL));
     FAILS(cullis_cull_early(view, &cull, NULL), INVALID_STATE, "late stage");
     FAILS(cullis_cull_late(view, NULL, NULL), INVALID_STATE, "depth");

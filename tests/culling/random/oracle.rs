@@ -28,6 +28,8 @@ pub struct Oracle<'a> {
     eye: DVec3,
     centre: DVec2,
     half_size: DVec2,
+    /// Pixels by which the device may move things, by rounding a fractional viewport.
+    drift: f64,
 }
 
 impl<'a> Oracle<'a> {
@@ -46,7 +48,10 @@ impl<'a> Oracle<'a> {
         let half_size = dvec2(camera.viewport.width.into(), camera.viewport.height.into()) / 2.0;
         let centre = dvec2(camera.viewport.x.into(), camera.viewport.y.into()) + half_size;
         let eye = view.inverse().w_axis.truncate();
-        Self { world, viewer, to_clip: projection * view, magnitudes, eye, centre, half_size }
+        let cullis::Viewport { x, y, width, height, .. } = camera.viewport;
+        let step = 0.5f64.powi(world.rig.gpu.properties().limits.viewport_sub_pixel_bits as i32);
+        let drift = if [x, y, width, height].iter().all(|value| value.fract() == 0.0) { 0.0 } else { 2.0 * step };
+        Self { world, viewer, to_clip: projection * view, magnitudes, eye, centre, half_size, drift }
     }
 
     pub fn judge(&self, instance: &Instance) -> Verdict {
@@ -67,9 +72,10 @@ impl<'a> Oracle<'a> {
         let error = (slack.truncate() + low.abs().max(high.abs()) * slack.w) / least_w;
         let (low, high) = (low - error, high + error);
         let [a, b] = [low, high].map(|point| self.centre + point.xy() * self.half_size);
-        if tests(InstanceFlags::NO_SIZE) && self.misses_samples(a.min(b), a.max(b)) {
+        let (first, last) = (a.min(b) - self.drift, a.max(b) + self.drift);
+        if tests(InstanceFlags::NO_SIZE) && self.misses_samples(first, last) {
             Verdict::Unsampled
-        } else if tests(InstanceFlags::NO_OCCLUSION) && self.is_hidden(a.min(b), a.max(b), [low.z, high.z]) {
+        } else if tests(InstanceFlags::NO_OCCLUSION) && self.is_hidden(first, last, [low.z, high.z]) {
             Verdict::Hidden
         } else {
             Verdict::Unclear
@@ -98,7 +104,7 @@ impl<'a> Oracle<'a> {
         let planes = |wider: DVec2| [w * wider.x - x, w * wider.x + x, w * wider.y - y, w * wider.y + y, z, w - z];
         let rejects = |plane: DVec4| corners.iter().all(|corner| plane.dot(*corner) < -plane.abs().dot(slack));
         // Behind the eye a wider frustum's plane rejects more. What both reject, so does every plane between them.
-        let mut pairs = planes(DVec2::ONE).into_iter().zip(planes(1.0 + GUARD / self.half_size.abs()));
+        let mut pairs = planes(DVec2::ONE).into_iter().zip(planes(1.0 + (GUARD + self.drift) / self.half_size.abs()));
         pairs.any(|(exact, guarded)| rejects(exact) && rejects(guarded))
     }
 
