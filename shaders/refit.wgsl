@@ -22,7 +22,9 @@ fn greatest_stretch(m: mat3x3<f32>) -> f32 {
 fn inscribed_radius(instance: Instance, stretch: f32) -> f32 {
     let m = instance.linear * (1.0 / stretch);
     let areas = vec3(length(cross(m[1], m[2])), length(cross(m[2], m[0])), length(cross(m[0], m[1])));
-    let heights = instance.bounds.extents * abs(determinant(m)) / max(areas, vec3(1.0e-18));
+    // Less its own rounding: in a box squashed to a line, the volume and the areas are nothing else.
+    let volume = max(abs(determinant(m)) - 8.0 * ULP, 0.0);
+    let heights = instance.bounds.extents * volume / max(areas, vec3(1.0e-18));
     return min(heights.x, min(heights.y, heights.z)) * stretch;
 }
 

@@ -123,3 +123,20 @@ fn lines_and_points_cover_pixels_however_small() {
         }
     });
 }
+
+/// Its determinant and the areas of its faces are all rounding noise, and their ratio must not pass for a thickness.
+#[test]
+fn a_box_squashed_to_a_line_between_samples_is_too_small() {
+    each_rig(|rig| {
+        let (mut world, camera, mut random) = (World::new(rig), camera(64, 2048), fastrand::Rng::with_seed(7));
+        let cube = world.mesh(&Shape::cube());
+        let seen = world.add(cube, at(0.0, 5.0, -10.0));
+        for _ in 0..200 {
+            // Along the plane through the eye and the edge between two rows.
+            let [start, end] = [(20.0, 10.0), (40.0, 14.0)].map(|(x, z)| camera.under([x, 1400.0], z + random.f32()));
+            let [x, y, z] = [(); 3].map(|()| ((end - start) * (0.05 + 0.1 * random.f32())).extend(0.0));
+            world.add(cube, Mat4::from_cols(x, y, z, start.midpoint(end).extend(1.0)));
+        }
+        assert_eq!(Viewer::new(&world, camera).draw(&world).all, [seen]);
+    });
+}
