@@ -176,18 +176,18 @@ fn instances_that_swap_meshes_keep_the_layout() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let meshes = [world.mesh(&Shape::cube()), world.mesh(&Shape::quad())];
-        let slots: Vec<_> = (0..200).map(|i| world.add(meshes[i / 100], at(0.0, 0.0, i as f32 - 100.5))).collect();
+        let slots: Vec<_> = (0..200).map(|i| world.add(meshes[i / 100], at(0.0, 0.0, [-5.0, 5.0][i % 2]))).collect();
+        let in_front = Vec::from_iter(slots.iter().copied().step_by(2));
         let version = |world: &World| world.scene.layout(Form::Batches, Default::default()).unwrap().version();
         let mut viewer = Viewer::new(&world, camera(16, 16));
-        viewer.cull.no_exact_size = true;
         viewer.paint(|_, _, _| 1.0);
-        let (before, first_version) = (viewer.frame(&world).all, version(&world));
-        assert!(before.len() > 90 && before.len() < 110);
+        assert_eq!(viewer.frame(&world).all, in_front);
+        let first_version = version(&world);
 
         for &slot in &slots {
             world.edit(slot, |instance| instance.mesh = meshes[1 - slot as usize / 100]);
         }
-        assert_eq!(viewer.frame(&world).all[..100], before[..100]);
+        assert_eq!(viewer.frame(&world).all, in_front);
         assert_eq!(version(&world), first_version);
     });
 }

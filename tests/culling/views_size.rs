@@ -57,7 +57,7 @@ fn exact_size_knows_each_sample_pattern_that_the_device_draws() {
             }
             let mut viewer = Viewer::new(&world, camera);
             // The margin for snapping keeps a sample's eight neighbours too.
-            assert!(viewer.draw(&world).all.len() <= 9 * samples as usize, "{samples} samples");
+            assert_eq!(viewer.draw(&world).all.len(), 9 * samples as usize, "{samples} samples");
             assert_eq!(viewer.drawn.iter().filter(|&&depth| depth < 1.0).count(), samples as usize);
         }
     });
