@@ -74,6 +74,6 @@ int main(int argc, char** argv) try {
     std::cerr << "demo: out of memory\n";
     return Failure;
 } catch (const std::exception& error) {
-    std::cerr << "demo: " << error.what() << '\n';
+    std::cerr << "demo: " << printable(error.what()) << '\n';
     return Failure;
 }

@@ -79,7 +79,7 @@ void print_table(std::ostream& out, const Report& report, const Scene& scene) {
     label("median frame, unculled") << typical(report, &FrameRecord::unculled_ms) << " ms\n";
     label("pixels wrong, all frames") << with_commas(report.pixels_wrong()) << "\n\n";
     out << "The counts are for the last frame, which these show:\n";
-    for (const std::string& picture : report.pictures) out << "  " << picture << '\n';
+    for (const std::string& picture : report.pictures) out << "  " << printable(picture) << '\n';
 }
 
 void print_json(std::ostream& out, const Report& report, const Scene& scene) {

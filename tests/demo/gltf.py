@@ -11,6 +11,7 @@ TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4"}
 # Two units wide, facing +Z.
 SQUARE = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]
 SQUARE_INDICES = [0, 1, 2, 0, 2, 3]
+BEHIND = (0, 0, 10)
 RIGHT_ANGLE_LENS = {"type": "perspective", "perspective": {"yfov": math.pi / 2, "znear": 0.1, "zfar": 1000}}
 
 
@@ -75,3 +76,14 @@ class Gltf:
         chunks = struct.pack("<I4s", len(text), b"JSON") + text
         chunks += struct.pack("<I4s", len(self.binary), b"BIN\0") + self.binary
         return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def wall_scene(origin=(0, 0, 0)):
+    """Node 0 is a wall; 1 is beside it, 2 hidden by it, 3 behind the camera and 4 between the samples."""
+    file = Gltf()
+    square = file.mesh()
+    layout = [((0, 0, -10), 5), ((15, 0, -20), 1), ((0, 0, -20), 1), (BEHIND, 1), ((0, 0, -5), 0.001)]
+    for offset, scale in layout:
+        file.place(square, [a + b for a, b in zip(origin, offset)], scale)
+    file.camera(translation=origin)
+    return file

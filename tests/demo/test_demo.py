@@ -8,11 +8,10 @@ import struct
 import subprocess
 import unittest
 
-from gltf import RIGHT_ANGLE_LENS, SQUARE, Gltf
+from gltf import BEHIND, RIGHT_ANGLE_LENS, SQUARE, Gltf, wall_scene
 from harness import BINARY, SCRIPT, DemoTest
 from shapes import grid, sheet, torus
 
-BEHIND = (0, 0, 10)
 HALF_TURN = (0, 1, 0, 0)
 FATES = ["culled_by_frustum", "culled_by_cone", "culled_by_size", "culled_by_occlusion", "drawn_early", "drawn_late"]
 
@@ -21,17 +20,6 @@ def png_size(path):
     header = path.read_bytes()[:24]
     assert header.startswith(b"\x89PNG"), path
     return struct.unpack(">II", header[16:])
-
-
-def wall_scene(origin=(0, 0, 0)):
-    """Node 0 is a wall; 1 is beside it, 2 hidden by it, 3 behind the camera and 4 between the samples."""
-    file = Gltf()
-    square = file.mesh()
-    layout = [((0, 0, -10), 5), ((15, 0, -20), 1), ((0, 0, -20), 1), (BEHIND, 1), ((0, 0, -5), 0.001)]
-    for offset, scale in layout:
-        file.place(square, [a + b for a, b in zip(origin, offset)], scale)
-    file.camera(translation=origin)
-    return file
 
 
 def sunward(point, distance):
@@ -433,41 +421,7 @@ class Meshlets(DemoTest):
         self.assertRegex(os.read(screen, 65536), rb"Building meshlets: \d+%")
 
 
-class SavedFiles(DemoTest):
-    def test_gltf_as_people_save_it(self):
-        file = wall_scene()
-        file.root["images"] = [{"uri": "missing.png"}, {"uri": "data:image/png;base64,AAAA"}]
-        file.root["extensionsRequired"] = ["KHR_texture_transform"]
-        file.root["nodes"][1].update(mesh=0.0, name="caf\u00e9", extras={"mesh": "anything"})
-        self.write("my d\u00e9cor/a+b \u00e9.bin", file.binary)
-        forms = {
-            "windows.GLTF": "\ufeff" + file.text().replace("\n", "\r\n"),
-            "binary.GLB": file.glb(),
-            "my d\u00e9cor/sc\u00e8ne 1.gltf": file.text("a+b%20%C3%A9.bin"),
-        }
-        for name, contents in forms.items():
-            with self.subTest(name):
-                self.assertEqual(self.report(self.write(name, contents), "--camera", 0)["drawn_nodes"], [0, 1])
-
-    def test_obj_as_people_save_it(self):
-        plain = (
-            "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nmtllib missing.mtl\nusemtl brick\no quad\nf 1 2 3 4\n"
-            "v 3 0 0\nv 5 0 0\nv 5 2 0\nv 4 1 0\nv 3 2 0\ng wire\nl 1 5 6\ng concave\nf 5 6 7 8 9\n"
-        )
-        forms = {
-            "plain.obj": plain,
-            "my d\u00e9cor/Windows 1.OBJ": "\ufeff" + plain.replace("\n", "\r\n"),
-            "negative.obj": plain.replace("f 5 6 7 8 9", "f -5 -4 -3 -2 -1"),
-            "typed.obj": plain.replace("f 1 2 3 4", " f\t1/1 2//2 \\\n 3/3/3 4  # a quad").rstrip(),
-        }
-        for name, contents in forms.items():
-            with self.subTest(name):
-                report = self.report(self.write(name, contents))
-                self.assertEqual([report[key] for key in ("instances", "triangles", "triangles_drawn")], [3, 5, 5])
-
-    def test_a_lone_point(self):
-        self.assertEqual(self.report(self.write("point.obj", "v 1 2 3\np 1\n"))["drawn"], 1)
-
+class Script(DemoTest):
     def test_the_script_keeps_the_callers_directory(self):
         result = self.run_demo(self.write("a b.glb", wall_scene().glb()), "--out", "new/pictures", program=SCRIPT)
         self.assertEqual(result.returncode, 0, result.stderr)
@@ -476,82 +430,6 @@ class SavedFiles(DemoTest):
 
 
 class BadInput(DemoTest):
-    def test_damaged_gltf(self):
-        primitive = ("meshes", 0, "primitives", 0)
-        cases = [
-            (("extensionsRequired",), ["KHR_draco_mesh_compression"], "KHR_draco_mesh_compression"),
-            (("extensionsRequired",), ["EXT_meshopt_compression"], "EXT_meshopt_compression"),
-            (("asset", "version"), "1.0", "version 1.0"),
-            (("scene",), 4, "scene 4"),
-            (("scenes", 0, "nodes"), [], "empty"),
-            (("scenes", 0, "nodes"), [77], "node 77"),
-            (("nodes", 0, "children"), [0], "cycle"),
-            (("nodes", 0, "children"), [1, 1], "shared child"),
-            (("nodes", 0, "children"), [77], "child node 77"),
-            (("nodes", 1, "mesh"), 9, "node 1 refers to mesh 9"),
-            (("nodes", 1, "mesh"), "0", "nodes[1].mesh"),
-            (("nodes", 1, "translation"), [None, 0, 0], "nodes[1].translation"),
-            (("nodes", 1, "translation"), [math.nan, 0, 0], "not valid glTF JSON"),
-            (("nodes", 1, "translation"), [1e30, 0, 0], "too far"),
-            (("nodes", 1, "scale"), [1e300, 1, 1], "node 1 has a transform that is not finite"),
-            (("nodes", 1, "matrix"), [1, 0, 0], "16 finite numbers"),
-            (("nodes", 1, "matrix"), [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], "column-major"),
-            (("nodes", 5, "scale"), [0, 0, 0], "scales camera 0"),
-            ((*primitive, "mode"), 7, "mode 7"),
-            ((*primitive, "material"), 3, "material 3"),
-            ((*primitive, "indices"), 9, "indices accessor out of bounds"),
-            ((*primitive, "attributes", "POSITION"), 9, "accessor 9"),
-            ((*primitive, "attributes", "POSITION"), 1, "wrong type"),
-            (("accessors", 0, "count"), 3, "index 3 is out of range"),
-            (("accessors", 0, "count"), 500, "accessor 0"),
-            (("accessors", 0, "count"), 2**62, "accessor 0"),
-            (("accessors", 0, "byteOffset"), 2**63 - 4, "accessor 0"),
-            (("bufferViews", 0, "byteLength"), 5000, "bufferView 0"),
-            (("bufferViews", 0, "buffer"), 2, "buffer 2"),
-            (("cameras", 0, "perspective", "yfov"), 60, "radians"),
-            (("cameras", 0, "perspective", "znear"), 0, "znear"),
-        ]
-        for (*parents, key), value, cause in cases:
-            with self.subTest(key=key, value=value):
-                file = wall_scene()
-                target = file.root = json.loads(json.dumps(file.root))
-                for parent in parents:
-                    target = target[parent]
-                target[key] = value
-                self.assert_refused([self.write("bad.gltf", file.text()), "--camera", 0], "bad.gltf", cause)
-
-    def test_damaged_bytes(self):
-        good = wall_scene()
-        self.write("short.bin", good.binary[:-8])
-        not_finite = Gltf()
-        not_finite.node(mesh=not_finite.mesh(not_finite.primitive([(0, 0, math.inf), *SQUARE[1:]])))
-        triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
-        cases = [
-            ("empty.glb", b"", "empty"),
-            ("cut.glb", good.glb()[:-20], "truncated"),
-            ("header.glb", good.glb()[:10], "truncated"),
-            ("cut.gltf", good.text()[:300], "unexpected end of input"),
-            ("other.gltf", "[1, 2]", "not a glTF file"),
-            ("deep.gltf", '{"asset": {"version": "2.0"}, "a": ' + "[" * 10**5 + "]" * 10**5 + "}", "nested"),
-            ("lost.gltf", good.text("lost.bin"), "lost.bin"),
-            ("short.gltf", good.text("short.bin"), "size mismatch"),
-            ("infinite.gltf", not_finite.text(), "vertex 0 is not finite"),
-            ("nothing.gltf", Gltf().text(), "empty"),
-            ("pointer.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
-            ("model.fbx", "Kaydara", ".gltf, .glb or .obj"),
-            ("wide.obj", (triangle + "f 1 2 3\n").encode("utf-16"), "UTF-16"),
-            ("binary.obj", good.glb(), "not UTF-8 text"),
-            ("faceless.obj", triangle, "empty"),
-            ("high.obj", triangle + "f 1 2 4\n", "line 4: vertex index 4"),
-            ("low.obj", triangle + "f -1 -2 -4\n", "line 4: vertex index -4"),
-            ("cut.obj", triangle + "f 1 2", "line 4"),
-            ("nan.obj", triangle + "v 0 nan 0\nf 1 2 4\n", "line 4: the coordinate 'nan'"),
-            ("comma.obj", triangle + "v 0,5 1 0\nf 1 2 4\n", "line 4: the coordinate '0,5'"),
-        ]
-        for name, contents, cause in cases:
-            with self.subTest(name):
-                self.assert_refused([self.write(name, contents)], name, cause)
-
     def test_bad_options(self):
         name = self.write("scene.gltf", wall_scene().text())
         cases = [

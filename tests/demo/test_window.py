@@ -103,13 +103,13 @@ class Window(DemoTest):
         subprocess.run([SCRIPT, "--window", "--help"], check=True, stdout=subprocess.DEVNULL)
         cls.display = Display(cls.addClassCleanup)
 
-    def open(self, *arguments, mesh=()):
+    def open(self, *arguments, mesh=(), name="scene.gltf"):
         file = Gltf()
         shape = file.mesh(file.primitive(*mesh))
         for at, scale in SQUARES:
             file.place(shape, at, scale)
         file.camera()
-        command = [VIEWER, self.write("scene.gltf", file.text()), "--camera", "0", "--size", f"{WIDTH}x{HEIGHT}"]
+        command = [VIEWER, self.write(name, file.text()), "--camera", "0", "--size", f"{WIDTH}x{HEIGHT}"]
         self.errors = self.dir / "errors"
         with self.errors.open("w") as errors:
             self.viewer = subprocess.Popen(
@@ -123,7 +123,7 @@ class Window(DemoTest):
         self.frames = queue.Queue()
         threading.Thread(target=self.listen, args=(self.viewer.stdout, self.frames), daemon=True).start()
         first = self.until(culled_by_occlusion=1)
-        self.window = self.display.do("search", "--sync", "--onlyvisible", "--name", "^Cullis: scene.gltf").strip()
+        self.window = self.display.do("search", "--sync", "--onlyvisible", "--name", "^Cullis: scene").strip()
         self.display.do("windowactivate", "--sync", self.window)
         return first
 
@@ -277,6 +277,11 @@ class Window(DemoTest):
             self.point((PANEL + 20, 400))
         self.until(lambda frame: frame["forward"][2] > 0.99 and frame["drawn"] > 0, meshlets_drawn=0)
         self.press("3", lambda frame: frame["meshlets_drawn"] > 0)
+        self.close()
+
+    def test_the_files_name_stays_text_in_the_title(self):
+        self.open(name=os.fsdecode(b'scene "%s##\n\x1b[2J\xe9.gltf'))
+        self.assertEqual(self.display.do("getwindowname", self.window), r'Cullis: scene "%s##\x0a\x1b[2J\xe9.gltf' "\n")
         self.close()
 
     def test_without_a_display_only_the_window_is_refused(self):

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 
 namespace {
 
@@ -137,7 +138,35 @@ bool is_supported(const std::string& extension) {
     return extension == "EXT_mesh_gpu_instancing" || extension == "KHR_mesh_quantization";
 }
 
-std::string checked_json(std::string_view text) try {
+/// Exporters also write a file's name as it is, so a percent sign that starts no escape stands for itself, and a
+/// backslash is Windows' separator.
+std::string file_of(const std::string& uri) {
+    std::string name;
+    for (size_t i = 0; i < uri.size(); i++) {
+        const auto is_digit = [&](size_t at) { return std::isxdigit(static_cast<unsigned char>(uri[at])); };
+        if (uri[i] == '%' && is_digit(i + 1) && is_digit(i + 2)) {
+            name += char(std::stoi(uri.substr(i + 1, 2), nullptr, 16));
+            i += 2;
+        } else {
+            name += uri[i] == '\\' ? '/' : uri[i];
+        }
+    }
+    return name;
+}
+
+/// A buffer's URI in a form that tinygltf cannot misread. It takes a plus for a space, and where a file is missing it
+/// takes one of that name from the current directory.
+std::string checked_uri(const std::string& uri, const std::string& directory) {
+    const std::string name = file_of(uri);
+    std::error_code ignored;
+    if (name.find('\0') != name.npos || !std::filesystem::is_regular_file(directory + '/' + name, ignored))
+        fail("the buffer '", name, "' is not a file in ", directory, "; its URI must be a path from there");
+    std::string encoded;
+    for (const char byte : name) encoded += '%' + hex_digits(byte);
+    return encoded;
+}
+
+std::string checked_json(std::string_view text, const std::string& directory) try {
     Json root = Json::parse(text);
     if (!root.contains("asset") || !root["asset"].contains("version")) fail("not a glTF file: it has no asset.version");
     prune_and_check(root, "", 0);
@@ -148,13 +177,9 @@ std::string checked_json(std::string_view text) try {
             fail("requires the extension ", extension.get<std::string>(),
                  ", which is not supported; export without it");
 
-    for (Json& buffer : root["buffers"]) {
-        // Some versions of tinygltf read a plus in a file's name as a space.
-        std::string uri = buffer.value("uri", "");
-        if (uri.empty() || uri.rfind("data:", 0) == 0) continue;
-        for (size_t plus; (plus = uri.find('+')) != uri.npos;) uri.replace(plus, 1, "%2B");
-        buffer["uri"] = uri;
-    }
+    for (Json& buffer : root["buffers"])
+        if (const std::string uri = buffer.value("uri", ""); !uri.empty() && uri.rfind("data:", 0) != 0)
+            buffer["uri"] = checked_uri(uri, directory);
     return root.dump(-1, ' ', true);
 } catch (const Json::exception& error) {
     const std::string_view message = error.what();
@@ -165,7 +190,7 @@ std::string checked_json(std::string_view text) try {
 
 tinygltf::Model parse_gltf(std::string_view bytes, const std::string& directory) {
     const Chunks chunks = split(bytes);
-    const std::string glb = wrap({checked_json(chunks.json), chunks.binary});
+    const std::string glb = wrap({checked_json(chunks.json, directory), chunks.binary});
 
     tinygltf::Model model;
     std::string error, warnings;

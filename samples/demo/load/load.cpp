@@ -6,9 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace {
-
-std::string read_bytes(const std::string& path) {
+std::string read_bytes(const std::filesystem::path& path) {
     std::error_code ignored; // opening the file reports it
     if (std::filesystem::is_directory(path, ignored)) fail("is a directory, not a file");
     std::ifstream file(path, std::ios::binary);
@@ -16,24 +14,27 @@ std::string read_bytes(const std::string& path) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
-LoadedFile load(const std::filesystem::path& path, std::optional<uint32_t> camera) {
-    const std::string contents = read_bytes(path);
-    std::string extension = path.extension();
-    for (char& letter : extension) letter = char(std::tolower(static_cast<unsigned char>(letter)));
-    if (extension != ".gltf" && extension != ".glb" && extension != ".obj")
-        fail("unsupported format: the name must end in .gltf, .glb or .obj");
-
-    std::string_view bytes = contents;
+std::string_view checked_contents(std::string_view bytes) {
+    bytes = without_byte_order_mark(bytes);
     const auto starts_with = [&](std::string_view prefix) { return bytes.substr(0, prefix.size()) == prefix; };
-    if (starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
     if (bytes.empty()) fail("the file is empty");
     if (starts_with("\xff\xfe") || starts_with("\xfe\xff")) fail("the text is UTF-16; save it as UTF-8");
     if (starts_with("version https://git-lfs")) fail("is a Git LFS pointer, not the model; run git lfs pull");
+    return bytes;
+}
 
-    const std::string directory = std::filesystem::absolute(path).parent_path();
-    if (extension != ".obj") return load_gltf(bytes, directory, camera);
+namespace {
+
+LoadedFile load(const std::filesystem::path& path, std::optional<uint32_t> camera) {
+    const std::string contents = read_bytes(path);
+    const std::string extension = lower_case(path.extension().string());
+    if (extension != ".gltf" && extension != ".glb" && extension != ".obj")
+        fail("unsupported format: the name must end in .gltf, .glb or .obj");
+
+    const std::string_view bytes = checked_contents(contents);
+    if (extension != ".obj") return load_gltf(bytes, std::filesystem::absolute(path).parent_path(), camera);
     if (camera) fail("--camera ", *camera, ": an OBJ file has no cameras");
-    return {load_obj(bytes, directory), std::nullopt};
+    return {load_obj(bytes, path), std::nullopt};
 }
 
 } // namespace

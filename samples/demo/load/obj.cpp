@@ -1,127 +1,136 @@
-// OBJ through tinyobjloader. Each object or group is an instance, and faces are one-sided.
+// Each object or group of an OBJ file is an instance, and faces are one-sided. The geometry is read here, because
+// tinyobjloader reads a bad number as 0 and drops a bad face.
 #include "load/formats.h"
 #include "load/mesh_builder.h"
+#include "load/obj_materials.h"
+#include "load/obj_statement.h"
+#include "load/polygon.h"
 #include "text.h"
-
-#include <tiny_obj_loader.h>
 
 #include <algorithm>
 
 namespace {
 
-/// The words of the statement that `text` starts with, which is then removed. A backslash continues a line.
-std::vector<std::string> take_statement(std::string_view& text, size_t& line_number) {
-    std::vector<std::string> words;
-    for (bool continued = true; continued && !text.empty(); line_number++) {
-        const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-        std::string_view line = text.substr(0, end);
-        text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
+constexpr uint32_t no_material = UINT32_MAX;
 
-        line = line.substr(0, line.find('#'));
-        line = line.substr(0, line.find_last_not_of(" \t") + 1);
-        continued = !line.empty() && line.back() == '\\';
-        line.remove_suffix(continued);
-        for (size_t start = 0; (start = line.find_first_not_of(" \t", start)) != line.npos;
-             start += words.back().size())
-            words.emplace_back(line.substr(start, line.find_first_of(" \t", start) - start));
+struct Corner {
+    uint32_t position, material;
+};
+
+struct Object {
+    std::vector<Corner> triangles, lines, points;
+};
+
+struct Contents {
+    std::vector<glm::vec3> positions;
+    std::vector<Object> objects{1};
+    std::vector<std::string> libraries, materials;
+};
+
+glm::vec3 position_in(const Statement& vertex) {
+    if (vertex.words.size() < 3)
+        fail("line ", vertex.line, ": a vertex needs 3 coordinates, and this has ", vertex.words.size());
+    glm::vec3 position;
+    for (int i = 0; i < 3; i++) {
+        char* end = nullptr;
+        position[i] = std::strtof(vertex.words[i].c_str(), &end);
+        if (!std::isfinite(position[i]) || *end)
+            fail("line ", vertex.line, ": the coordinate '", vertex.words[i], "' is not a finite number, such as -1.5");
     }
-    return words;
+    return position;
 }
 
-void check_vertex(const std::vector<std::string>& words, size_t line) {
-    if (words.size() < 4) fail("line ", line, ": a vertex needs 3 coordinates, and this has ", words.size() - 1);
-    for (size_t i = 1; i < 4; i++) {
+/// Counted from 0. Texture coordinates and normals are not used.
+std::vector<uint32_t> indices_in(const Statement& element, size_t least, long long vertex_count) {
+    if (element.words.size() < least)
+        fail("line ", element.line, ": '", element.keyword, "' needs ", least, " or more vertices, and this has ",
+             element.words.size());
+    std::vector<uint32_t> indices;
+    for (const std::string& word : element.words) {
         char* end = nullptr;
-        if (!std::isfinite(std::strtof(words[i].c_str(), &end)) || *end)
-            fail("line ", line, ": the coordinate '", words[i], "' is not a finite number, such as -1.5");
-    }
-}
-
-void check_element(const std::vector<std::string>& words, size_t line, long long vertex_count) {
-    const size_t least = words[0] == "f" ? 3 : words[0] == "l" ? 2 : 1;
-    if (words.size() <= least)
-        fail("line ", line, ": '", words[0], "' needs ", least, " or more vertices, and this has ", words.size() - 1);
-    for (size_t i = 1; i < words.size(); i++) {
-        char* end = nullptr;
-        const long long index = std::strtoll(words[i].c_str(), &end, 10);
-        if (end == words[i].c_str() || (*end && *end != '/'))
-            fail("line ", line, ": '", words[i], "' is not a vertex index");
+        const long long index = std::strtoll(word.c_str(), &end, 10);
+        if (end == word.c_str() || (*end && *end != '/') || word.find_first_not_of("0123456789+-/") != word.npos)
+            fail("line ", element.line, ": '", word, "' is not a vertex index");
         if (index == 0 || index > vertex_count || index < -vertex_count)
-            fail("line ", line, ": vertex index ", index, " is out of range: indices start at 1, and ", vertex_count,
-                 " vertices come before this line");
+            fail("line ", element.line, ": vertex index ", index, " is out of range: indices start at 1, and ",
+                 vertex_count, " vertices come before this line");
+        indices.push_back(uint32_t(index < 0 ? vertex_count + index : index - 1));
     }
+    return indices;
 }
 
-/// The statements that the demo uses, one a line. tinyobjloader reads a bad number as 0 and drops a bad face, so
-/// they are checked here, where the line is known.
-std::string checked_statements(std::string_view text) {
-    if (text.find('\0') != text.npos) fail("is not UTF-8 text, as an OBJ file must be");
-    std::string checked;
-    long long vertex_count = 0;
-    for (size_t next_line = 1; !text.empty();) {
-        const size_t line = next_line;
-        std::vector<std::string> words = take_statement(text, next_line);
-        if (words.empty()) continue;
+/// Unknown statements are skipped. But one such as "v" joined to a no-break space would lose geometry unnoticed.
+void check_skippable(const Statement& statement) {
+    const std::string& word = statement.keyword;
+    if (word == "surf" || word == "curv")
+        fail("line ", statement.line, ": free-form curves and surfaces are not supported; export polygons");
+    constexpr const char* letters = "abcdefghijklmnopqrstuvwxyz_";
+    const size_t start = std::min(word.find_first_of(letters), word.size());
+    const std::string stem = word.substr(start, word.find_first_not_of(letters, start) - start);
+    if (stem.size() == 1 && std::string_view("vflpog").find(stem) != stem.npos)
+        fail("line ", statement.line, ": '", word, "' is not an OBJ statement; only spaces and tabs separate words");
+}
 
-        const std::string keyword = words[0];
+Contents parse(std::string_view text) {
+    if (text.find('\0') != text.npos) fail("is not UTF-8 text, as an OBJ file must be");
+    Contents file;
+    std::unordered_map<std::string, uint32_t> material_of_name;
+    uint32_t material = no_material;
+    for (size_t line = 1; !text.empty();) {
+        const Statement statement = take_statement(text, line);
+        const std::string& keyword = statement.keyword;
+        const auto indices = [&](size_t least) { return indices_in(statement, least, file.positions.size()); };
+        Object& object = file.objects.back();
+
         if (keyword == "v") {
-            check_vertex(words, line);
-            vertex_count++;
-        } else if (keyword == "f" || keyword == "l" || keyword == "p") {
-            check_element(words, line, vertex_count);
-            for (std::string& word : words) word = word.substr(0, word.find('/')); // only positions are used
-        } else if (keyword == "g" || keyword == "o") {
-            words = {"o", "unnamed"}; // at a "g", tinyobjloader drops a group that has only lines or points
-        } else if (keyword == "surf" || keyword == "curv") {
-            fail("line ", line, ": free-form curves and surfaces are not supported; export polygons");
-        } else if (keyword != "mtllib" && keyword != "usemtl") {
-            continue;
+            file.positions.push_back(position_in(statement));
+        } else if (keyword == "f") {
+            for (const uint32_t index : triangulate(file.positions, indices(3)))
+                object.triangles.push_back({index, material});
+        } else if (keyword == "l") {
+            const std::vector<uint32_t> strip = indices(2);
+            for (size_t i = 1; i < strip.size(); i++)
+                object.lines.insert(object.lines.end(), {{strip[i - 1], no_material}, {strip[i], no_material}});
+        } else if (keyword == "p") {
+            for (const uint32_t index : indices(1)) object.points.push_back({index, no_material});
+        } else if (keyword == "o" || keyword == "g") {
+            file.objects.emplace_back();
+        } else if (keyword == "usemtl" && !statement.words.empty()) {
+            const auto [entry, is_new] = material_of_name.try_emplace(statement.words[0], file.materials.size());
+            if (is_new) file.materials.push_back(entry->first);
+            material = entry->second;
+        } else if (keyword == "mtllib" && !statement.words.empty()) {
+            file.libraries.push_back(statement.words[0]);
+        } else {
+            check_skippable(statement);
         }
-        for (const std::string& word : words) checked.append(word).push_back(' ');
-        checked.back() = '\n';
     }
-    return checked;
+    return file;
 }
 
 } // namespace
 
-Scene load_obj(std::string_view text, const std::string& directory) {
-    std::istringstream statements(checked_statements(text));
-    tinyobj::MaterialFileReader material_reader(directory);
-    tinyobj::attrib_t pool;
-    std::vector<tinyobj::shape_t> shapes;
-    std::vector<tinyobj::material_t> materials;
-    std::string warnings, error; // after the checks above, a warning can only be about materials
-    if (!tinyobj::LoadObj(&pool, &shapes, &materials, &warnings, &error, &statements, &material_reader))
-        fail("not a valid OBJ file: ", error);
+Scene load_obj(std::string_view text, const std::filesystem::path& path) {
+    const Contents file = parse(text);
+    const std::vector<std::optional<Colour>> colours = material_colours(path, file.libraries, file.materials);
 
     Scene scene;
-    for (const tinyobj::shape_t& shape : shapes) {
-        const auto add = [&](MeshBuilder& mesh, tinyobj::index_t index, int material) {
-            mesh.add(uint64_t(material + 1) << 32 | uint32_t(index.vertex_index), [&] {
-                const tinyobj::real_t* xyz = &pool.vertices[size_t(index.vertex_index) * 3];
-                const tinyobj::real_t* rgb = material < 0 ? nullptr : materials[material].diffuse;
-                return Vertex{{xyz[0], xyz[1], xyz[2]},
-                              rgb ? colour_from_linear({rgb[0], rgb[1], rgb[2]})
-                                  : stand_in_colour(scene.meshes.size())};
-            });
-        };
-        MeshBuilder faces, lines, points;
-        for (size_t i = 0; i < shape.mesh.indices.size(); i++)
-            add(faces, shape.mesh.indices[i], shape.mesh.material_ids[i / 3]);
-        size_t first = 0;
-        for (const size_t length : shape.lines.num_line_vertices) {
-            for (size_t i = 1; i < length; i++) {
-                add(lines, shape.lines.indices[first + i - 1], -1);
-                add(lines, shape.lines.indices[first + i], -1);
+    for (const Object& object : file.objects) {
+        const Colour stand_in = stand_in_colour(scene.meshes.size());
+        const auto add = [&](const std::vector<Corner>& corners, Group group) {
+            MeshBuilder mesh;
+            for (const Corner corner : corners) {
+                const bool has_colour = corner.material != no_material && colours[corner.material];
+                const Colour colour = has_colour ? *colours[corner.material] : stand_in;
+                mesh.add(uint64_t(colour) << 32 | corner.position,
+                         [&] { return Vertex{file.positions[corner.position], colour}; });
             }
-            first += length;
-        }
-        for (const tinyobj::index_t index : shape.points.indices) add(points, index, -1);
-
-        for (const auto mesh : {faces.finish(scene, Group::OneSided), lines.finish(scene, Group::Lines),
-                                points.finish(scene, Group::Points)})
-            if (mesh) scene.instances.push_back({*mesh, glm::mat3(1), glm::dvec3(0)});
+            if (const auto added = mesh.finish(scene, group))
+                scene.instances.push_back({*added, glm::mat3(1), glm::dvec3(0)});
+        };
+        add(object.triangles, Group::OneSided);
+        add(object.lines, Group::Lines);
+        add(object.points, Group::Points);
     }
     return scene;
 }

@@ -26,7 +26,7 @@ Desktop::Desktop(Size size, const std::string& title) {
     constexpr uint32_t largest = 16384;
     if (std::max(size.width, size.height) > largest)
         fail("--size is ", size.width, "x", size.height, "; a window is at most ", largest, "x", largest);
-    handle_ = glfwCreateWindow(int(size.width), int(size.height), title.c_str(), nullptr, nullptr);
+    handle_ = glfwCreateWindow(int(size.width), int(size.height), printable(title).c_str(), nullptr, nullptr);
     if (!handle_) fail("cannot open a window: ", last_error());
 
     glfwSetWindowUserPointer(handle_, this);
