@@ -12,6 +12,10 @@ const MAX_STORAGE_BUFFERS: usize = 8;
 /// A fused kernel is an extra, for devices that can bind more.
 const MAX_FUSED_STORAGE_BUFFERS: usize = 12;
 const MAX_CONSTANTS: u32 = 128;
+/// Every Vulkan device has this much workgroup memory, and binds this much of a uniform buffer.
+const MAX_SMALL_MEMORY: u32 = 16384;
+/// The Vulkan backend sizes its descriptor pools by this.
+const MAX_UNIFORM_BUFFERS: usize = 2;
 
 pub fn generate(out: &Path) -> Result<String> {
     let mut paths = fs::read_dir("shaders")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
@@ -81,20 +85,32 @@ impl Interface {
         if !matches!(module.entry_points.as_slice(), [only] if only.name == "main") {
             return Err("a kernel has one entry point, named main".into());
         }
-        let (mut bindings, mut constants_size) = (Vec::new(), 0);
+        let (mut bindings, mut constants_size, mut shared_size) = (Vec::new(), 0, 0);
         for (handle, variable) in module.global_variables.iter() {
             let name = variable.name.as_deref().unwrap_or_default();
             if info.get_entry_point(0)[handle].is_empty() {
                 return Err(format!("{name} is unused").into());
             }
+            let size = module.types[variable.ty].inner.size(module.to_ctx());
+            if variable.space == AddressSpace::Uniform && size > MAX_SMALL_MEMORY {
+                return Err(format!("{name} takes {size} bytes").into());
+            }
             if variable.space == AddressSpace::Immediate {
-                constants_size = module.types[variable.ty].inner.size(module.to_ctx());
+                constants_size = size;
+            } else if variable.space == AddressSpace::WorkGroup {
+                shared_size += size.next_multiple_of(16);
             } else if let Some(binding) = variable.binding {
                 bindings.push((binding.binding, name.to_upper_camel_case(), binding_kind(module, variable)));
             }
         }
         if constants_size % 16 != 0 || !(16..=MAX_CONSTANTS).contains(&constants_size) {
             return Err(format!("its constants take {constants_size} bytes").into());
+        }
+        if shared_size > MAX_SMALL_MEMORY {
+            return Err(format!("its workgroup memory takes {shared_size} bytes").into());
+        }
+        if bindings.iter().filter(|(_, _, kind)| *kind == "Uniform").count() > MAX_UNIFORM_BUFFERS {
+            return Err(format!("it binds more than {MAX_UNIFORM_BUFFERS} uniform buffers").into());
         }
         let limit = if fused { MAX_FUSED_STORAGE_BUFFERS } else { MAX_STORAGE_BUFFERS };
         if bindings.iter().filter(|(_, _, kind)| ["Read", "Write"].contains(kind)).count() > limit {

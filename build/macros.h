@@ -5,6 +5,9 @@
 // The version of this header.
 #define CULLIS_VERSION CULLIS_MAKE_VERSION(@VERSION@)
 
+// The slot of a cullis_instance.
+#define CULLIS_SLOT(instance) ((uint32_t)(instance))
+
 // A zeroed struct with its size set: cullis_frame frame = CULLIS_INIT(cullis_frame);
 #ifdef __cplusplus
 #define CULLIS_INIT(type) ([] { type value{}; value.size = sizeof(type); return value; }())

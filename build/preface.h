@@ -6,9 +6,9 @@
 //     cullis_instances_patch(scene, first, count, &moved);   // any thread; only what changed
 //     cullis_scene_commit(scene);                            // the edits so far take effect together
 //     cullis_frame_begin(context, &frame);
-//     cullis_cull_early(view, &cull, cmd);                   // uploads; fills the early outputs
+//     cullis_cull_early(&cull, 1, cmd);                      // uploads; fills the early outputs
 //     ... draw them, and make the depth readable ...
-//     cullis_cull_late(view, &depth, cmd);                   // builds the pyramid; fills what early missed
+//     cullis_cull_late(&cull, 1, cmd);                       // builds the pyramid; fills what early missed
 //     ... draw those ...
 //     cullis_frame_end(context);
 //
@@ -18,14 +18,28 @@
 //   argument at fault.
 // - A struct that starts with `size` can grow in later versions. Zero it and set `size` to its sizeof, which
 //   CULLIS_INIT does. Zero is every field's default. The library fills in as much of a result as its `size` allows.
+//   The elements of an array of such structs are as far apart as each says. A struct without `size` never changes.
 // - No pointer is kept after a call, unless its field says so. Bulk data is a pointer, a count and a stride in bytes,
 //   and need not be aligned. In input, a stride of 0 means tightly packed.
 // - Contexts, scenes and views may be destroyed in any order. Destroying NULL does nothing.
 // - Meshes, instances and group maps are 64-bit ids. Zero is null. A stale id, or another scene's, is refused.
+// - A request past a CULLIS_MAX_ limit is refused at once, with CULLIS_LIMIT_EXCEEDED.
 // - Vulkan handles are passed as `void *` if dispatchable, and else as `uint64_t`.
 //
 // Threads
 //
-// Any function may be called from any thread, at the same time as any other, except that nothing may use a handle
-// while it is being destroyed. Edits to one scene take turns, and so do the recording calls of one context. Edits
-// never wait for recording. The library starts no thread, and on a host's device it never submits or waits.
+// - Any function may be called from any thread, at the same time as any other, except that nothing may use a handle
+//   while it is being destroyed. What a call is given must not change until it returns.
+// - Edits to one scene take turns, and each is whole: no frame sees part of a call, or part of a commit. A commit takes
+//   every thread's edits so far, so make those that belong together in one call, or commit after they are done.
+// - The recording calls of one context take turns. The host orders them, and keeps each command buffer to one thread.
+// - Edits and commits never wait for recording, nor recording for them but to take over a commit. Making or destroying
+//   a scene or a view, attaching, and asking for layouts or results take turns with recording.
+// - The steps of a context that replays are for one thread at a time, since each lasts until the next is taken.
+// - Callbacks run on the calling thread, inside the call. The library starts no thread, and on a host's device it
+//   never submits or waits.
+//
+// Compatibility
+//
+// A program built against this header runs with every later library of the same major version, except for what is
+// declared under CULLIS_EXPERIMENTAL. That covers the layouts of outputs and the shader includes, but not the kernels.

@@ -9,7 +9,7 @@ install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION "${CMAKE_INSTALL_DATAROOTDI
 
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/cullis")
 install(EXPORT cullis NAMESPACE cullis:: FILE cullis-targets.cmake DESTINATION "${package}")
-write_basic_package_version_file(cullis-config-version.cmake COMPATIBILITY ${compatibility})
+write_basic_package_version_file(cullis-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/cullis-config.cmake "${PROJECT_BINARY_DIR}/cullis-config-version.cmake" DESTINATION "${package}")
 
 # A linker that is given -lcullis takes the shared library, so the static one has a package of its own too.

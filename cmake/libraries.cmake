@@ -53,12 +53,5 @@ target_link_libraries(cullis_shared PRIVATE ${system_libraries})
 target_link_libraries(cullis_static INTERFACE ${system_libraries})
 target_link_options(cullis_shared PRIVATE LINKER:--gc-sections LINKER:--no-undefined)
 
-# Before 1.0, each minor version may change the ABI.
-set(abi ${PROJECT_VERSION_MAJOR})
-set(compatibility SameMajorVersion)
-if(abi EQUAL 0)
-  set(abi 0.${PROJECT_VERSION_MINOR})
-  set(compatibility SameMinorVersion)
-endif()
-set_target_properties(cullis_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${abi} EXPORT_NAME cullis)
+set_target_properties(cullis_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME cullis)
 set_target_properties(cullis_static PROPERTIES EXPORT_NAME static)

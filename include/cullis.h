@@ -6,9 +6,9 @@
 //     cullis_instances_patch(scene, first, count, &moved);   // any thread; only what changed
 //     cullis_scene_commit(scene);                            // the edits so far take effect together
 //     cullis_frame_begin(context, &frame);
-//     cullis_cull_early(view, &cull, cmd);                   // uploads; fills the early outputs
+//     cullis_cull_early(&cull, 1, cmd);                      // uploads; fills the early outputs
 //     ... draw them, and make the depth readable ...
-//     cullis_cull_late(view, &depth, cmd);                   // builds the pyramid; fills what early missed
+//     cullis_cull_late(&cull, 1, cmd);                       // builds the pyramid; fills what early missed
 //     ... draw those ...
 //     cullis_frame_end(context);
 //
@@ -18,17 +18,31 @@
 //   argument at fault.
 // - A struct that starts with `size` can grow in later versions. Zero it and set `size` to its sizeof, which
 //   CULLIS_INIT does. Zero is every field's default. The library fills in as much of a result as its `size` allows.
+//   The elements of an array of such structs are as far apart as each says. A struct without `size` never changes.
 // - No pointer is kept after a call, unless its field says so. Bulk data is a pointer, a count and a stride in bytes,
 //   and need not be aligned. In input, a stride of 0 means tightly packed.
 // - Contexts, scenes and views may be destroyed in any order. Destroying NULL does nothing.
 // - Meshes, instances and group maps are 64-bit ids. Zero is null. A stale id, or another scene's, is refused.
+// - A request past a CULLIS_MAX_ limit is refused at once, with CULLIS_LIMIT_EXCEEDED.
 // - Vulkan handles are passed as `void *` if dispatchable, and else as `uint64_t`.
 //
 // Threads
 //
-// Any function may be called from any thread, at the same time as any other, except that nothing may use a handle
-// while it is being destroyed. Edits to one scene take turns, and so do the recording calls of one context. Edits
-// never wait for recording. The library starts no thread, and on a host's device it never submits or waits.
+// - Any function may be called from any thread, at the same time as any other, except that nothing may use a handle
+//   while it is being destroyed. What a call is given must not change until it returns.
+// - Edits to one scene take turns, and each is whole: no frame sees part of a call, or part of a commit. A commit takes
+//   every thread's edits so far, so make those that belong together in one call, or commit after they are done.
+// - The recording calls of one context take turns. The host orders them, and keeps each command buffer to one thread.
+// - Edits and commits never wait for recording, nor recording for them but to take over a commit. Making or destroying
+//   a scene or a view, attaching, and asking for layouts or results take turns with recording.
+// - The steps of a context that replays are for one thread at a time, since each lasts until the next is taken.
+// - Callbacks run on the calling thread, inside the call. The library starts no thread, and on a host's device it
+//   never submits or waits.
+//
+// Compatibility
+//
+// A program built against this header runs with every later library of the same major version, except for what is
+// declared under CULLIS_EXPERIMENTAL. That covers the layouts of outputs and the shader includes, but not the kernels.
 
 #ifndef CULLIS_H
 #define CULLIS_H
@@ -39,7 +53,10 @@
 #define CULLIS_MAKE_VERSION(major, minor, patch) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8 | (uint32_t)(patch))
 
 // The version of this header.
-#define CULLIS_VERSION CULLIS_MAKE_VERSION(0, 1, 0)
+#define CULLIS_VERSION CULLIS_MAKE_VERSION(1, 0, 0)
+
+// The slot of a cullis_instance.
+#define CULLIS_SLOT(instance) ((uint32_t)(instance))
 
 // A zeroed struct with its size set: cullis_frame frame = CULLIS_INIT(cullis_frame);
 #ifdef __cplusplus
@@ -48,8 +65,56 @@
 #define CULLIS_INIT(type) {.size = sizeof(type)}
 #endif
 
-// The most triangles in a meshlet.
+// Slots in a scene. A device may hold fewer: see cullis_device_info.
+#define CULLIS_MAX_INSTANCES 67108864
+
+// Meshes in a scene.
+#define CULLIS_MAX_MESHES 1048576
+
+// Parts in a scene, over all its meshes. Each makes a batch for either winding.
+#define CULLIS_MAX_PARTS 1048576
+
+// Discrete LODs of a mesh.
+#define CULLIS_MAX_LODS 16
+
+// Meshlets of a mesh, over all its parts. A scene holds as many as fit in one storage binding.
+#define CULLIS_MAX_MESHLETS 16777216
+
+// Triangles in a meshlet.
 #define CULLIS_MAX_MESHLET_TRIANGLES 512
+
+// Vertices in a meshlet.
+#define CULLIS_MAX_MESHLET_VERTICES 256
+
+// Groups in a scene. They are numbered from zero.
+#define CULLIS_MAX_GROUPS 65536
+
+// Group maps in a scene.
+#define CULLIS_MAX_GROUP_MAPS 64
+
+// Scenes of a context, and likewise its views.
+#define CULLIS_MAX_HANDLES 65536
+
+// On a host's Vulkan device, frames that are not yet known to have finished.
+#define CULLIS_MAX_FRAMES_IN_FLIGHT 4096
+
+// Views in one call, and their cameras in all.
+#define CULLIS_MAX_VIEWS 32
+
+// Cameras in one cull.
+#define CULLIS_MAX_CAMERAS 16
+
+// Outputs in one cull.
+#define CULLIS_MAX_OUTPUTS 8
+
+// Clip planes of a camera.
+#define CULLIS_MAX_CLIP_PLANES 8
+
+// The width and the height of a depth image, and so the far edges of a viewport.
+#define CULLIS_MAX_DEPTH_SIZE 16384
+
+// Accesses of one stage.
+#define CULLIS_MAX_ACCESSES 59
 
 // In `parents` and `sources`, no LOD group. As a signed number it is -1.
 #define CULLIS_NO_LOD_GROUP 4294967295
@@ -84,20 +149,6 @@
 // See CULLIS_FORM_MESHLET_INDICES. That form thus has at most 2^21 - 1 entries.
 #define CULLIS_INDEX_SHIFT 11
 
-#define CULLIS_MAX_CLIP_PLANES 8
-
-// The most outputs in one cull.
-#define CULLIS_MAX_OUTPUTS 8
-
-// The most cameras in one cull.
-#define CULLIS_MAX_CAMERAS 16
-
-// The most views in one call.
-#define CULLIS_MAX_VIEWS 32
-
-// The most accesses of one stage.
-#define CULLIS_MAX_ACCESSES 59
-
 // The arrays that a build made.
 typedef struct cullis_built_meshlets cullis_built_meshlets;
 
@@ -110,7 +161,7 @@ typedef struct cullis_scene cullis_scene;
 // One camera's look at a scene over time: its pyramid, its survivors and its statistics.
 typedef struct cullis_view cullis_view;
 
-// What a call came to.
+// What a call came to. Later versions may add failures, so test for CULLIS_OK.
 typedef int32_t cullis_result;
 #define CULLIS_OK 0
 // An argument is malformed or out of range.
@@ -131,6 +182,8 @@ typedef int32_t cullis_result;
 #define CULLIS_INTERNAL_ERROR 8
 // The host's callback asked to stop.
 #define CULLIS_CANCELLED 9
+// The device has been lost: see cullis_scene_attach().
+#define CULLIS_DEVICE_LOST 10
 
 typedef uint32_t cullis_context_flags;
 // Runs the plain kernels even where the tuned ones would run.
@@ -177,7 +230,8 @@ typedef struct cullis_allocation {
     void *mapped;
 } cullis_allocation;
 
-// The host's Vulkan device: 1.1 or later, with no feature or extension required. It must outlive the context.
+// The host's Vulkan device: 1.1 or later, with 8 storage buffers a stage and no feature or extension required.
+// It must outlive the context.
 typedef struct cullis_vulkan {
     uint32_t size;
     cullis_vulkan_flags enabled;
@@ -195,11 +249,13 @@ typedef struct cullis_vulkan {
     uint64_t pipeline_cache;
     // Optional, together with `free`: supplies all the library's GPU memory. It returns 0 on success. Both are kept,
     // are called one at a time from inside the library's calls, and must not call the library.
-    int32_t (*allocate)(void *user, const struct cullis_memory_request *request, struct cullis_allocation *allocation);
+    int32_t (*allocate)(void *user_data,
+                        const struct cullis_memory_request *request,
+                        struct cullis_allocation *allocation);
     // Takes back memory that the GPU has finished with.
-    void (*free)(void *user, const struct cullis_allocation *allocation);
+    void (*free)(void *user_data, const struct cullis_allocation *allocation);
     // Passed to both.
-    void *user;
+    void *user_data;
 } cullis_vulkan;
 
 // What the host's device can do.
@@ -249,58 +305,78 @@ typedef uint32_t cullis_device_flags;
 // Frames can be timed.
 #define CULLIS_DEVICE_TIMESTAMPS 4
 
+// What came of cullis_context_self_test().
+typedef uint32_t cullis_self_test;
+// None has been recorded, or its frame was abandoned.
+#define CULLIS_SELF_TEST_NOT_RUN 0
+// Its frame is not yet known to have finished.
+#define CULLIS_SELF_TEST_PENDING 1
+// The kernels in use gave the right answers.
+#define CULLIS_SELF_TEST_PASSED 2
+// The tuned kernels did not, and later frames run the plain ones. Another self-test tries those.
+#define CULLIS_SELF_TEST_FELL_BACK 3
+// The plain kernels did not. Draw without the library on this device.
+#define CULLIS_SELF_TEST_FAILED 4
+
 typedef struct cullis_device_info {
     uint32_t size;
     cullis_device_flags flags;
-    // The most slots in a scene: 2^26, or as many as fit a storage binding at 60 bytes each.
+    // The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each.
     uint32_t max_instances;
-    // The most meshes in a scene: 2^20, unless the limit on a storage binding was lowered.
+    // The most meshes in a scene: CULLIS_MAX_MESHES, unless the limit on a storage binding was lowered.
     uint32_t max_meshes;
+    cullis_self_test self_test;
+    uint32_t reserved;
     // UTF-8, ended by a zero.
     char name[256];
 } cullis_device_info;
 
-// Pipelines besides those that every cull needs.
-typedef uint32_t cullis_prewarm_flags;
+// What a host uses, besides what every cull does. Each has kernels of its own.
+typedef uint32_t cullis_feature_flags;
 // The pyramid and the late stage.
-#define CULLIS_PREWARM_OCCLUSION 1
+#define CULLIS_FEATURE_OCCLUSION 1
 // The same, from multisampled depth.
-#define CULLIS_PREWARM_MULTISAMPLED 2
+#define CULLIS_FEATURE_MULTISAMPLED 2
 // The compact forms.
-#define CULLIS_PREWARM_COMPACT 4
+#define CULLIS_FEATURE_COMPACT 4
 // The choice of discrete LODs.
-#define CULLIS_PREWARM_LODS 8
+#define CULLIS_FEATURE_LODS 8
 // The meshlet passes and forms.
-#define CULLIS_PREWARM_MESHLETS 16
+#define CULLIS_FEATURE_MESHLETS 16
 // Calls with several views, and views with several cameras.
-#define CULLIS_PREWARM_MANY_VIEWS 32
+#define CULLIS_FEATURE_MANY_VIEWS 32
 // Stable order and depth order; with MESHLETS, of those too.
-#define CULLIS_PREWARM_ORDER 64
+#define CULLIS_FEATURE_ORDER 64
 // Gathered instances.
-#define CULLIS_PREWARM_GATHERED 128
+#define CULLIS_FEATURE_GATHERED 128
 // The visibility form.
-#define CULLIS_PREWARM_VISIBILITY 256
+#define CULLIS_FEATURE_VISIBILITY 256
 // Weighing, explanations and copies of the pyramid.
-#define CULLIS_PREWARM_INSPECTION 512
+#define CULLIS_FEATURE_INSPECTION 512
 // Scenes that are large enough to keep cells.
-#define CULLIS_PREWARM_CELLS 1024
+#define CULLIS_FEATURE_CELLS 1024
+// By itself: all that the library has.
+#define CULLIS_FEATURE_ALL 4294967295
+
+// On a host's device, a `VkCommandBuffer` that is recording outside a render pass, for a queue with compute. Stages
+// must be submitted once, in the order in which they were recorded. They change the bound compute pipeline, its
+// descriptor sets and the push constants. On the library's own device and in replay, null.
+typedef void *cullis_command_buffer;
 
 typedef uint32_t cullis_frame_flags;
 // Measures the GPU time of each pass, if the device can.
 #define CULLIS_FRAME_TIMED 1
 
-// A frame that is about to be recorded. Any number may be in flight.
+// A frame that is about to be recorded. Many may be in flight.
 //
-// On a host's device, set `finished` or `latency`: until a frame is known to have finished, its memory is not reused
-// and its statistics do not arrive. The library's own device needs neither, nor does a host that replays and
-// delivers every read-back.
+// On a host's device, set `latency` or call cullis_frames_finished(): until a frame is known to have finished, its
+// memory is not reused and its statistics do not arrive. The library's own device needs neither, nor does a host that
+// replays and delivers every read-back.
 typedef struct cullis_frame {
     uint32_t size;
     cullis_frame_flags flags;
     // Greater than the last frame's. Zero takes the next number; the first is 1.
     uint64_t number;
-    // The GPU has finished every frame up to this one.
-    uint64_t finished;
     // If not zero: at most this many submitted frames are unfinished once this one is submitted. A host that has just
     // waited on the oldest of N fences gives N.
     uint32_t latency;
@@ -410,6 +486,25 @@ typedef struct cullis_meshlets {
     uint32_t reserved;
 } cullis_meshlets;
 
+// An array of a scene's, by slot.
+typedef uint32_t cullis_column;
+// Three rows of four floats.
+#define CULLIS_COLUMN_TRANSFORMS 0
+// Three floats, or an empty range while no double has been given. A host that gives double translations must draw
+// with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low - origin_low)`.
+#define CULLIS_COLUMN_LOW_TRANSLATIONS 1
+
+// Bytes of a buffer. The library touches nothing outside a range that it is lent.
+typedef struct cullis_buffer_range {
+    // On a host's device, a `VkBuffer` with storage usage, besides what the host's draws need. On the library's own,
+    // an id from cullis_buffer_create() or cullis_buffer_import(). Zero for none.
+    uint64_t buffer;
+    // A multiple of 4.
+    uint64_t offset;
+    // In bytes, and never `VK_WHOLE_SIZE`.
+    uint64_t size;
+} cullis_buffer_range;
+
 typedef uint32_t cullis_mesh_flags;
 // Some part is drawn as lines or points, which cover pixels however small they are. If they are wider than a
 // pixel, set the camera's `pixel_margin` too. The mesh's meshlets take no size or cone test.
@@ -455,11 +550,11 @@ typedef struct cullis_mesh_desc {
     // How far a vertex shader may move a vertex out of the bounds (wind), before the transform. It widens the
     // spheres of meshlets too, and turns their cones off.
     float margin;
-    // At least one. A scene holds 2^20 parts over all its meshes.
+    // At least one.
     const struct cullis_part *parts;
     uint32_t part_count;
     uint32_t part_stride;
-    // At most 16, finest first, sharing out all the parts. With none, the parts make one LOD.
+    // Finest first, sharing out all the parts. With none, the parts make one LOD.
     const struct cullis_lod *lods;
     uint32_t lod_count;
     uint32_t lod_stride;
@@ -487,13 +582,13 @@ typedef uint64_t cullis_group_map;
 // The order of a transform's floats. Each multiplies column vectors, from local to world space.
 typedef uint32_t cullis_matrix;
 // Three rows of four, with the translation at 3, 7 and 11: `VkTransformMatrixKHR`.
-#define CULLIS_MATRIX_ROWS_3X4 0
+#define CULLIS_MATRIX_ROWS_3X4 1
 // Four columns of three, with the translation at 9, 10 and 11.
-#define CULLIS_MATRIX_COLUMNS_3X4 1
+#define CULLIS_MATRIX_COLUMNS_3X4 2
 // Four rows of four, with the translation at 3, 7 and 11.
-#define CULLIS_MATRIX_ROWS_4X4 2
+#define CULLIS_MATRIX_ROWS_4X4 3
 // Four columns of four, with the translation at 12, 13 and 14: GLM, glTF, Unity, and DirectXMath's row vectors.
-#define CULLIS_MATRIX_COLUMNS_4X4 3
+#define CULLIS_MATRIX_COLUMNS_4X4 4
 
 typedef uint32_t cullis_reset_flags;
 // Go back to the mesh's bounds.
@@ -502,7 +597,7 @@ typedef uint32_t cullis_reset_flags;
 // Values for some instances. Only the arrays that are given are set.
 typedef struct cullis_instance_data {
     uint32_t size;
-    // How `transforms` are laid out.
+    // How `transforms` are laid out. It has no default, since no convention is the usual one.
     cullis_matrix matrix;
     // `cullis_mesh`. A new instance needs one.
     struct cullis_array meshes;
@@ -526,19 +621,9 @@ typedef struct cullis_instance_data {
     uint32_t reserved;
 } cullis_instance_data;
 
-// The low 32 bits are the instance's slot, which never changes: it is what the output lists hold, and its place among
+// CULLIS_SLOT() gives the instance's slot, which never changes: it is what the output lists hold, and its place among
 // the GPU's transforms. Instances that one call created have consecutive ids.
 typedef uint64_t cullis_instance;
-
-// Bytes of a buffer. The library touches nothing outside a range that it is lent.
-typedef struct cullis_buffer_range {
-    // On a host's device, a `VkBuffer` with storage usage. On the library's own, an id from cullis_buffer_create() or
-    // cullis_buffer_import(). Zero for none.
-    uint64_t buffer;
-    // A multiple of 4.
-    uint64_t offset;
-    uint64_t size;
-} cullis_buffer_range;
 
 // How draws are written. The meshlet forms draw the parts with meshlets, and the others the ordinary parts. Except
 // in the meshlet list, a command is a `VkDrawIndexedIndirectCommand`: five words, as in Direct3D and Metal.
@@ -564,7 +649,7 @@ typedef uint32_t cullis_form;
 // list is CULLIS_LIST_ALL. Only the late stage writes it, so that must be recorded. Each range is farthest first.
 #define CULLIS_FORM_BACK_TO_FRONT 6
 // No draws: `instances` gets a bit for each slot, set if the instance is kept. Slot n has bit n % 32 of word n /
-// 32. The size follows the highest slot ever used, which can grow while the layout's version stays.
+// 32. The size follows the highest slot ever used.
 #define CULLIS_FORM_VISIBILITY 7
 
 // Which survivors an output holds.
@@ -634,6 +719,8 @@ typedef struct cullis_output_sizes {
     uint64_t draw_map;
     uint64_t indices;
     uint64_t gathered;
+    // Zero. They are for ranges that an output may gain.
+    uint64_t reserved[2];
 } cullis_output_sizes;
 
 typedef struct cullis_layout {
@@ -641,8 +728,8 @@ typedef struct cullis_layout {
     uint32_t range_count;
     uint32_t batch_count;
     uint32_t reserved;
-    // Changes whenever the sizes, ranges or batches do, and is never zero. Instances come and go without changing it
-    // until a mesh has a quarter more of them than at the last change. A commit that changes it lays out every batch.
+    // For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero. Instances come
+    // and go without changing it until a mesh has a quarter more of them than at the last change.
     uint64_t version;
     // Sizes that cannot overflow. In the meshlet forms that is every meshlet of every instance.
     struct cullis_output_sizes sizes;
@@ -689,11 +776,6 @@ typedef struct cullis_view_desc {
     uint32_t max_height;
 } cullis_view_desc;
 
-// On a host's device, a `VkCommandBuffer` that is recording outside a render pass, for a queue with compute. Stages
-// must be submitted once, in the order in which they were recorded. They change the bound compute pipeline, its
-// descriptor sets and the push constants. On the library's own device and in replay, null.
-typedef void *cullis_commands;
-
 typedef uint32_t cullis_cull_flags;
 // The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
 // without this flag too.
@@ -702,9 +784,9 @@ typedef uint32_t cullis_cull_flags;
 #define CULLIS_CULL_NO_EXACT_SIZE 2
 // Keeps all that the view's layers, shadow flags, draw distances and LODs leave: for comparison, and as a
 // fallback.
-#define CULLIS_CULL_NOTHING 4
+#define CULLIS_CULL_KEEP_ALL 4
 // The view draws the back faces of one-sided groups, as some shadow passes do. Meshlets take no cone test.
-#define CULLIS_CULL_BACK_FACES 8
+#define CULLIS_CULL_DRAWS_BACK_FACES 8
 // Each batch, or group of meshlets, is in the order of slots and then meshlets within each phase, and packed
 // commands are in the order of batches. The same calls then give the same bytes, and the same survivors if an
 // output overflows, as long as `meshlet_budget` suffices. Where a group has a depth order, this settles its ties.
@@ -772,85 +854,6 @@ typedef struct cullis_camera {
     float clip_planes[CULLIS_MAX_CLIP_PLANES][4];
 } cullis_camera;
 
-// How a view uses depth.
-typedef uint32_t cullis_occlusion;
-// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-// Nothing is deferred until a pyramid has been built, or if the ordinary parts or the meshlets are drawn only
-// from early lists.
-#define CULLIS_OCCLUSION_TWO_PHASE 0
-// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
-#define CULLIS_OCCLUSION_OFF 1
-// Lossy, for hosts that cannot draw twice. What the last pyramid hides is dropped, so what has just come into
-// sight is a frame late. Call cullis_build_pyramid() after drawing.
-#define CULLIS_OCCLUSION_LAST_FRAME 2
-
-// How much detail a view gives up. An error counts by the angle that it subtends, so turning changes no level.
-typedef struct cullis_detail {
-    uint32_t size;
-    // The most error, in pixels at the centre of the view. Zero means 1.
-    float pixels;
-    // -32 to 32. Each step up doubles the error allowed, and the sizes at which LODs change.
-    float bias;
-    // The height that `pixels` is counted in. Zero means the viewport's. With dynamic resolution, fix it.
-    float reference_height;
-    // 0 to 1. An instance keeps its discrete LOD until it is this share further away than a coarser one needs.
-    float hysteresis;
-    // 0 to 1. Over this share of the distance after a discrete LOD begins, the finer one is drawn too: see
-    // CULLIS_OUTPUT_FADES. It takes the place of `hysteresis`, except in meshes with meshlets, which never fade.
-    float fade;
-    // Experimental; 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight, so it is
-    // coarser where a surface faces the eye than at silhouettes: by about one level at most. The cut has no cracks.
-    float cone_bias;
-    uint32_t reserved;
-} cullis_detail;
-
-typedef uint32_t cullis_shadow_flags;
-// Keeps casters wherever their shadows fall, as a shadow map that is kept for later frames needs.
-#define CULLIS_SHADOW_NO_RECEIVERS 1
-
-// What makes a view a shadow view. It draws the instances that cast shadows. Without perspective it keeps those before
-// its near plane too, which the host clamps onto it.
-typedef struct cullis_shadow {
-    uint32_t size;
-    cullis_shadow_flags flags;
-    // The camera that sees the shadows. LODs and draw distances are as it would have them, and a caster is dropped if
-    // its shadow cannot fall in that frustum. For a cascade, its near and far planes may be those of the slice. If
-    // null, the light's own camera chooses the LODs.
-    const struct cullis_camera *camera;
-    // How far from a point's own place in the shadow map the host's filter reads, in texels along either axis.
-    float filter_radius;
-    // How far the host moves a point before it looks it up, as with a normal offset, in world units.
-    float receiver_margin;
-} cullis_shadow;
-
-// One cull of a view.
-typedef struct cullis_cull {
-    uint32_t size;
-    cullis_cull_flags flags;
-    // One, or an array of `camera_count`. With several, as for two eyes or one list for all lights, the outputs hold
-    // what any of them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the first.
-    const struct cullis_camera *camera;
-    // An array of 1 to CULLIS_MAX_OUTPUTS.
-    const struct cullis_output *outputs;
-    uint32_t output_count;
-    cullis_occlusion occlusion;
-    // An instance is drawn if it is on some layer that is not in this mask.
-    uint32_t skip_layers;
-    // Lossy unless zero: drops an instance whose box is under this many pixels both across and down.
-    float min_pixels;
-    // Lossy unless null, which draws every mesh at full detail.
-    const struct cullis_detail *detail;
-    // Null unless it is a shadow view.
-    const struct cullis_shadow *shadow;
-    // The spans, of up to 32 meshlets each, that the view has room to visit, and the meshlets that it can sort. Each
-    // takes at most 60 bytes, or 130 with sorting, and no more are set aside than the scene can use. Zero means as
-    // many as the largest meshlet output has entries, and at least 65,536; four times that with sorting. At most 2^24.
-    // The statistics say if it was too few.
-    uint32_t meshlet_budget;
-    // At most CULLIS_MAX_CAMERAS. Zero means 1.
-    uint32_t camera_count;
-} cullis_cull;
-
 // How a depth image stores its values, which sets how much rounding the occlusion test allows for.
 typedef uint32_t cullis_format;
 // 32-bit float depth, with or without stencil.
@@ -879,9 +882,94 @@ typedef struct cullis_depth {
     // `SHADER_READ_ONLY_OPTIMAL` for R32F. The host's barrier into it must make the depth visible to compute shaders.
     uint32_t layout;
     // Which of the cull's cameras it was drawn with.
-    uint32_t camera;
+    uint32_t camera_index;
     uint32_t reserved;
 } cullis_depth;
+
+// How a view uses depth.
+typedef uint32_t cullis_occlusion;
+// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
+// Nothing is deferred until a pyramid has been built, or if every output is CULLIS_LIST_EARLY.
+#define CULLIS_OCCLUSION_TWO_PHASE 0
+// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
+#define CULLIS_OCCLUSION_OFF 1
+// Lossy, for hosts that cannot draw twice. What the last pyramid hides is dropped, so what has just come into
+// sight is a frame late. Call cullis_view_build_pyramid() after drawing.
+#define CULLIS_OCCLUSION_LAST_FRAME 2
+
+// How much detail a view gives up. An error counts by the angle that it subtends, so turning changes no level.
+typedef struct cullis_detail {
+    uint32_t size;
+    // The most error, in pixels at the centre of the view. Zero means 1.
+    float pixels;
+    // -32 to 32. Each step up doubles the error allowed, and the sizes at which LODs change.
+    float bias;
+    // The height that `pixels` is counted in. Zero means the viewport's. With dynamic resolution, fix it.
+    float reference_height;
+    // 0 to 1. An instance keeps its discrete LOD until it is this share further away than a coarser one needs.
+    float hysteresis;
+    // 0 to 1. Over this share of the distance after a discrete LOD begins, the finer one is drawn too: see
+    // CULLIS_OUTPUT_FADES. It takes the place of `hysteresis`, except in meshes with meshlets, which never fade.
+    float fade;
+    // 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight, so it is
+    // coarser where a surface faces the eye than at silhouettes: by about one level at most. The cut has no cracks.
+    float cone_bias;
+    uint32_t reserved;
+} cullis_detail;
+
+typedef uint32_t cullis_shadow_flags;
+// Keeps casters wherever their shadows fall, as a shadow map that is kept for later frames needs.
+#define CULLIS_SHADOW_NO_RECEIVERS 1
+
+// What makes a view a shadow view. It draws the instances that cast shadows. Without perspective it keeps those before
+// its near plane too, which the host clamps onto it.
+typedef struct cullis_shadow {
+    uint32_t size;
+    cullis_shadow_flags flags;
+    // The camera that sees the shadows. LODs and draw distances are as it would have them, and a caster is dropped if
+    // its shadow cannot fall in that frustum. For a cascade, its near and far planes may be those of the slice. If
+    // null, the light's own camera chooses the LODs.
+    const struct cullis_camera *viewer;
+    // How far from a point's own place in the shadow map the host's filter reads, in texels along either axis.
+    float filter_radius;
+    // How far the host moves a point before it looks it up, as with a normal offset, in world units.
+    float receiver_margin;
+} cullis_shadow;
+
+// One cull of a view. The same struct serves the frame's early and late stages.
+typedef struct cullis_cull {
+    uint32_t size;
+    cullis_cull_flags flags;
+    struct cullis_view *view;
+    // One, or `camera_count`. With several, as for two eyes or one list for all lights, the outputs hold what any of
+    // them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the first.
+    const struct cullis_camera *cameras;
+    // One, or `output_count`. Two-phase occlusion needs both phases: a CULLIS_LIST_EARLY output and a
+    // CULLIS_LIST_LATE one, for the ordinary parts and likewise for the meshlets.
+    const struct cullis_output *outputs;
+    // For the late stage: one, or `depth_count`, each drawn with the camera that it names. Null if occlusion is off,
+    // or cullis_view_build_pyramid() has built every camera's pyramid since the early stage.
+    const struct cullis_depth *depths;
+    // In these three, zero means 1.
+    uint32_t camera_count;
+    uint32_t output_count;
+    uint32_t depth_count;
+    cullis_occlusion occlusion;
+    // An instance is drawn if it is on some layer that is not in this mask.
+    uint32_t skip_layers;
+    // Lossy unless zero: drops an instance whose box is under this many pixels both across and down.
+    float min_pixels;
+    // The spans, of up to 32 meshlets each, that the view has room to visit, and the meshlets that it can sort. Each
+    // takes at most 60 bytes, or 130 with sorting, and no more are set aside than the scene can use. Zero means as
+    // many as the largest meshlet output has entries, and at least 65,536; four times that with sorting. At most 2^24.
+    // The statistics say if it was too few.
+    uint32_t meshlet_budget;
+    uint32_t reserved;
+    // Lossy unless null, which draws every mesh at full detail.
+    const struct cullis_detail *detail;
+    // Null unless it is a shadow view.
+    const struct cullis_shadow *shadow;
+} cullis_cull;
 
 // A part of a frame that can be recorded by itself.
 typedef uint32_t cullis_stage;
@@ -889,9 +977,9 @@ typedef uint32_t cullis_stage;
 #define CULLIS_STAGE_UPLOAD 0
 // cullis_cull_early(), after the upload
 #define CULLIS_STAGE_EARLY 1
-// cullis_build_pyramid()
+// cullis_view_build_pyramid()
 #define CULLIS_STAGE_PYRAMID 2
-// cullis_cull_late(), without depth
+// cullis_cull_late(), without depths
 #define CULLIS_STAGE_LATE 3
 
 // Something that a stage uses. On one queue the library orders its own uses of the first three; across queues the
@@ -928,12 +1016,16 @@ typedef struct cullis_access {
 // frustum.
 typedef struct cullis_statistics {
     uint32_t size;
-    // In the scene.
-    uint32_t instances;
+    // Bit n is set if output n had too little room, and so lacks some draws.
+    uint32_t overflowed;
     // The frame that the cull was in. Zero, as is all the rest, until a cull has finished.
     uint64_t frame;
+    // In the scene.
+    uint32_t instances;
     // Hidden, on no layer that the view draws, or kept out of it by their shadow flags.
     uint32_t rejected_layers;
+    // Outside their draw distances.
+    uint32_t rejected_distance;
     // Outside the frustum or a clip plane, or with a shadow that cannot be seen.
     uint32_t rejected_frustum;
     // Covering no sample, or under the pixel threshold.
@@ -943,19 +1035,12 @@ typedef struct cullis_statistics {
     uint32_t drawn_late;
     // Left by the early stage to the late one, which drew or rejected each.
     uint32_t deferred;
-    // Bit n is set if output n had too little room, and so lacks some draws.
-    uint32_t overflowed;
-    // Scene data sent to the GPU in that frame.
-    uint64_t uploaded_bytes;
-    // GPU times in nanoseconds, if the frame had CULLIS_FRAME_TIMED.
-    uint64_t upload_ns;
-    uint64_t early_ns;
-    uint64_t pyramid_ns;
-    uint64_t late_ns;
-    // Of the meshlet passes of both stages, which `early_ns` and `late_ns` leave out.
-    uint64_t meshlets_ns;
-    // The least sizes with which each output would have held its draws.
-    struct cullis_output_sizes needed[CULLIS_MAX_OUTPUTS];
+    // Instances that were read one by one. In a scene with cells, the rest were rejected with theirs.
+    uint32_t visited;
+    // Those of `rejected_occlusion` that were rejected with their cells.
+    uint32_t occluded_together;
+    // 1 if CULLIS_CULL_UNCHANGED took effect. The counts are then those of the cull whose result it is.
+    uint32_t reused;
     uint32_t meshlets_drawn_early;
     uint32_t meshlets_drawn_late;
     // Of the meshlets drawn, modulo 2^32.
@@ -966,28 +1051,31 @@ typedef struct cullis_statistics {
     uint32_t meshlets_rejected_cone;
     uint32_t meshlets_rejected_size;
     uint32_t meshlets_rejected_occlusion;
+    // Meshlets under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may not be
+    // in the cut. With `meshlets_rejected_occlusion`, it is what occlusion saved within the instances that were drawn.
+    uint32_t meshlets_occluded_together;
     // The `meshlet_budget` that the cull used. If that is more than it had, meshlets were lost, every meshlet output
     // has its bit in `overflowed`, and this and their `needed` may be too low: grow them, and look again.
     uint32_t meshlet_budget_needed;
-    // Instances outside their draw distances.
-    uint32_t rejected_distance;
-    // What occlusion cost, if the frame was timed: the pyramids, and the late stage with its meshlet passes.
-    uint64_t occlusion_ns;
     // With CULLIS_CULL_WEIGH: of the instances that were drawn, and of those that two-phase occlusion hid, which is
     // what it saved. Each counts whole and at full detail.
     uint64_t triangles_drawn;
-    uint64_t triangles_hidden;
-    // Meshlets under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may not be
-    // in the cut. With `meshlets_rejected_occlusion`, it is what occlusion saved within the instances that were drawn.
-    uint32_t meshlets_hidden_together;
-    // Instances that were read one by one. In a scene with cells, the rest were rejected with theirs.
-    uint32_t visited;
-    // Those of `rejected_occlusion` that were hidden with their cells.
-    uint32_t hidden_together;
-    // 1 if CULLIS_CULL_UNCHANGED took effect. The counts are then those of the cull whose result it is.
-    uint32_t reused;
-    // GPU time of fitting spheres and cells to what changed, which `upload_ns` leaves out.
+    uint64_t triangles_occluded;
+    // Scene data sent to the GPU in that frame.
+    uint64_t uploaded_bytes;
+    // GPU times in nanoseconds, if the frame had CULLIS_FRAME_TIMED.
+    uint64_t upload_ns;
+    // Of fitting spheres and cells to what changed, which `upload_ns` leaves out.
     uint64_t upkeep_ns;
+    uint64_t early_ns;
+    uint64_t pyramid_ns;
+    uint64_t late_ns;
+    // Of the meshlet passes of both stages, which `early_ns` and `late_ns` leave out.
+    uint64_t meshlets_ns;
+    // What occlusion cost: the pyramids, and the late stage with its meshlet passes.
+    uint64_t occlusion_ns;
+    // The least sizes with which each output would have held its draws.
+    struct cullis_output_sizes needed[CULLIS_MAX_OUTPUTS];
 } cullis_statistics;
 
 // What became of an instance.
@@ -1024,7 +1112,7 @@ typedef struct cullis_explanation {
     uint64_t frame;
     cullis_explanation_flags flags;
     // The one of the cull's cameras that the numbers are for.
-    uint32_t camera;
+    uint32_t camera_index;
     // From the eye to the instance's origin.
     float distance;
     // The plane that its bounds reach least far inside: left, right, top, bottom, far and near from 0 to 5, then the
@@ -1125,7 +1213,8 @@ typedef uint32_t cullis_language;
 // WGSL. The bindings are in group 0.
 #define CULLIS_LANGUAGE_WGSL 3
 
-// What a step asks of the host, and which of its fields say more. The others are zero.
+// What a step asks of the host, and which of its fields say more. The others are zero. A kind that is
+// added later goes only to a host that asks for it in its cullis_replay.
 typedef uint32_t cullis_step_kind;
 // There are no more steps for now.
 #define CULLIS_STEP_KIND_NONE 0
@@ -1140,7 +1229,7 @@ typedef uint32_t cullis_step_kind;
 #define CULLIS_STEP_KIND_RELEASE 4
 // Write `bytes` of `data` to `buffer` at `offset`, in order with the GPU's work. Both are multiples of 4.
 #define CULLIS_STEP_KIND_UPLOAD 5
-// Run `groups` workgroups of `kernel` on `resources`. No buffer of the library's is bound twice.
+// Run `workgroups` of `kernel` on `resources`. No buffer of the library's is bound twice.
 #define CULLIS_STEP_KIND_DISPATCH 6
 // A memory barrier, at which `after` waits for `before`. An API that tracks hazards by itself needs none.
 #define CULLIS_STEP_KIND_BARRIER 7
@@ -1200,7 +1289,7 @@ typedef struct cullis_step {
     uint32_t resource_count;
     uint32_t kernel;
     // Each from 1 to 65,535.
-    uint32_t groups[3];
+    uint32_t workgroups[3];
     cullis_scope_flags before;
     cullis_scope_flags after;
     uint32_t reserved;
@@ -1291,15 +1380,23 @@ const char *cullis_last_error(void);
 // Makes a context. A null `desc` opens the library's own device.
 cullis_result cullis_context_create(const struct cullis_context_desc *desc, struct cullis_context **context);
 
-// Frees all that the context and its scenes and views have on the GPU, which must have finished every frame. The
-// host may then destroy its device. The scenes and views must still be destroyed, and can no longer record.
+// Frees all that the context and its scenes and views have on the GPU, which must have finished every frame or been
+// lost. The host may then destroy its device. The scenes can still be edited, and record again once they are attached
+// to another context. They and the views must still be destroyed.
 void cullis_context_destroy(struct cullis_context *context);
 
-// Tells what the context's device can do.
+// Tells what the context's device can do, and how it has fared in a self-test. It never waits.
 cullis_result cullis_context_info(struct cullis_context *context, struct cullis_device_info *info);
 
-// Makes pipelines now. Otherwise each is made by the first stage that needs it.
-cullis_result cullis_context_prewarm(struct cullis_context *context, cullis_prewarm_flags which);
+// Makes the pipelines that `features` use. Otherwise each is made by the first stage that needs it.
+cullis_result cullis_context_prewarm(struct cullis_context *context, cullis_feature_flags features);
+
+// Records, in the open frame, culls of a known scene with the kernels that `features` use. Once the frame is known to
+// have finished, cullis_context_info() has the verdict. If the tuned kernels were wrong, the frames that begin from
+// then on run the plain ones.
+cullis_result cullis_context_self_test(struct cullis_context *context,
+                                       cullis_feature_flags features,
+                                       cullis_command_buffer command_buffer);
 
 // Opens a frame. Stages are recorded between this and cullis_frame_end(). A null `frame` takes the defaults.
 cullis_result cullis_frame_begin(struct cullis_context *context, const struct cullis_frame *frame);
@@ -1311,7 +1408,7 @@ cullis_result cullis_frame_end(struct cullis_context *context);
 // again, and the views that it culled lose their history.
 cullis_result cullis_frame_abandon(struct cullis_context *context);
 
-// Says that the GPU has finished every frame up to `finished`, without beginning another.
+// Says that the GPU has finished every frame up to `finished`, which is not the open one.
 cullis_result cullis_frames_finished(struct cullis_context *context, uint64_t finished);
 
 // Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same arrays.
@@ -1331,6 +1428,12 @@ cullis_result cullis_scene_create(struct cullis_context *context, struct cullis_
 // Destroys a scene. Frames in flight are not disturbed. Its views must still be destroyed, and can no longer record.
 void cullis_scene_destroy(struct cullis_scene *scene);
 
+// Moves a scene and its views to another context, as after a lost device. The old one may have been destroyed.
+//
+// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The views
+// lose their history and their statistics. It fails if the new device holds less than the scene has used.
+cullis_result cullis_scene_attach(struct cullis_scene *scene, struct cullis_context *context);
+
 // Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit. Each mesh
 // gets room for one batch, so more parts or mirrored instances may still take a little more.
 cullis_result cullis_scene_reserve(struct cullis_scene *scene, uint32_t instances, uint32_t meshes);
@@ -1339,7 +1442,11 @@ cullis_result cullis_scene_reserve(struct cullis_scene *scene, uint32_t instance
 // a stage of the scene or asks for its layout.
 cullis_result cullis_scene_commit(struct cullis_scene *scene);
 
-// Adds a mesh. A scene holds 2^20.
+// Gives one of the scene's arrays on the GPU, for the host's shaders to read as a storage buffer. Ask once the open
+// frame's upload is recorded. The range lasts for that frame, and changes as the scene grows.
+cullis_result cullis_scene_buffer(struct cullis_scene *scene, cullis_column column, struct cullis_buffer_range *range);
+
+// Adds a mesh.
 cullis_result cullis_mesh_create(struct cullis_scene *scene, const struct cullis_mesh_desc *desc, cullis_mesh *mesh);
 
 // Changes a mesh, for all its instances.
@@ -1352,7 +1459,7 @@ cullis_result cullis_mesh_destroy(struct cullis_scene *scene, cullis_mesh mesh);
 cullis_result cullis_group_set(struct cullis_scene *scene, uint32_t group, cullis_group_flags group_flags);
 
 // Adds a map under which an output draws group `g` as `groups[g]`, or not at all if that is CULLIS_SKIP_GROUP. Groups
-// from `count` on keep their numbers. It can be used once committed. A scene holds 64.
+// from `count` on keep their numbers. It can be used once committed.
 cullis_result cullis_group_map_create(struct cullis_scene *scene,
                                       const uint32_t *groups,
                                       uint32_t count,
@@ -1389,26 +1496,14 @@ cullis_result cullis_instances_destroy_list(struct cullis_scene *scene,
                                             uint32_t count,
                                             uint32_t stride);
 
-// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four floats a
-// slot. Ask once the open frame's upload is recorded. The range lasts for that frame, and changes as the scene grows.
-//
-// A host that gives double translations must draw with their low parts too, or it draws elsewhere than the library
-// culls: `(translation - origin_high) + (low - origin_low)`. `low_translations`, which may be null, gets those: three
-// floats a slot, or an empty range while no double has been given.
-cullis_result cullis_scene_transforms(struct cullis_scene *scene,
-                                      struct cullis_buffer_range *transforms,
-                                      struct cullis_buffer_range *low_translations);
-
-// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. Only the
-// output's form, flags, group map and payload size matter; null takes the defaults. It is cheap enough to ask in every
-// frame.
+// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. It is cheap
+// enough to ask in every frame. A null `output` takes the defaults. Its buffers do not matter, but in the meshlet forms
+// the ranges depend on the sizes of `instances` and `commands`. One that is left out counts as large enough.
 cullis_result cullis_scene_layout(struct cullis_scene *scene,
                                   const struct cullis_output *output,
                                   struct cullis_layout *layout);
 
-// Writes that layout's draw ranges, sorted by group and winding. `stride` is `sizeof(cullis_draw_range)`. In the
-// meshlet forms they also depend on the sizes of the output's `instances` and `commands`, so ask again when those
-// change. One that is left out counts as the size that cannot overflow.
+// Writes that layout's draw ranges, sorted by group and winding. `stride` is `sizeof(cullis_draw_range)`.
 cullis_result cullis_scene_draw_ranges(struct cullis_scene *scene,
                                        const struct cullis_output *output,
                                        struct cullis_draw_range *ranges,
@@ -1430,35 +1525,26 @@ cullis_result cullis_view_create(struct cullis_scene *scene,
 // Destroys a view. Frames in flight are not disturbed.
 void cullis_view_destroy(struct cullis_view *view);
 
+// Records the early stage of `count` views of one scene, after the scene's upload if this frame has not had it. It
+// fills the outputs that hold early survivors. Each view keeps a copy of its cameras and outputs for the later stages.
+//
+// A call takes 1 to CULLIS_MAX_VIEWS views, and as many cameras in all. Each view gets what it would by itself. They
+// share their barriers, and in a large scene one pass reads each slot for all of them; the first view keeps 4 bytes a
+// slot and view for that. Each view's times are those of the call.
+cullis_result cullis_cull_early(const struct cullis_cull *culls, uint32_t count, cullis_command_buffer command_buffer);
+
+// Records the late stage of `count` views of one scene, after a build of the pyramid from each of their `depths`. It
+// fills the outputs that hold late survivors. Of each cull it reads `view`, `depths` and `depth_count` alone.
+cullis_result cullis_cull_late(const struct cullis_cull *culls, uint32_t count, cullis_command_buffer command_buffer);
+
 // Records the scene's upload by itself. Otherwise the frame's first early stage does.
-cullis_result cullis_scene_upload(struct cullis_scene *scene, cullis_commands commands);
+cullis_result cullis_scene_upload(struct cullis_scene *scene, cullis_command_buffer command_buffer);
 
-// Records the early stage, after the scene's upload if this frame has not had it. It fills the outputs that hold
-// early survivors. The view keeps a copy of the camera and the outputs for the frame's later stages.
-cullis_result cullis_cull_early(struct cullis_view *view, const struct cullis_cull *cull, cullis_commands commands);
-
-// The early stage of up to CULLIS_MAX_VIEWS views of one scene, each with the cull at its index, and as many cameras
-// in all. Each view gets what it would by itself. They share their barriers, and in a large scene one pass reads each
-// slot for all of them; the first view keeps 4 bytes a slot and view for that. Each view's times are those of the
-// call.
-cullis_result cullis_cull_early_together(struct cullis_view *const *views,
-                                         const struct cullis_cull *culls,
-                                         uint32_t count,
-                                         cullis_commands commands);
-
-// Records a build of the pyramid, from depth that was drawn with this frame's camera. With several cameras,
-// each needs one before the late stage. It may be called again after
-// the late draws, to leave the next frame a fuller history.
-cullis_result cullis_build_pyramid(struct cullis_view *view,
-                                   const struct cullis_depth *depth,
-                                   cullis_commands commands);
-
-// Records the late stage, after a build of the pyramid unless `depth` is null. It fills the outputs that hold late
-// survivors.
-cullis_result cullis_cull_late(struct cullis_view *view, const struct cullis_depth *depth, cullis_commands commands);
-
-// The late stage of several views of one scene, whose pyramids have been built.
-cullis_result cullis_cull_late_together(struct cullis_view *const *views, uint32_t count, cullis_commands commands);
+// Records a build of a pyramid by itself, from depth that was drawn with this frame's camera. It may be called again
+// after the late draws, to leave the next frame a fuller history.
+cullis_result cullis_view_build_pyramid(struct cullis_view *view,
+                                        const struct cullis_depth *depth,
+                                        cullis_command_buffer command_buffer);
 
 // Tells a render graph, before anything is recorded, all that a stage may use in a cull with these outputs.
 // CULLIS_MAX_ACCESSES is always enough capacity. `stride` is `sizeof(cullis_access)`.
@@ -1488,11 +1574,11 @@ cullis_result cullis_view_visibility(struct cullis_view *view, uint32_t *words, 
 // Records a copy of one level of a camera's newest pyramid to `range`, as rows of floats with no gaps: the farthest
 // depth under each texel. With a null `range` it only tells the size. It needs an open frame.
 cullis_result cullis_view_copy_pyramid(struct cullis_view *view,
-                                       uint32_t camera,
+                                       uint32_t camera_index,
                                        uint32_t level,
                                        const struct cullis_buffer_range *range,
                                        struct cullis_pyramid_level *image,
-                                       cullis_commands commands);
+                                       cullis_command_buffer command_buffer);
 
 // Makes a buffer of zeros that can hold any range of an output, and gives all of it.
 //

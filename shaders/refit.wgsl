@@ -2,11 +2,11 @@
 
 #include "lib/fitting.wgsl"
 
-fn refit(span: u32, slot: u32) {
+fn refit(run: u32, slot: u32) {
     spheres.at[slot] = fit_instance(slot, attributes.at[slot * 2u]).sphere;
 }
 
 @compute @workgroup_size(NARROW)
 fn main(invocation: Invocation) {
-    refit_spans(stride(invocation, NARROW));
+    refit_runs(stride(invocation, NARROW));
 }

@@ -38,17 +38,17 @@ fn renew_place(place: u32, slot: u32) {
     }
 }
 
-fn refit(span: u32, at: u32) {
-    if span >= constants.first_by_cell {
+fn refit(run: u32, at: u32) {
+    if run >= constants.first_by_cell {
         mark_stale(at);
-    } else if span >= constants.first_by_place {
+    } else if run >= constants.first_by_place {
         renew_place(at, slot_at(at));
     } else {
         let info = attributes.at[at * 2u];
         let place = place_of_slot(at);
         if (info & SLOT_LIVE) == 0u {
-            // A free slot has no place, and the one that it left is among the spans.
-        } else if span >= constants.first_renewed {
+            // A free slot has no place, and the one that it left is among the runs.
+        } else if run >= constants.first_renewed {
             renew_place(place, at);
         } else {
             move_slot(at, place, info);
@@ -58,5 +58,5 @@ fn refit(span: u32, at: u32) {
 
 @compute @workgroup_size(NARROW)
 fn main(invocation: Invocation) {
-    refit_spans(stride(invocation, NARROW));
+    refit_runs(stride(invocation, NARROW));
 }

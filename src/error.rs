@@ -22,6 +22,8 @@ pub enum ErrorKind {
     Device,
     /// The host's callback asked to stop.
     Cancelled,
+    /// The device has been lost: see [`Scene::attach`](crate::Scene::attach).
+    DeviceLost,
 }
 
 /// Why a call failed. A call that fails changes nothing.
@@ -44,6 +46,12 @@ impl Error {
     #[cold]
     pub(crate) fn about(self, argument: impl fmt::Display) -> Self {
         Self { message: format!("{argument}{}", self.message), ..self }
+    }
+
+    /// Says which of a call's `count` views it is about, if there are several.
+    #[cold]
+    pub(crate) fn about_view(self, index: usize, count: usize) -> Self {
+        if count == 1 { self } else { self.about(format_args!("view {index}: ")) }
     }
 
     /// What kind of thing went wrong.

@@ -1,6 +1,9 @@
 //! Ids, and the table behind those that name one object each.
 
-use crate::error::{Result, ensure, error};
+use crate::{
+    error::{Result, ensure, error},
+    heap,
+};
 use bytemuck::{Pod, Zeroable};
 use std::hash::{BuildHasher, RandomState};
 
@@ -49,10 +52,17 @@ impl<T> Table<T> {
         Self { noun, entries: Vec::new(), free: Vec::new(), stamps: Stamps::default() }
     }
 
-    /// The index that the next object will get, if that is under `limit`.
-    pub fn next_index(&self, limit: u32) -> Result<u32> {
+    /// Makes room for `count` objects in all, and for their removal.
+    pub fn reserve(&mut self, count: u32) -> Result<()> {
+        heap::reserve(&mut self.entries, count as usize)?;
+        heap::reserve(&mut self.free, count as usize)
+    }
+
+    /// Makes room for the next object, and gives its index, if that is under `limit`.
+    pub fn next_index(&mut self, limit: u32) -> Result<u32> {
         let index = self.free.last().copied().unwrap_or(self.end());
         ensure!(index < limit, Limit, "there is no room for another {}: the limit is {limit}", self.noun);
+        self.reserve(index + 1)?;
         Ok(index)
     }
 
@@ -99,6 +109,10 @@ impl<T> Table<T> {
         self.entries.len() as u32
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.iter_mut().flatten().map(|(_, value)| value)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u64, &T)> {
         (0..)
             .zip(&self.entries)
@@ -109,7 +123,10 @@ impl<T> Table<T> {
 pub(crate) fn unknown(id: u64, noun: &str) -> crate::Error {
     match id {
         0 => error!(InvalidId, " is null, which names no {noun}"),
-        _ => error!(InvalidId, " is {id:#x}, which names no {noun} here: it was destroyed, or made elsewhere"),
+        _ => error!(
+            InvalidId,
+            " is {id:#x}, which names no {noun} here: it was destroyed, or is the id of something else"
+        ),
     }
 }
 

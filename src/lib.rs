@@ -3,6 +3,8 @@
 //! The host keeps its renderer, its vertex data and its device. Cullis keeps the instances, and fills the host's
 //! indirect buffers with those that can be seen. This is the Rust API; `include/cullis.h` is the same for C.
 //!
+//! End each description with `..Default::default()`: later versions add fields.
+//!
 //! ```
 //! # #[cfg(feature = "wgpu")] {
 //! use cullis::*;
@@ -26,7 +28,7 @@
 //! let sizes = scene.layout(&Output::default())?.sizes();
 //! let (commands, instances) = (context.create_buffer(sizes.commands)?, context.create_buffer(sizes.instances)?);
 //! let camera = Camera {
-//!     view: glam::Mat4::IDENTITY.to_cols_array(),
+//!     view: [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1.],
 //!     projection: [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., -1., 0., 0., 0.1, 0.],
 //!     viewport: Viewport::new(1024, 1024),
 //!     flags: CameraFlags::REVERSED_DEPTH,
@@ -63,6 +65,10 @@ mod error;
 #[allow(unsafe_code)]
 mod ffi;
 mod gpu;
+mod growing;
+mod heap;
+#[allow(unsafe_code)]
+mod hosts;
 mod ids;
 pub mod limits;
 #[forbid(unsafe_code)]
@@ -75,10 +81,10 @@ mod strided;
 #[forbid(unsafe_code)]
 mod view;
 
-pub use api::{Context, ContextOptions, DeviceInfo, Frame, Prewarm, Scene, View, ViewDesc};
+pub use api::{Context, ContextOptions, DeviceInfo, Frame, Scene, SelfTest, View, ViewDesc};
 pub use ash;
 #[cfg(feature = "wgpu")]
-pub use backend::wgpu::{DeviceObjects, ImageImport, ImageObject, NativeDevice};
+pub use backend::wgpu::{ImageImport, NativeDevice};
 pub use backend::{
     Commands,
     replay::{
@@ -88,17 +94,20 @@ pub use backend::{
 };
 #[cfg(feature = "builder")]
 pub use builder::{BuildAttribute, BuildDesc, BuiltMeshlets, build_meshlets};
+pub use bytemuck;
 pub use chain::{
-    Access, BufferRange, Cull, DrawRange, Explanation, Fate, Form, List, MeshletStatistics, Occlusion, Output,
+    Access, Cull, DrawRange, Explanation, Fate, Features, Form, List, MeshletStatistics, Occlusion, Output,
     OutputLayout, OutputSizes, PerRange, PyramidLevel, Stage, StageResource, Statistics, stage_accesses,
 };
 pub use error::{Error, ErrorKind, Result};
+use growing::Growing;
 pub use ids::{GroupMapId, InstanceId, MeshId};
-pub use meshlet::{LodGroup, Meshlet, Meshlets, NO_LOD_GROUP};
+pub use meshlet::{LodGroup, Meshlet, Meshlets, NO_LOD_GROUP, Part};
+pub use plan::{BufferRange, Depth, DepthFormat};
 pub use scene::{
-    Batch, Bounds, GroupFlags, InstanceData, InstanceFlags, Lod, MeshDesc, Part, SKIP_GROUP, Selection, Transforms,
+    Batch, Bounds, GroupFlags, InstanceData, InstanceFlags, Lod, MeshDesc, SKIP_GROUP, Selection, Transforms,
 };
 pub use strided::Strided;
-pub use view::{Camera, CameraFlags, Depth, DepthFormat, Detail, Shadow, Viewport};
+pub use view::{Camera, CameraFlags, Detail, Shadow, Viewport};
 #[cfg(feature = "wgpu")]
 pub use wgpu;

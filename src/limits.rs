@@ -4,7 +4,7 @@
 pub const MAX_INSTANCES: u32 = 1 << 26;
 /// Meshes in a scene.
 pub const MAX_MESHES: u32 = 1 << 20;
-/// Parts in a scene, over all its meshes.
+/// Parts in a scene, over all its meshes. Each makes a batch for either winding.
 pub const MAX_PARTS: u32 = 1 << 20;
 /// LODs of a mesh.
 pub const MAX_LODS: u32 = 16;
@@ -12,6 +12,8 @@ pub const MAX_LODS: u32 = 16;
 pub const MAX_MESHLETS: u32 = 1 << 24;
 /// Triangles in a meshlet.
 pub const MAX_MESHLET_TRIANGLES: u32 = 512;
+/// Vertices in a meshlet.
+pub const MAX_MESHLET_VERTICES: u32 = 256;
 /// Levels of a cluster LOD graph.
 pub const MAX_LOD_DEPTH: u32 = 64;
 /// A cull's [`meshlet_budget`](crate::Cull::meshlet_budget).
@@ -20,6 +22,10 @@ pub const MAX_MESHLET_BUDGET: u32 = 1 << 24;
 pub const MAX_GROUPS: u32 = 1 << 16;
 /// Group maps in a scene.
 pub const MAX_GROUP_MAPS: u32 = 64;
+/// Scenes of a context, and likewise its views.
+pub const MAX_HANDLES: u32 = 1 << 16;
+/// On a host's Vulkan device, frames that are not yet known to have finished.
+pub const MAX_FRAMES_IN_FLIGHT: u32 = 4096;
 /// Views in one call, and their cameras in all.
 pub const MAX_VIEWS: usize = 32;
 /// Cameras in one cull.
@@ -36,3 +42,10 @@ pub const MAX_DEPTH_SIZE: u32 = 16384;
 pub const MAX_SCALE: f32 = 1e12;
 /// Magnitude of a translation.
 pub const MAX_TRANSLATION: f32 = 1e18;
+
+const _: () = {
+    use crate::gpu::{COUNT_FUSED_LEAVES, COUNT_SORTED_DRAWS, MAX_SIEVES};
+    assert!(MAX_VIEWS == MAX_SIEVES as usize, "the sifting pass has a sieve for each camera of a call");
+    assert!(MAX_GROUP_MAPS <= 64, "kernels keep a bit for each map in two words");
+    assert!(COUNT_SORTED_DRAWS + MAX_OUTPUTS as u32 <= COUNT_FUSED_LEAVES, "each output has a counter");
+};

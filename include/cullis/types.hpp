@@ -7,25 +7,48 @@
 
 namespace cullis {
 
-/// The most triangles in a meshlet.
+/// Slots in a scene. A device may hold fewer: see cullis_device_info.
+inline constexpr uint32_t max_instances = CULLIS_MAX_INSTANCES;
+/// Meshes in a scene.
+inline constexpr uint32_t max_meshes = CULLIS_MAX_MESHES;
+/// Parts in a scene, over all its meshes. Each makes a batch for either winding.
+inline constexpr uint32_t max_parts = CULLIS_MAX_PARTS;
+/// Discrete LODs of a mesh.
+inline constexpr uint32_t max_lods = CULLIS_MAX_LODS;
+/// Meshlets of a mesh, over all its parts. A scene holds as many as fit in one storage binding.
+inline constexpr uint32_t max_meshlets = CULLIS_MAX_MESHLETS;
+/// Triangles in a meshlet.
 inline constexpr uint32_t max_meshlet_triangles = CULLIS_MAX_MESHLET_TRIANGLES;
+/// Vertices in a meshlet.
+inline constexpr uint32_t max_meshlet_vertices = CULLIS_MAX_MESHLET_VERTICES;
+/// Groups in a scene. They are numbered from zero.
+inline constexpr uint32_t max_groups = CULLIS_MAX_GROUPS;
+/// Group maps in a scene.
+inline constexpr uint32_t max_group_maps = CULLIS_MAX_GROUP_MAPS;
+/// Scenes of a context, and likewise its views.
+inline constexpr uint32_t max_handles = CULLIS_MAX_HANDLES;
+/// On a host's Vulkan device, frames that are not yet known to have finished.
+inline constexpr uint32_t max_frames_in_flight = CULLIS_MAX_FRAMES_IN_FLIGHT;
+/// Views in one call, and their cameras in all.
+inline constexpr uint32_t max_views = CULLIS_MAX_VIEWS;
+/// Cameras in one cull.
+inline constexpr uint32_t max_cameras = CULLIS_MAX_CAMERAS;
+/// Outputs in one cull.
+inline constexpr uint32_t max_outputs = CULLIS_MAX_OUTPUTS;
+/// Clip planes of a camera.
+inline constexpr uint32_t max_clip_planes = CULLIS_MAX_CLIP_PLANES;
+/// The width and the height of a depth image, and so the far edges of a viewport.
+inline constexpr uint32_t max_depth_size = CULLIS_MAX_DEPTH_SIZE;
+/// Accesses of one stage.
+inline constexpr uint32_t max_accesses = CULLIS_MAX_ACCESSES;
 /// In `parents` and `sources`, no LOD group. As a signed number it is -1.
 inline constexpr uint32_t no_lod_group = CULLIS_NO_LOD_GROUP;
 /// In a group map, leaves a group out.
 inline constexpr uint32_t skip_group = CULLIS_SKIP_GROUP;
 /// See CULLIS_FORM_MESHLET_INDICES. That form thus has at most 2^21 - 1 entries.
 inline constexpr uint32_t index_shift = CULLIS_INDEX_SHIFT;
-inline constexpr uint32_t max_clip_planes = CULLIS_MAX_CLIP_PLANES;
-/// The most outputs in one cull.
-inline constexpr uint32_t max_outputs = CULLIS_MAX_OUTPUTS;
-/// The most cameras in one cull.
-inline constexpr uint32_t max_cameras = CULLIS_MAX_CAMERAS;
-/// The most views in one call.
-inline constexpr uint32_t max_views = CULLIS_MAX_VIEWS;
-/// The most accesses of one stage.
-inline constexpr uint32_t max_accesses = CULLIS_MAX_ACCESSES;
 
-/// What a call came to.
+/// What a call came to. Later versions may add failures, so test for CULLIS_OK.
 enum class Code : int32_t {
     Ok = CULLIS_OK,
     /// An argument is malformed or out of range.
@@ -46,6 +69,8 @@ enum class Code : int32_t {
     InternalError = CULLIS_INTERNAL_ERROR,
     /// The host's callback asked to stop.
     Cancelled = CULLIS_CANCELLED,
+    /// The device has been lost: see cullis_scene_attach().
+    DeviceLost = CULLIS_DEVICE_LOST,
 };
 
 enum class ContextFlags : uint32_t {
@@ -93,33 +118,49 @@ enum class DeviceFlags : uint32_t {
 template <>
 inline constexpr bool internal::is_flags<DeviceFlags> = true;
 
-/// Pipelines besides those that every cull needs.
-enum class PrewarmFlags : uint32_t {
+/// What came of cullis_context_self_test().
+enum class SelfTest : uint32_t {
+    /// None has been recorded, or its frame was abandoned.
+    NotRun = CULLIS_SELF_TEST_NOT_RUN,
+    /// Its frame is not yet known to have finished.
+    Pending = CULLIS_SELF_TEST_PENDING,
+    /// The kernels in use gave the right answers.
+    Passed = CULLIS_SELF_TEST_PASSED,
+    /// The tuned kernels did not, and later frames run the plain ones. Another self-test tries those.
+    FellBack = CULLIS_SELF_TEST_FELL_BACK,
+    /// The plain kernels did not. Draw without the library on this device.
+    Failed = CULLIS_SELF_TEST_FAILED,
+};
+
+/// What a host uses, besides what every cull does. Each has kernels of its own.
+enum class FeatureFlags : uint32_t {
     /// The pyramid and the late stage.
-    Occlusion = CULLIS_PREWARM_OCCLUSION,
+    Occlusion = CULLIS_FEATURE_OCCLUSION,
     /// The same, from multisampled depth.
-    Multisampled = CULLIS_PREWARM_MULTISAMPLED,
+    Multisampled = CULLIS_FEATURE_MULTISAMPLED,
     /// The compact forms.
-    Compact = CULLIS_PREWARM_COMPACT,
+    Compact = CULLIS_FEATURE_COMPACT,
     /// The choice of discrete LODs.
-    Lods = CULLIS_PREWARM_LODS,
+    Lods = CULLIS_FEATURE_LODS,
     /// The meshlet passes and forms.
-    Meshlets = CULLIS_PREWARM_MESHLETS,
+    Meshlets = CULLIS_FEATURE_MESHLETS,
     /// Calls with several views, and views with several cameras.
-    ManyViews = CULLIS_PREWARM_MANY_VIEWS,
+    ManyViews = CULLIS_FEATURE_MANY_VIEWS,
     /// Stable order and depth order; with MESHLETS, of those too.
-    Order = CULLIS_PREWARM_ORDER,
+    Order = CULLIS_FEATURE_ORDER,
     /// Gathered instances.
-    Gathered = CULLIS_PREWARM_GATHERED,
+    Gathered = CULLIS_FEATURE_GATHERED,
     /// The visibility form.
-    Visibility = CULLIS_PREWARM_VISIBILITY,
+    Visibility = CULLIS_FEATURE_VISIBILITY,
     /// Weighing, explanations and copies of the pyramid.
-    Inspection = CULLIS_PREWARM_INSPECTION,
+    Inspection = CULLIS_FEATURE_INSPECTION,
     /// Scenes that are large enough to keep cells.
-    Cells = CULLIS_PREWARM_CELLS,
+    Cells = CULLIS_FEATURE_CELLS,
+    /// By itself: all that the library has.
+    All = CULLIS_FEATURE_ALL,
 };
 template <>
-inline constexpr bool internal::is_flags<PrewarmFlags> = true;
+inline constexpr bool internal::is_flags<FeatureFlags> = true;
 
 enum class FrameFlags : uint32_t {
     /// Measures the GPU time of each pass, if the device can.
@@ -153,6 +194,16 @@ enum class MeshletsFlags : uint32_t {
 };
 template <>
 inline constexpr bool internal::is_flags<MeshletsFlags> = true;
+
+/// An array of a scene's, by slot.
+enum class Column : uint32_t {
+    /// Three rows of four floats.
+    Transforms = CULLIS_COLUMN_TRANSFORMS,
+    /// Three floats, or an empty range while no double has been given. A host that gives double translations must draw
+    /// with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low -
+    /// origin_low)`.
+    LowTranslations = CULLIS_COLUMN_LOW_TRANSLATIONS,
+};
 
 enum class MeshFlags : uint32_t {
     /// Some part is drawn as lines or points, which cover pixels however small they are. If they are wider than a
@@ -203,7 +254,7 @@ enum class ResetFlags : uint32_t {
 template <>
 inline constexpr bool internal::is_flags<ResetFlags> = true;
 
-/// The low 32 bits are the instance's slot, which never changes: it is what the output lists hold, and its place among
+/// CULLIS_SLOT() gives the instance's slot, which never changes: it is what the output lists hold, and its place among
 /// the GPU's transforms. Instances that one call created have consecutive ids.
 enum class Instance : uint64_t {};
 
@@ -231,7 +282,7 @@ enum class Form : uint32_t {
     /// list is CULLIS_LIST_ALL. Only the late stage writes it, so that must be recorded. Each range is farthest first.
     BackToFront = CULLIS_FORM_BACK_TO_FRONT,
     /// No draws: `instances` gets a bit for each slot, set if the instance is kept. Slot n has bit n % 32 of word n /
-    /// 32. The size follows the highest slot ever used, which can grow while the layout's version stays.
+    /// 32. The size follows the highest slot ever used.
     Visibility = CULLIS_FORM_VISIBILITY,
 };
 
@@ -278,9 +329,9 @@ enum class CullFlags : uint32_t {
     NoExactSize = CULLIS_CULL_NO_EXACT_SIZE,
     /// Keeps all that the view's layers, shadow flags, draw distances and LODs leave: for comparison, and as a
     /// fallback.
-    Nothing = CULLIS_CULL_NOTHING,
+    KeepAll = CULLIS_CULL_KEEP_ALL,
     /// The view draws the back faces of one-sided groups, as some shadow passes do. Meshlets take no cone test.
-    BackFaces = CULLIS_CULL_BACK_FACES,
+    DrawsBackFaces = CULLIS_CULL_DRAWS_BACK_FACES,
     /// Each batch, or group of meshlets, is in the order of slots and then meshlets within each phase, and packed
     /// commands are in the order of batches. The same calls then give the same bytes, and the same survivors if an
     /// output overflows, as long as `meshlet_budget` suffices. Where a group has a depth order, this settles its ties.
@@ -318,26 +369,6 @@ enum class CameraFlags : uint32_t {
 template <>
 inline constexpr bool internal::is_flags<CameraFlags> = true;
 
-/// How a view uses depth.
-enum class Occlusion : uint32_t {
-    /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-    /// Nothing is deferred until a pyramid has been built, or if the ordinary parts or the meshlets are drawn only from
-    /// early lists.
-    TwoPhase = CULLIS_OCCLUSION_TWO_PHASE,
-    /// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
-    Off = CULLIS_OCCLUSION_OFF,
-    /// Lossy, for hosts that cannot draw twice. What the last pyramid hides is dropped, so what has just come into
-    /// sight is a frame late. Call cullis_build_pyramid() after drawing.
-    LastFrame = CULLIS_OCCLUSION_LAST_FRAME,
-};
-
-enum class ShadowFlags : uint32_t {
-    /// Keeps casters wherever their shadows fall, as a shadow map that is kept for later frames needs.
-    NoReceivers = CULLIS_SHADOW_NO_RECEIVERS,
-};
-template <>
-inline constexpr bool internal::is_flags<ShadowFlags> = true;
-
 /// How a depth image stores its values, which sets how much rounding the occlusion test allows for.
 enum class Format : uint32_t {
     /// 32-bit float depth, with or without stencil.
@@ -351,15 +382,34 @@ enum class Format : uint32_t {
     R32F = CULLIS_FORMAT_R32F,
 };
 
+/// How a view uses depth.
+enum class Occlusion : uint32_t {
+    /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
+    /// Nothing is deferred until a pyramid has been built, or if every output is CULLIS_LIST_EARLY.
+    TwoPhase = CULLIS_OCCLUSION_TWO_PHASE,
+    /// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
+    Off = CULLIS_OCCLUSION_OFF,
+    /// Lossy, for hosts that cannot draw twice. What the last pyramid hides is dropped, so what has just come into
+    /// sight is a frame late. Call cullis_view_build_pyramid() after drawing.
+    LastFrame = CULLIS_OCCLUSION_LAST_FRAME,
+};
+
+enum class ShadowFlags : uint32_t {
+    /// Keeps casters wherever their shadows fall, as a shadow map that is kept for later frames needs.
+    NoReceivers = CULLIS_SHADOW_NO_RECEIVERS,
+};
+template <>
+inline constexpr bool internal::is_flags<ShadowFlags> = true;
+
 /// A part of a frame that can be recorded by itself.
 enum class Stage : uint32_t {
     /// cullis_scene_upload()
     Upload = CULLIS_STAGE_UPLOAD,
     /// cullis_cull_early(), after the upload
     Early = CULLIS_STAGE_EARLY,
-    /// cullis_build_pyramid()
+    /// cullis_view_build_pyramid()
     Pyramid = CULLIS_STAGE_PYRAMID,
-    /// cullis_cull_late(), without depth
+    /// cullis_cull_late(), without depths
     Late = CULLIS_STAGE_LATE,
 };
 
@@ -445,7 +495,8 @@ enum class Language : uint32_t {
     Wgsl = CULLIS_LANGUAGE_WGSL,
 };
 
-/// What a step asks of the host, and which of its fields say more. The others are zero.
+/// What a step asks of the host, and which of its fields say more. The others are zero. A kind that is added later goes
+/// only to a host that asks for it in its cullis_replay.
 enum class StepKind : uint32_t {
     /// There are no more steps for now.
     None = CULLIS_STEP_KIND_NONE,
@@ -460,7 +511,7 @@ enum class StepKind : uint32_t {
     Release = CULLIS_STEP_KIND_RELEASE,
     /// Write `bytes` of `data` to `buffer` at `offset`, in order with the GPU's work. Both are multiples of 4.
     Upload = CULLIS_STEP_KIND_UPLOAD,
-    /// Run `groups` workgroups of `kernel` on `resources`. No buffer of the library's is bound twice.
+    /// Run `workgroups` of `kernel` on `resources`. No buffer of the library's is bound twice.
     Dispatch = CULLIS_STEP_KIND_DISPATCH,
     /// A memory barrier, at which `after` waits for `before`. An API that tracks hazards by itself needs none.
     Barrier = CULLIS_STEP_KIND_BARRIER,
@@ -546,7 +597,8 @@ struct Allocation {
     void* mapped{};
 };
 
-/// The host's Vulkan device: 1.1 or later, with no feature or extension required. It must outlive the context.
+/// The host's Vulkan device: 1.1 or later, with 8 storage buffers a stage and no feature or extension required. It must
+/// outlive the context.
 struct Vulkan {
     uint32_t size = sizeof(Vulkan);
     VulkanFlags enabled{};
@@ -564,11 +616,13 @@ struct Vulkan {
     Handle pipeline_cache{};
     /// Optional, together with `free`: supplies all the library's GPU memory. It returns 0 on success. Both are kept,
     /// are called one at a time from inside the library's calls, and must not call the library.
-    int32_t (*allocate)(void* user, const MemoryRequest* request, Allocation* allocation) = nullptr;
+    int32_t (*allocate)(void* user_data,
+                        const MemoryRequest* request,
+                        Allocation* allocation) = nullptr;
     /// Takes back memory that the GPU has finished with.
-    void (*free)(void* user, const Allocation* allocation) = nullptr;
+    void (*free)(void* user_data, const Allocation* allocation) = nullptr;
     /// Passed to both.
-    void* user{};
+    void* user_data{};
 
     constexpr Vulkan& set_queue_families(Span<const uint32_t> values) {
         queue_families = values.data();
@@ -610,26 +664,26 @@ struct ContextDesc {
 struct DeviceInfo {
     uint32_t size = sizeof(DeviceInfo);
     DeviceFlags flags{};
-    /// The most slots in a scene: 2^26, or as many as fit a storage binding at 60 bytes each.
+    /// The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each.
     uint32_t max_instances{};
-    /// The most meshes in a scene: 2^20, unless the limit on a storage binding was lowered.
+    /// The most meshes in a scene: CULLIS_MAX_MESHES, unless the limit on a storage binding was lowered.
     uint32_t max_meshes{};
+    SelfTest self_test{};
+    uint32_t reserved{};
     /// UTF-8, ended by a zero.
     char name[256]{};
 };
 
-/// A frame that is about to be recorded. Any number may be in flight.
+/// A frame that is about to be recorded. Many may be in flight.
 ///
-/// On a host's device, set `finished` or `latency`: until a frame is known to have finished, its memory is not reused
-/// and its statistics do not arrive. The library's own device needs neither, nor does a host that replays and delivers
-/// every read-back.
+/// On a host's device, set `latency` or call cullis_frames_finished(): until a frame is known to have finished, its
+/// memory is not reused and its statistics do not arrive. The library's own device needs neither, nor does a host that
+/// replays and delivers every read-back.
 struct Frame {
     uint32_t size = sizeof(Frame);
     FrameFlags flags{};
     /// Greater than the last frame's. Zero takes the next number; the first is 1.
     uint64_t number{};
-    /// The GPU has finished every frame up to this one.
-    uint64_t finished{};
     /// If not zero: at most this many submitted frames are unfinished once this one is submitted. A host that has just
     /// waited on the oldest of N fences gives N.
     uint32_t latency{};
@@ -739,6 +793,17 @@ struct Meshlets {
     }
 };
 
+/// Bytes of a buffer. The library touches nothing outside a range that it is lent.
+struct BufferRange {
+    /// On a host's device, a `VkBuffer` with storage usage, besides what the host's draws need. On the library's own,
+    /// an id from cullis_buffer_create() or cullis_buffer_import(). Zero for none.
+    Handle buffer{};
+    /// A multiple of 4.
+    uint64_t offset{};
+    /// In bytes, and never `VK_WHOLE_SIZE`.
+    uint64_t size{};
+};
+
 /// A box before the instance's transform, and optionally a sphere about its centre. The geometry must be inside both.
 /// Every value is finite, and within 1e12.
 struct Bounds {
@@ -777,11 +842,11 @@ struct MeshDesc {
     /// How far a vertex shader may move a vertex out of the bounds (wind), before the transform. It widens the spheres
     /// of meshlets too, and turns their cones off.
     float margin{};
-    /// At least one. A scene holds 2^20 parts over all its meshes.
+    /// At least one.
     const Part* parts{};
     uint32_t part_count{};
     uint32_t part_stride{};
-    /// At most 16, finest first, sharing out all the parts. With none, the parts make one LOD.
+    /// Finest first, sharing out all the parts. With none, the parts make one LOD.
     const Lod* lods{};
     uint32_t lod_count{};
     uint32_t lod_stride{};
@@ -805,7 +870,7 @@ struct MeshDesc {
 /// Values for some instances. Only the arrays that are given are set.
 struct InstanceData {
     uint32_t size = sizeof(InstanceData);
-    /// How `transforms` are laid out.
+    /// How `transforms` are laid out. It has no default, since no convention is the usual one.
     Matrix matrix{};
     /// `cullis_mesh`. A new instance needs one.
     Array<Mesh> meshes{};
@@ -827,16 +892,6 @@ struct InstanceData {
     Array<float[2]> distances{};
     ResetFlags reset{};
     uint32_t reserved{};
-};
-
-/// Bytes of a buffer. The library touches nothing outside a range that it is lent.
-struct BufferRange {
-    /// On a host's device, a `VkBuffer` with storage usage. On the library's own, an id from cullis_buffer_create() or
-    /// cullis_buffer_import(). Zero for none.
-    Handle buffer{};
-    /// A multiple of 4.
-    uint64_t offset{};
-    uint64_t size{};
 };
 
 /// Draws to write into the host's buffers. No two ranges of a call may overlap.
@@ -884,6 +939,8 @@ struct OutputSizes {
     uint64_t draw_map{};
     uint64_t indices{};
     uint64_t gathered{};
+    /// Zero. They are for ranges that an output may gain.
+    uint64_t reserved[2]{};
 };
 
 struct Layout {
@@ -891,8 +948,8 @@ struct Layout {
     uint32_t range_count{};
     uint32_t batch_count{};
     uint32_t reserved{};
-    /// Changes whenever the sizes, ranges or batches do, and is never zero. Instances come and go without changing it
-    /// until a mesh has a quarter more of them than at the last change. A commit that changes it lays out every batch.
+    /// For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero. Instances
+    /// come and go without changing it until a mesh has a quarter more of them than at the last change.
     uint64_t version{};
     /// Sizes that cannot overflow. In the meshlet forms that is every meshlet of every instance.
     OutputSizes sizes{};
@@ -969,80 +1026,6 @@ struct Camera {
     Vec<float, 4> clip_planes[CULLIS_MAX_CLIP_PLANES]{};
 };
 
-/// How much detail a view gives up. An error counts by the angle that it subtends, so turning changes no level.
-struct Detail {
-    uint32_t size = sizeof(Detail);
-    /// The most error, in pixels at the centre of the view. Zero means 1.
-    float pixels{};
-    /// -32 to 32. Each step up doubles the error allowed, and the sizes at which LODs change.
-    float bias{};
-    /// The height that `pixels` is counted in. Zero means the viewport's. With dynamic resolution, fix it.
-    float reference_height{};
-    /// 0 to 1. An instance keeps its discrete LOD until it is this share further away than a coarser one needs.
-    float hysteresis{};
-    /// 0 to 1. Over this share of the distance after a discrete LOD begins, the finer one is drawn too: see
-    /// CULLIS_OUTPUT_FADES. It takes the place of `hysteresis`, except in meshes with meshlets, which never fade.
-    float fade{};
-    /// Experimental; 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight, so it is
-    /// coarser where a surface faces the eye than at silhouettes: by about one level at most. The cut has no cracks.
-    float cone_bias{};
-    uint32_t reserved{};
-};
-
-/// What makes a view a shadow view. It draws the instances that cast shadows. Without perspective it keeps those before
-/// its near plane too, which the host clamps onto it.
-struct Shadow {
-    uint32_t size = sizeof(Shadow);
-    ShadowFlags flags{};
-    /// The camera that sees the shadows. LODs and draw distances are as it would have them, and a caster is dropped if
-    /// its shadow cannot fall in that frustum. For a cascade, its near and far planes may be those of the slice. If
-    /// null, the light's own camera chooses the LODs.
-    const Camera* camera{};
-    /// How far from a point's own place in the shadow map the host's filter reads, in texels along either axis.
-    float filter_radius{};
-    /// How far the host moves a point before it looks it up, as with a normal offset, in world units.
-    float receiver_margin{};
-};
-
-/// One cull of a view.
-struct Cull {
-    uint32_t size = sizeof(Cull);
-    CullFlags flags{};
-    /// One, or an array of `camera_count`. With several, as for two eyes or one list for all lights, the outputs hold
-    /// what any of them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the first.
-    const Camera* camera{};
-    /// An array of 1 to CULLIS_MAX_OUTPUTS.
-    const Output* outputs{};
-    uint32_t output_count{};
-    Occlusion occlusion{};
-    /// An instance is drawn if it is on some layer that is not in this mask.
-    uint32_t skip_layers{};
-    /// Lossy unless zero: drops an instance whose box is under this many pixels both across and down.
-    float min_pixels{};
-    /// Lossy unless null, which draws every mesh at full detail.
-    const Detail* detail{};
-    /// Null unless it is a shadow view.
-    const Shadow* shadow{};
-    /// The spans, of up to 32 meshlets each, that the view has room to visit, and the meshlets that it can sort. Each
-    /// takes at most 60 bytes, or 130 with sorting, and no more are set aside than the scene can use. Zero means as
-    /// many as the largest meshlet output has entries, and at least 65,536; four times that with sorting. At most 2^24.
-    /// The statistics say if it was too few.
-    uint32_t meshlet_budget{};
-    /// At most CULLIS_MAX_CAMERAS. Zero means 1.
-    uint32_t camera_count{};
-
-    constexpr Cull& set_camera(Span<const Camera> values) {
-        camera = values.data();
-        camera_count = internal::count_of(values.size());
-        return *this;
-    }
-    constexpr Cull& set_outputs(Span<const Output> values) {
-        outputs = values.data();
-        output_count = internal::count_of(values.size());
-        return *this;
-    }
-};
-
 /// A depth image, which is only read. It must hold the camera's viewport, and last until the frame has finished.
 struct Depth {
     uint32_t size = sizeof(Depth);
@@ -1059,8 +1042,94 @@ struct Depth {
     /// `SHADER_READ_ONLY_OPTIMAL` for R32F. The host's barrier into it must make the depth visible to compute shaders.
     uint32_t layout{};
     /// Which of the cull's cameras it was drawn with.
-    uint32_t camera{};
+    uint32_t camera_index{};
     uint32_t reserved{};
+};
+
+/// How much detail a view gives up. An error counts by the angle that it subtends, so turning changes no level.
+struct Detail {
+    uint32_t size = sizeof(Detail);
+    /// The most error, in pixels at the centre of the view. Zero means 1.
+    float pixels{};
+    /// -32 to 32. Each step up doubles the error allowed, and the sizes at which LODs change.
+    float bias{};
+    /// The height that `pixels` is counted in. Zero means the viewport's. With dynamic resolution, fix it.
+    float reference_height{};
+    /// 0 to 1. An instance keeps its discrete LOD until it is this share further away than a coarser one needs.
+    float hysteresis{};
+    /// 0 to 1. Over this share of the distance after a discrete LOD begins, the finer one is drawn too: see
+    /// CULLIS_OUTPUT_FADES. It takes the place of `hysteresis`, except in meshes with meshlets, which never fade.
+    float fade{};
+    /// 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight, so it is coarser where a
+    /// surface faces the eye than at silhouettes: by about one level at most. The cut has no cracks.
+    float cone_bias{};
+    uint32_t reserved{};
+};
+
+/// What makes a view a shadow view. It draws the instances that cast shadows. Without perspective it keeps those before
+/// its near plane too, which the host clamps onto it.
+struct Shadow {
+    uint32_t size = sizeof(Shadow);
+    ShadowFlags flags{};
+    /// The camera that sees the shadows. LODs and draw distances are as it would have them, and a caster is dropped if
+    /// its shadow cannot fall in that frustum. For a cascade, its near and far planes may be those of the slice. If
+    /// null, the light's own camera chooses the LODs.
+    const Camera* viewer{};
+    /// How far from a point's own place in the shadow map the host's filter reads, in texels along either axis.
+    float filter_radius{};
+    /// How far the host moves a point before it looks it up, as with a normal offset, in world units.
+    float receiver_margin{};
+};
+
+/// One cull of a view. The same struct serves the frame's early and late stages.
+struct Cull {
+    uint32_t size = sizeof(Cull);
+    CullFlags flags{};
+    View* view{};
+    /// One, or `camera_count`. With several, as for two eyes or one list for all lights, the outputs hold what any of
+    /// them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the first.
+    const Camera* cameras{};
+    /// One, or `output_count`. Two-phase occlusion needs both phases: a CULLIS_LIST_EARLY output and a CULLIS_LIST_LATE
+    /// one, for the ordinary parts and likewise for the meshlets.
+    const Output* outputs{};
+    /// For the late stage: one, or `depth_count`, each drawn with the camera that it names. Null if occlusion is off,
+    /// or cullis_view_build_pyramid() has built every camera's pyramid since the early stage.
+    const Depth* depths{};
+    /// In these three, zero means 1.
+    uint32_t camera_count{};
+    uint32_t output_count{};
+    uint32_t depth_count{};
+    Occlusion occlusion{};
+    /// An instance is drawn if it is on some layer that is not in this mask.
+    uint32_t skip_layers{};
+    /// Lossy unless zero: drops an instance whose box is under this many pixels both across and down.
+    float min_pixels{};
+    /// The spans, of up to 32 meshlets each, that the view has room to visit, and the meshlets that it can sort. Each
+    /// takes at most 60 bytes, or 130 with sorting, and no more are set aside than the scene can use. Zero means as
+    /// many as the largest meshlet output has entries, and at least 65,536; four times that with sorting. At most 2^24.
+    /// The statistics say if it was too few.
+    uint32_t meshlet_budget{};
+    uint32_t reserved{};
+    /// Lossy unless null, which draws every mesh at full detail.
+    const Detail* detail{};
+    /// Null unless it is a shadow view.
+    const Shadow* shadow{};
+
+    constexpr Cull& set_cameras(Span<const Camera> values) {
+        cameras = values.data();
+        camera_count = internal::count_of(values.size());
+        return *this;
+    }
+    constexpr Cull& set_outputs(Span<const Output> values) {
+        outputs = values.data();
+        output_count = internal::count_of(values.size());
+        return *this;
+    }
+    constexpr Cull& set_depths(Span<const Depth> values) {
+        depths = values.data();
+        depth_count = internal::count_of(values.size());
+        return *this;
+    }
 };
 
 struct Access {
@@ -1075,12 +1144,16 @@ struct Access {
 /// frustum.
 struct Statistics {
     uint32_t size = sizeof(Statistics);
-    /// In the scene.
-    uint32_t instances{};
+    /// Bit n is set if output n had too little room, and so lacks some draws.
+    uint32_t overflowed{};
     /// The frame that the cull was in. Zero, as is all the rest, until a cull has finished.
     uint64_t frame{};
+    /// In the scene.
+    uint32_t instances{};
     /// Hidden, on no layer that the view draws, or kept out of it by their shadow flags.
     uint32_t rejected_layers{};
+    /// Outside their draw distances.
+    uint32_t rejected_distance{};
     /// Outside the frustum or a clip plane, or with a shadow that cannot be seen.
     uint32_t rejected_frustum{};
     /// Covering no sample, or under the pixel threshold.
@@ -1090,19 +1163,12 @@ struct Statistics {
     uint32_t drawn_late{};
     /// Left by the early stage to the late one, which drew or rejected each.
     uint32_t deferred{};
-    /// Bit n is set if output n had too little room, and so lacks some draws.
-    uint32_t overflowed{};
-    /// Scene data sent to the GPU in that frame.
-    uint64_t uploaded_bytes{};
-    /// GPU times in nanoseconds, if the frame had CULLIS_FRAME_TIMED.
-    uint64_t upload_ns{};
-    uint64_t early_ns{};
-    uint64_t pyramid_ns{};
-    uint64_t late_ns{};
-    /// Of the meshlet passes of both stages, which `early_ns` and `late_ns` leave out.
-    uint64_t meshlets_ns{};
-    /// The least sizes with which each output would have held its draws.
-    OutputSizes needed[CULLIS_MAX_OUTPUTS]{};
+    /// Instances that were read one by one. In a scene with cells, the rest were rejected with theirs.
+    uint32_t visited{};
+    /// Those of `rejected_occlusion` that were rejected with their cells.
+    uint32_t occluded_together{};
+    /// 1 if CULLIS_CULL_UNCHANGED took effect. The counts are then those of the cull whose result it is.
+    uint32_t reused{};
     uint32_t meshlets_drawn_early{};
     uint32_t meshlets_drawn_late{};
     /// Of the meshlets drawn, modulo 2^32.
@@ -1113,28 +1179,31 @@ struct Statistics {
     uint32_t meshlets_rejected_cone{};
     uint32_t meshlets_rejected_size{};
     uint32_t meshlets_rejected_occlusion{};
+    /// Meshlets under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may not be
+    /// in the cut. With `meshlets_rejected_occlusion`, it is what occlusion saved within the instances that were drawn.
+    uint32_t meshlets_occluded_together{};
     /// The `meshlet_budget` that the cull used. If that is more than it had, meshlets were lost, every meshlet output
     /// has its bit in `overflowed`, and this and their `needed` may be too low: grow them, and look again.
     uint32_t meshlet_budget_needed{};
-    /// Instances outside their draw distances.
-    uint32_t rejected_distance{};
-    /// What occlusion cost, if the frame was timed: the pyramids, and the late stage with its meshlet passes.
-    uint64_t occlusion_ns{};
     /// With CULLIS_CULL_WEIGH: of the instances that were drawn, and of those that two-phase occlusion hid, which is
     /// what it saved. Each counts whole and at full detail.
     uint64_t triangles_drawn{};
-    uint64_t triangles_hidden{};
-    /// Meshlets under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may not be
-    /// in the cut. With `meshlets_rejected_occlusion`, it is what occlusion saved within the instances that were drawn.
-    uint32_t meshlets_hidden_together{};
-    /// Instances that were read one by one. In a scene with cells, the rest were rejected with theirs.
-    uint32_t visited{};
-    /// Those of `rejected_occlusion` that were hidden with their cells.
-    uint32_t hidden_together{};
-    /// 1 if CULLIS_CULL_UNCHANGED took effect. The counts are then those of the cull whose result it is.
-    uint32_t reused{};
-    /// GPU time of fitting spheres and cells to what changed, which `upload_ns` leaves out.
+    uint64_t triangles_occluded{};
+    /// Scene data sent to the GPU in that frame.
+    uint64_t uploaded_bytes{};
+    /// GPU times in nanoseconds, if the frame had CULLIS_FRAME_TIMED.
+    uint64_t upload_ns{};
+    /// Of fitting spheres and cells to what changed, which `upload_ns` leaves out.
     uint64_t upkeep_ns{};
+    uint64_t early_ns{};
+    uint64_t pyramid_ns{};
+    uint64_t late_ns{};
+    /// Of the meshlet passes of both stages, which `early_ns` and `late_ns` leave out.
+    uint64_t meshlets_ns{};
+    /// What occlusion cost: the pyramids, and the late stage with its meshlet passes.
+    uint64_t occlusion_ns{};
+    /// The least sizes with which each output would have held its draws.
+    OutputSizes needed[CULLIS_MAX_OUTPUTS]{};
 };
 
 /// The fate of an instance in one cull, and the numbers that the tests compared.
@@ -1145,7 +1214,7 @@ struct Explanation {
     uint64_t frame{};
     ExplanationFlags flags{};
     /// The one of the cull's cameras that the numbers are for.
-    uint32_t camera{};
+    uint32_t camera_index{};
     /// From the eye to the instance's origin.
     float distance{};
     /// The plane that its bounds reach least far inside: left, right, top, bottom, far and near from 0 to 5, then the
@@ -1253,7 +1322,7 @@ struct Step {
     uint32_t resource_count{};
     uint32_t kernel{};
     /// Each from 1 to 65,535.
-    uint32_t groups[3]{};
+    uint32_t workgroups[3]{};
     ScopeFlags before{};
     ScopeFlags after{};
     uint32_t reserved{};
@@ -1354,12 +1423,12 @@ template <> struct Twin<Frame> { using type = cullis_frame; };
 template <> struct Twin<BuildAttribute> { using type = cullis_build_attribute; };
 template <> struct Twin<BuildDesc> { using type = cullis_build_desc; };
 template <> struct Twin<Meshlets> { using type = cullis_meshlets; };
+template <> struct Twin<BufferRange> { using type = cullis_buffer_range; };
 template <> struct Twin<Bounds> { using type = cullis_bounds; };
 template <> struct Twin<Part> { using type = cullis_part; };
 template <> struct Twin<Lod> { using type = cullis_lod; };
 template <> struct Twin<MeshDesc> { using type = cullis_mesh_desc; };
 template <> struct Twin<InstanceData> { using type = cullis_instance_data; };
-template <> struct Twin<BufferRange> { using type = cullis_buffer_range; };
 template <> struct Twin<Output> { using type = cullis_output; };
 template <> struct Twin<OutputSizes> { using type = cullis_output_sizes; };
 template <> struct Twin<Layout> { using type = cullis_layout; };
@@ -1368,10 +1437,10 @@ template <> struct Twin<Batch> { using type = cullis_batch; };
 template <> struct Twin<ViewDesc> { using type = cullis_view_desc; };
 template <> struct Twin<Viewport> { using type = cullis_viewport; };
 template <> struct Twin<Camera> { using type = cullis_camera; };
+template <> struct Twin<Depth> { using type = cullis_depth; };
 template <> struct Twin<Detail> { using type = cullis_detail; };
 template <> struct Twin<Shadow> { using type = cullis_shadow; };
 template <> struct Twin<Cull> { using type = cullis_cull; };
-template <> struct Twin<Depth> { using type = cullis_depth; };
 template <> struct Twin<Access> { using type = cullis_access; };
 template <> struct Twin<Statistics> { using type = cullis_statistics; };
 template <> struct Twin<Explanation> { using type = cullis_explanation; };

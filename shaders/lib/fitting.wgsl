@@ -1,4 +1,4 @@
-// An instance's world sphere, and the spans that need new ones. A slot may be in two; both then store the same value.
+// An instance's world sphere, and the runs that need new ones. A slot may be in two; both then store the same value.
 
 #include "instance.wgsl"
 #include "sphere.wgsl"
@@ -50,17 +50,17 @@ fn fit_instance(slot: u32, info: u32) -> Fit {
     return Fit(vec4(center, with_fit(radius + rounding, fit)), is_apart);
 }
 
-// The kernel has a function `refit`, which this calls with the index of a span, and a slot or place in it.
-fn refit_spans(threads: Stride) {
+// The kernel has a function `refit`, which this calls with the index of a run, and a slot or place in it.
+fn refit_runs(threads: Stride) {
     let shift = constants.team_shift;
     for (var i = threads.first >> shift; i < constants.count; i += threads.step >> shift) {
-        var span = i;
+        var run = i;
         if constants.everything == 0u {
-            span = indices.at[i];
+            run = indices.at[i];
         }
         let member = threads.first & ((1u << shift) - 1u);
-        if member <= span >> SPAN_SHIFT {
-            refit(i, (span & ((1u << SPAN_SHIFT) - 1u)) + member);
+        if member <= run >> RUN_SHIFT {
+            refit(i, (run & ((1u << RUN_SHIFT) - 1u)) + member);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! A device, and the frames recorded for it.
 
-use super::{Frame, engine::Engine};
+use super::{Frame, SelfTest, engine::Engine};
 use crate::{
-    backend::Backend,
-    chain::{self, Settings},
+    backend::{Backend, Commands},
+    chain::{self, Features, Settings},
     error::{Result, ensure, error},
     gpu::{MAX_FUSED_GROUPS, WIDE},
 };
@@ -23,6 +23,7 @@ pub struct ContextOptions {
     /// The host places the barriers around its own resources: see [`stage_accesses`](crate::stage_accesses).
     pub host_barriers: bool,
     /// Checks every plan's barriers against what its steps read and write. Slow; for testing the library.
+    #[doc(hidden)]
     pub check_plans: bool,
     /// If not zero, lowers the device's limit on the workgroups of a one-dimensional dispatch.
     pub max_workgroups: u32,
@@ -30,6 +31,8 @@ pub struct ContextOptions {
     pub max_binding_bytes: u64,
     /// The slots from which a scene keeps cells. Zero means 65,537, and `u32::MAX` never.
     pub cell_threshold: u32,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 /// What a context's device can do.
@@ -48,33 +51,8 @@ pub struct DeviceInfo {
     pub first_instance: bool,
     /// Frames can be timed.
     pub timestamps: bool,
-}
-
-/// Which pipelines to make beforehand, besides those that every cull needs.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Prewarm {
-    /// The pyramid and the late stage.
-    pub occlusion: bool,
-    /// The same, from multisampled depth.
-    pub multisampled: bool,
-    /// The compact forms.
-    pub compact: bool,
-    /// The choice of discrete LODs.
-    pub lods: bool,
-    /// The meshlet passes and forms.
-    pub meshlets: bool,
-    /// Calls with several views, and views with several cameras.
-    pub many_views: bool,
-    /// Stable order and depth order; with `meshlets`, of those too.
-    pub order: bool,
-    /// Gathered instances.
-    pub gathered: bool,
-    /// The visibility form.
-    pub visibility: bool,
-    /// Weighing, explanations and copies of the pyramid.
-    pub inspection: bool,
-    /// Scenes that are large enough to keep cells.
-    pub cells: bool,
+    /// What came of the newest self-test.
+    pub self_test: SelfTest,
 }
 
 /// The engine, until its context is dropped.
@@ -96,7 +74,6 @@ impl Shared {
 /// Calls that record, on any of its views, take turns.
 pub struct Context {
     pub(super) engine: Shared,
-    info: DeviceInfo,
 }
 
 impl Context {
@@ -115,22 +92,16 @@ impl Context {
             device.max_workgroups = device.max_workgroups.min(options.max_workgroups);
         }
         let tuned = device.runs_tuned_kernels && !options.plain_kernels;
-        let info = DeviceInfo {
-            name: backend.name().to_owned(),
-            max_instances: chain::capacity(&device).instances,
-            max_meshes: chain::capacity(&device).meshes,
-            tuned_kernels: tuned,
-            first_instance: device.first_instance,
-            timestamps: device.timestamps,
-        };
         let cell_threshold = if options.cell_threshold == 0 { CELL_THRESHOLD } else { options.cell_threshold };
-        let settings = Settings { device, tuned, host_barriers: options.host_barriers, cell_threshold };
+        let settings =
+            Settings { device, tuned, host_barriers: options.host_barriers, cell_threshold, is_self_test: false };
         let engine = Engine::new(backend, settings, options.check_plans);
-        Ok(Self { engine: Shared(Arc::new(Mutex::new(Some(engine)))), info })
+        Ok(Self { engine: Shared(Arc::new(Mutex::new(Some(engine)))) })
     }
 
-    pub(crate) fn with_backend<T>(&self, call: impl FnOnce(&mut dyn Backend) -> Result<T>) -> Result<T> {
-        self.engine.with(|engine| call(&mut *engine.backend))
+    /// Calls `call` with the backend, if it is of that type.
+    pub(crate) fn with_backend<B: Backend, T>(&self, call: impl FnOnce(Option<&mut B>) -> Result<T>) -> Result<T> {
+        self.engine.with(|engine| call((&mut *engine.backend as &mut dyn std::any::Any).downcast_mut()))
     }
 
     /// Takes in what the backend has received.
@@ -138,17 +109,37 @@ impl Context {
         self.engine.if_alive(Engine::retire);
     }
 
-    /// What the device can do.
-    pub fn info(&self) -> &DeviceInfo {
-        &self.info
+    /// What the device can do, and how it has fared in a self-test. It never waits.
+    pub fn info(&self) -> DeviceInfo {
+        let mut engine = self.engine.0.lock();
+        let engine = engine.as_mut().expect("only dropping the context takes its engine");
+        engine.retire();
+        let (device, most) = (engine.settings.device, chain::capacity(&engine.settings.device));
+        DeviceInfo {
+            name: engine.backend.name().to_owned(),
+            max_instances: most.instances,
+            max_meshes: most.meshes,
+            tuned_kernels: engine.settings.tuned,
+            first_instance: device.first_instance,
+            timestamps: device.timestamps,
+            self_test: engine.exam.state(),
+        }
     }
 
-    /// Makes pipelines now. Otherwise each is made by the first stage that needs it.
-    pub fn prewarm(&self, which: Prewarm) -> Result<()> {
+    /// Makes the pipelines that `features` use. Otherwise each is made by the first stage that needs it.
+    pub fn prewarm(&self, features: Features) -> Result<()> {
         self.engine.with(|engine| {
-            let mut kernels = engine.settings.kernels(which);
+            let mut kernels = engine.settings.kernels(features);
             kernels.try_for_each(|kernel| engine.backend.prewarm(kernel))
         })
+    }
+
+    /// Records, in the open frame, culls of a known scene with the kernels that `features` use.
+    ///
+    /// Once the frame has finished, [`Context::info`] has the verdict. If the tuned kernels were wrong, the frames that
+    /// begin from then on run the plain ones.
+    pub fn self_test<'a>(&self, features: Features, commands: impl Into<Commands<'a>>) -> Result<()> {
+        self.engine.with(|engine| engine.self_test(features, commands.into()))
     }
 
     /// Opens a frame, and returns its number. Stages are recorded between this and [`Context::end_frame`].
@@ -167,7 +158,7 @@ impl Context {
         self.engine.with(Engine::abandon_frame)
     }
 
-    /// Says that the GPU has finished every frame up to `finished`, without beginning another.
+    /// Says that the GPU has finished every frame up to `finished`.
     pub fn frames_finished(&self, finished: u64) -> Result<()> {
         self.engine.with(|engine| engine.frames.finish(finished).map(|()| engine.retire()))
     }
@@ -182,6 +173,6 @@ impl Drop for Context {
 
 impl std::fmt::Debug for Context {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Context").field("info", &self.info).finish_non_exhaustive()
+        formatter.debug_struct("Context").finish_non_exhaustive()
     }
 }

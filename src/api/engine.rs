@@ -4,10 +4,11 @@ use super::{
     findings::Findings,
     frames::{Frame, Frames},
     receipts::{Awaited, Receipts},
+    self_test::{Exam, SelfTest},
 };
 use crate::{
     backend::{Backend, Commands},
-    chain::{Lane, Planner, Report, Resident, SceneBuffers, Settings, Tables, ViewState},
+    chain::{Features, Lane, Planner, Report, Resident, SceneBuffers, Settings, Tables, ViewState},
     error::{Result, ensure, error},
     ids::Table,
     plan::{BufferId, Plan, Region, hazards},
@@ -19,7 +20,7 @@ use std::sync::Arc;
 #[derive(Debug, Default)]
 pub(super) struct SceneEntry {
     /// Where the scene's own handle puts its commits.
-    pub newest: Arc<Mutex<Commit>>,
+    newest: Arc<Mutex<Commit>>,
     /// What the open frame sees. Its changes stay until the next frame begins, in case this one is abandoned.
     pub seen: Commit,
     seen_in: u64,
@@ -31,6 +32,14 @@ pub(super) struct SceneEntry {
     /// The buffers that hold the scene if the newest frame is abandoned.
     settled: Option<SceneBuffers>,
     tables: Tables,
+    /// The bounds on the GPU cannot be trusted.
+    needs_refit: bool,
+}
+
+impl SceneEntry {
+    pub fn new(newest: Arc<Mutex<Commit>>) -> Self {
+        Self { newest, ..Self::default() }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -45,8 +54,9 @@ pub(super) struct Engine {
     pub backend: Box<dyn Backend>,
     pub settings: Settings,
     pub frames: Frames,
-    pub scenes: Table<SceneEntry>,
-    pub views: Table<ViewEntry>,
+    pub scenes: Table<Box<SceneEntry>>,
+    pub views: Table<Box<ViewEntry>>,
+    pub exam: Exam,
     checks_plans: bool,
     plan: Plan,
     /// Kept for their storage.
@@ -65,6 +75,7 @@ impl Engine {
             frames: Frames::default(),
             scenes: Table::new("scene"),
             views: Table::new("view"),
+            exam: Exam::default(),
             checks_plans,
             plan: Plan::default(),
             lanes: Vec::new(),
@@ -85,6 +96,7 @@ impl Engine {
             }
         }
         self.retire();
+        self.heed_self_test();
         self.backend.begin_frame(number);
         self.plan.timed = frame.timed && self.settings.device.timestamps;
         Ok(number)
@@ -94,7 +106,7 @@ impl Engine {
         self.frames.open()?;
         // A view whose scene has been destroyed can record nothing more, and so owes nothing.
         let mut owes_late =
-            |view: &mut ViewEntry| view.state.awaits_late() && self.scenes.find_mut(view.scene).is_some();
+            |view: &mut Box<ViewEntry>| view.state.awaits_late() && self.scenes.find_mut(view.scene).is_some();
         ensure!(
             !self.touched_views.iter().any(|&id| self.views.find_mut(id).is_some_and(&mut owes_late)),
             InvalidState,
@@ -108,6 +120,7 @@ impl Engine {
     pub fn abandon_frame(&mut self) -> Result<()> {
         let number = self.frames.abandon()?;
         self.backend.abandon_frame();
+        self.exam.abandon(number);
         while self.receipts.awaited.pop_back_if(|awaited| awaited.frame == number).is_some() {}
         for id in self.touched_scenes.drain(..) {
             if let Some(scene) = self.scenes.find_mut(id) {
@@ -125,10 +138,37 @@ impl Engine {
     pub fn retire(&mut self) {
         let mut newest = 0;
         self.backend.retire(self.frames.finished, self.frames.ended(), &mut |receipt| {
+            self.exam.accept(&receipt);
             newest = self.receipts.accept(&receipt, &mut self.scenes, &mut self.views);
         });
         // On the library's own device a frame runs as it is recorded, and may still be abandoned after that.
         self.frames.mark_finished(newest.min(self.frames.newest.saturating_sub(1)));
+        if !self.frames.is_open() {
+            self.heed_self_test();
+        }
+    }
+
+    /// Only between one frame's stages and the next's. What the tuned kernels left in a view may be wrong.
+    fn heed_self_test(&mut self) {
+        if self.exam.distrusts_tuned && std::mem::take(&mut self.settings.tuned) {
+            self.views.values_mut().for_each(|view| view.state.abandon());
+            self.scenes.values_mut().for_each(|scene| scene.needs_refit = true);
+        }
+    }
+
+    pub fn self_test(&mut self, features: Features, commands: Commands<'_>) -> Result<()> {
+        let frame = self.frames.open()?;
+        ensure!(self.exam.state() != SelfTest::Pending, InvalidState, "the last self-test's frame has not finished");
+        // It has more passes than a plan can time, and needs more storage than the usual plan should keep.
+        let mut plan = self.plan.fork();
+        let answers = self.settings.self_test(&mut plan, features)?;
+        self.plan.join(&plan);
+        let ticket = self.receipts.last_ticket + 1;
+        run(&mut *self.backend, &plan, self.checks_plans.then_some(false), ticket, commands)?;
+        self.receipts.last_ticket = ticket;
+        self.receipts.awaited.push_back(Awaited { ticket, frame, ..Awaited::default() });
+        self.exam.begin(frame, ticket, self.settings.tuned, answers);
+        Ok(())
     }
 
     /// Runs `call` with the scene as the open frame sees it: the commit that was newest at the frame's first such call
@@ -139,6 +179,7 @@ impl Engine {
             self.scenes.find_mut(id).ok_or_else(|| error!(InvalidState, "the view's scene has been destroyed"))?;
         if scene.seen_in != frame {
             scene.seen.absorb(&mut scene.newest.lock())?;
+            scene.seen.refit_everything |= std::mem::take(&mut scene.needs_refit);
         }
         let value = call(self)?;
         self.scenes.get_mut(id)?.seen_in = frame;
@@ -188,12 +229,9 @@ impl Engine {
             Resident { summary: &scene.seen.summary, buffers: &buffers, tables: &tables },
             frame,
         )?;
-        if self.checks_plans {
-            hazards::check(&self.plan, !self.settings.host_barriers)
-                .unwrap_or_else(|hazard| panic!("a plan has a hazard: {hazard}"));
-        }
-        let ticket = self.receipts.last_ticket + 1;
-        self.backend.run(&self.plan, ticket, commands)?;
+        let (ticket, check) =
+            (self.receipts.last_ticket + 1, self.checks_plans.then_some(!self.settings.host_barriers));
+        run(&mut *self.backend, &self.plan, check, ticket, commands)?;
 
         let instances = scene.seen.summary.instance_count;
         self.receipts.last_ticket = ticket;
@@ -222,7 +260,7 @@ impl Engine {
         if let Ok(scene) = self.scenes.remove(id) {
             release_unshared(&mut *self.backend, scene.settled, scene.buffers);
             release_unshared(&mut *self.backend, scene.buffers, None);
-            release(&mut *self.backend, scene.tables.buffers.into_iter().chain([scene.tables.spans]).flatten());
+            release(&mut *self.backend, scene.tables.all());
         }
     }
 
@@ -231,6 +269,15 @@ impl Engine {
             release(&mut *self.backend, view.state.buffers());
         }
     }
+}
+
+/// `check` is given if the barriers are to be checked, and says whether they order the host's buffers.
+fn run(backend: &mut dyn Backend, plan: &Plan, check: Option<bool>, ticket: u64, commands: Commands<'_>) -> Result<()> {
+    plan.depths.iter().try_for_each(|depth| backend.check_depth(depth))?;
+    if let Some(Err(hazard)) = check.map(|guards_host| hazards::check(plan, guards_host)) {
+        panic!("a plan has a hazard: {hazard}");
+    }
+    backend.run(plan, ticket, commands)
 }
 
 /// Releases the buffers of `old` that `kept` does not have too.

@@ -5,18 +5,18 @@ use std::collections::VecDeque;
 
 /// A frame that is about to be recorded.
 ///
-/// On a host's Vulkan device, memory is reused and statistics arrive when `finished` or `latency` shows that a frame
-/// has finished. wgpu can tell by itself, and needs neither.
+/// On a host's Vulkan device, memory is reused and statistics arrive when `latency` or
+/// [`frames_finished`](super::Context::frames_finished) shows that a frame has finished. wgpu can tell by itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Frame {
     /// Greater than the last frame's. Zero takes the next number; the first is 1.
     pub number: u64,
-    /// The GPU has finished every frame up to this one.
-    pub finished: u64,
     /// If not zero: at most this many submitted frames are unfinished once this one is submitted.
     pub latency: u32,
     /// Measures the GPU time of each pass, if the device can.
     pub timed: bool,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,16 +43,10 @@ impl Frames {
         ensure!(self.state != State::Open, InvalidState, "frame {newest} is still open; end or abandon it first");
         let number = if frame.number == 0 { newest.saturating_add(1) } else { frame.number };
         ensure!(number > newest, InvalidArgument, "frame.number is {number}; it must be above the last, {newest}");
-        let finished = frame.finished;
-        ensure!(
-            finished < number,
-            InvalidArgument,
-            "frame.finished is {finished}; it must be below this frame, {number}"
-        );
 
         // Abandoned frames are not in the list, so they never make an earlier one look finished.
         let implied = self.in_flight.len().checked_sub(frame.latency as usize).and_then(|at| self.in_flight.get(at));
-        self.mark_finished(finished.max(implied.copied().unwrap_or(0)));
+        self.mark_finished(implied.copied().unwrap_or(0));
         (self.newest, self.state) = (number, State::Open);
         self.in_flight.push_back(number);
         Ok(number)
@@ -84,13 +78,14 @@ impl Frames {
     }
 
     pub fn finish(&mut self, finished: u64) -> Result<()> {
-        let ended = self.ended();
+        let (ended, open) = (self.ended(), self.newest);
         ensure!(
-            finished <= ended,
+            finished <= ended || !self.is_open(),
             InvalidArgument,
-            "finished is {finished}, but the newest frame that has ended is {ended}"
+            "finished is {finished}, but frame {open} is still open"
         );
-        self.mark_finished(finished);
+        // A host that counts frames of its own may have finished some in which it began none here.
+        self.mark_finished(finished.min(ended));
         Ok(())
     }
 

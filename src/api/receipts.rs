@@ -3,16 +3,17 @@
 use super::engine::{SceneEntry, ViewEntry};
 use crate::{
     backend::Receipt,
-    chain::{Gathered, Pass, Report, Statistics},
+    chain::{Pass, Received, Report, Statistics},
     ids::Table,
 };
 use std::collections::VecDeque;
 
 /// A plan that has been recorded, for one of its views.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Awaited {
     pub ticket: u64,
     pub frame: u64,
+    /// Zero for the self-test.
     pub scene: u64,
     /// Zero for an upload by itself.
     pub view: u64,
@@ -32,8 +33,8 @@ impl Receipts {
     pub fn accept(
         &mut self,
         receipt: &Receipt<'_>,
-        scenes: &mut Table<SceneEntry>,
-        views: &mut Table<ViewEntry>,
+        scenes: &mut Table<Box<SceneEntry>>,
+        views: &mut Table<Box<ViewEntry>>,
     ) -> u64 {
         // Receipts come in order, so any that were passed over are lost.
         while self.awaited.pop_front_if(|awaited| awaited.ticket < receipt.ticket).is_some() {}
@@ -41,7 +42,7 @@ impl Receipts {
         while let Some(awaited) = self.awaited.pop_front_if(|awaited| awaited.ticket == receipt.ticket) {
             frame = awaited.frame;
             if let Some((scene, readback)) = scenes.find_mut(awaited.scene).zip(receipt.readback) {
-                awaited.deliver(readback, receipt.nanoseconds, scene, views.find_mut(awaited.view));
+                awaited.deliver(readback, receipt.nanoseconds, scene, views.find_mut(awaited.view).map(|it| &mut **it));
             }
         }
         frame
@@ -55,16 +56,16 @@ impl Awaited {
             scene.upload_time = (frame, [Pass::Upload, Pass::Upkeep].map(|pass| report.time(pass, nanoseconds)));
         }
         let Some(ViewEntry { findings, .. }) = view else { return };
-        let gathered = &mut findings.gathered;
+        let received = &mut findings.received;
         if report.passes.contains(&Pass::Early) {
             let [upload_ns, upkeep_ns] = if scene.upload_time.0 == frame { scene.upload_time.1 } else { [0; 2] };
             let statistics =
                 Statistics { frame, instances, uploaded_bytes, upload_ns, upkeep_ns, ..Statistics::default() };
-            *gathered =
-                Gathered { statistics, visibility: std::mem::take(&mut gathered.visibility), ..Gathered::default() };
+            *received =
+                Received { statistics, visibility: std::mem::take(&mut received.visibility), ..Received::default() };
         }
-        if gathered.statistics.frame == frame {
-            report.read(readback, nanoseconds, gathered);
+        if received.statistics.frame == frame {
+            report.read(readback, nanoseconds, received);
             findings.publish();
         }
     }

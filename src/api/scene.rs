@@ -1,24 +1,27 @@
 //! A scene's handle.
 
-use super::{Context, context::Shared, engine::SceneEntry};
+use super::{Context, engine::Engine, home::Home};
 use crate::{
-    Commands,
-    chain::{BufferRange, Output, OutputLayout, capacity},
+    backend::Commands,
+    chain::{Output, OutputLayout, capacity},
     error::{Result, error},
     ids::{GroupMapId, InstanceId, MeshId},
-    plan::BufferId,
+    plan::{BufferId, BufferRange},
     scene::{Commit, Draft, Field, GroupFlags, InstanceData, MeshDesc, Selection},
 };
 use parking_lot::Mutex;
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU32, Ordering::Relaxed},
+};
 
 /// Meshes and their instances.
 ///
 /// Any thread may edit it at any time. Each call takes effect whole, at the next [`Scene::commit`].
 pub struct Scene {
-    pub(super) engine: Shared,
-    pub(super) id: u64,
-    max_meshlet_rows: u32,
+    pub(super) home: Arc<Mutex<Home>>,
+    /// So that a mesh which is too large is refused before the work, and without a lock.
+    max_meshlet_rows: AtomicU32,
     pub(super) draft: Arc<Mutex<Draft>>,
     newest: Arc<Mutex<Commit>>,
 }
@@ -26,17 +29,35 @@ pub struct Scene {
 impl Scene {
     /// An empty scene.
     pub fn new(context: &Context) -> Result<Self> {
-        let entry = SceneEntry::default();
-        let newest = entry.newest.clone();
-        let (id, settings) = context.engine.with(|engine| Ok((engine.scenes.insert(entry), engine.settings)))?;
+        let newest = Arc::default();
+        let (home, settings) = Home::new(&context.engine, &newest)?;
         let most = capacity(&settings.device);
         Ok(Self {
-            engine: context.engine.clone(),
-            id,
-            max_meshlet_rows: most.meshlet_rows,
+            home: Arc::new(Mutex::new(home)),
+            max_meshlet_rows: most.meshlet_rows.into(),
             draft: Arc::new(Mutex::new(Draft::new(most, settings.cell_threshold))),
             newest,
         })
+    }
+
+    /// Moves the scene and its views to another context, as after a lost device. The old one may have been dropped.
+    ///
+    /// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The
+    /// views lose their history and their statistics.
+    pub fn attach(&self, context: &Context) -> Result<()> {
+        self.home.lock().move_to(&context.engine, &self.newest, |settings| {
+            let (mut draft, most) = (self.draft.lock(), capacity(&settings.device));
+            let mut whole = Commit::default();
+            whole.absorb(draft.commit_whole(most, settings.cell_threshold)?)?;
+            *self.newest.lock() = whole;
+            self.max_meshlet_rows.store(most.meshlet_rows, Relaxed);
+            Ok(())
+        })
+    }
+
+    fn with_engine<T>(&self, call: impl FnOnce(&mut Engine, u64) -> Result<T>) -> Result<T> {
+        let home = self.home.lock();
+        home.engine.with(|engine| call(engine, home.scene))
     }
 
     /// Makes room on the CPU now, and on the GPU at the upload after the next commit.
@@ -46,13 +67,13 @@ impl Scene {
 
     /// Adds a mesh. Other edits do not wait while its meshlets are checked and sorted.
     pub fn create_mesh(&self, desc: &MeshDesc<'_>) -> Result<MeshId> {
-        let new = desc.prepare(self.max_meshlet_rows)?;
+        let new = desc.prepare(self.max_meshlet_rows.load(Relaxed))?;
         self.draft.lock().create_mesh(new)
     }
 
     /// Changes a mesh, for all its instances.
     pub fn replace_mesh(&self, mesh: MeshId, desc: &MeshDesc<'_>) -> Result<()> {
-        let new = desc.prepare(self.max_meshlet_rows)?;
+        let new = desc.prepare(self.max_meshlet_rows.load(Relaxed))?;
         self.draft.lock().replace_mesh(mesh, new)
     }
 
@@ -104,9 +125,9 @@ impl Scene {
     /// Its buffers do not matter, but in the meshlet forms the ranges depend on the sizes that it lends.
     pub fn layout(&self, output: &Output) -> Result<OutputLayout> {
         let layout_of = |commit: &Commit| OutputLayout::new(&commit.summary, output);
-        self.engine.with(|engine| {
+        self.with_engine(|engine, id| {
             if engine.frames.is_open() {
-                engine.with_commit(self.id, |engine| layout_of(&engine.scenes.get(self.id)?.seen))
+                engine.with_commit(id, |engine| layout_of(&engine.scenes.get(id)?.seen))
             } else {
                 layout_of(&self.newest.lock())
             }
@@ -115,7 +136,7 @@ impl Scene {
 
     /// Records the upload by itself. Otherwise the frame's first early stage does.
     pub fn upload<'a>(&self, commands: impl Into<Commands<'a>>) -> Result<()> {
-        self.engine.with(|engine| engine.record(self.id, &[], commands.into(), |_, _, _, _| Ok(())))
+        self.with_engine(|engine, id| engine.record(id, &[], commands.into(), |_, _, _, _| Ok(())))
     }
 
     /// The transforms on the GPU, for the host's shaders to read: three rows of four floats a slot.
@@ -132,8 +153,8 @@ impl Scene {
     }
 
     fn column(&self, field: Field) -> Result<BufferRange> {
-        self.engine.with(|engine| {
-            let (frame, scene) = (engine.frames.open()?, engine.scenes.get(self.id)?);
+        self.with_engine(|engine, id| {
+            let (frame, scene) = (engine.frames.open()?, engine.scenes.get(id)?);
             let buffers = scene.buffers.filter(|_| scene.uploaded_in == frame);
             let buffers =
                 buffers.ok_or_else(|| error!(InvalidState, "the scene has not been uploaded in frame {frame}"))?;
@@ -148,7 +169,7 @@ impl Scene {
 
 impl Drop for Scene {
     fn drop(&mut self) {
-        self.engine.if_alive(|engine| engine.remove_scene(self.id));
+        self.home.lock().remove_scene();
     }
 }
 

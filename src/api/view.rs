@@ -1,18 +1,14 @@
 //! A view's handle.
 
-use super::{
-    Scene,
-    context::Shared,
-    engine::{Engine, ViewEntry},
-};
+use super::{Scene, engine::Engine, home::Home};
 use crate::{
-    Commands,
-    chain::{BufferRange, Cull, Explanation, PyramidLevel, Statistics, ViewState, about_view},
+    backend::Commands,
+    chain::{Cull, Explanation, PyramidLevel, Statistics},
     error::{Result, ensure, error},
     ids::InstanceId,
     limits::{MAX_DEPTH_SIZE, MAX_OUTPUTS, MAX_VIEWS},
+    plan::{BufferRange, Depth},
     scene::Draft,
-    view::Depth,
 };
 use arrayvec::ArrayVec;
 use parking_lot::Mutex;
@@ -25,19 +21,20 @@ pub struct ViewDesc {
     pub max_width: u32,
     /// The tallest that the viewport will be, if known.
     pub max_height: u32,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 /// One camera's look at a scene over time: its pyramid, its survivors and its statistics.
 pub struct View {
-    engine: Shared,
-    id: u64,
-    scene: u64,
+    home: Arc<Mutex<Home>>,
+    key: u64,
     draft: Weak<Mutex<Draft>>,
 }
 
 impl View {
     /// A view with no history.
-    pub fn new(scene: &Scene, &ViewDesc { max_width, max_height }: &ViewDesc) -> Result<Self> {
+    pub fn new(scene: &Scene, &ViewDesc { max_width, max_height, .. }: &ViewDesc) -> Result<Self> {
         ensure!(
             max_width.max(max_height) <= MAX_DEPTH_SIZE,
             Limit,
@@ -45,9 +42,8 @@ impl View {
         );
         // A viewport at a fractional offset touches one more pixel.
         let room = [max_width, max_height].map(|size| if size == 0 { 0 } else { (size + 1).min(MAX_DEPTH_SIZE) });
-        let entry = ViewEntry { scene: scene.id, state: ViewState::new(room), ..ViewEntry::default() };
-        let id = scene.engine.with(|engine| Ok(engine.views.insert(entry)))?;
-        Ok(Self { engine: scene.engine.clone(), id, scene: scene.id, draft: Arc::downgrade(&scene.draft) })
+        let key = scene.home.lock().add_view(room)?;
+        Ok(Self { home: scene.home.clone(), key, draft: Arc::downgrade(&scene.draft) })
     }
 
     /// Records the early stage, after the scene's upload if this frame has not had it.
@@ -66,47 +62,57 @@ impl View {
         culls: &[Cull<'_>],
         commands: impl Into<Commands<'a>>,
     ) -> Result<()> {
-        let ids = ids_of(views)?;
-        ensure!(culls.len() == ids.len(), InvalidArgument, "culls holds {}, and views {}", culls.len(), ids.len());
-        views[0].engine.with(|engine| {
+        with_engine(views, |engine, scene, ids| {
+            ensure!(culls.len() == ids.len(), InvalidArgument, "culls holds {}, and views {}", culls.len(), ids.len());
             for (index, cull) in culls.iter().enumerate() {
-                check_buffers(engine, cull).map_err(|error| about_view(error, index, culls.len()))?;
+                check_buffers(engine, cull).map_err(|error| error.about_view(index, culls.len()))?;
             }
-            engine.record(views[0].scene, &ids, commands.into(), |planner, lanes, scene, frame| {
+            engine.record(scene, ids, commands.into(), |planner, lanes, scene, frame| {
                 planner.cull_early(lanes, scene, frame, culls)
             })
         })
-    }
-
-    /// The late stage of several views of one scene, whose pyramids have been built.
-    pub fn cull_late_together<'a>(views: &[&Self], commands: impl Into<Commands<'a>>) -> Result<()> {
-        let ids = ids_of(views)?;
-        views[0].engine.with(|engine| {
-            engine.record(views[0].scene, &ids, commands.into(), |planner, lanes, scene, frame| {
-                planner.cull_late(lanes, scene, frame)
-            })
-        })
-    }
-
-    /// Records a build of the pyramid, from depth that was drawn with this frame's camera.
-    ///
-    /// It may be called again after the late draws, to leave the next frame a fuller history.
-    pub fn build_pyramid<'a>(&self, depth: &Depth, commands: impl Into<Commands<'a>>) -> Result<()> {
-        self.record_with_depth(Some(depth), false, commands.into())
     }
 
     /// Records the late stage, after a build of the pyramid if `depth` is given.
     ///
     /// It fills the outputs that hold late survivors.
     pub fn cull_late<'a>(&self, depth: Option<&Depth>, commands: impl Into<Commands<'a>>) -> Result<()> {
-        self.record_with_depth(depth, true, commands.into())
+        Self::cull_late_together(&[self], &[depth.map_or(&[], std::slice::from_ref)], commands)
+    }
+
+    /// The late stage of several views of one scene, after builds of the pyramids that `depths` gives for the view at
+    /// each index. It may be empty, if all have been built.
+    pub fn cull_late_together<'a>(
+        views: &[&Self],
+        depths: &[&[Depth]],
+        commands: impl Into<Commands<'a>>,
+    ) -> Result<()> {
+        with_engine(views, |engine, scene, ids| {
+            let count = depths.len();
+            ensure!(count == 0 || count == ids.len(), InvalidArgument, "depths holds {count}, and views {}", ids.len());
+            engine.record(scene, ids, commands.into(), |planner, lanes, scene, frame| {
+                planner.pyramids(lanes, frame, depths)?;
+                planner.cull_late(lanes, scene, frame)
+            })
+        })
+    }
+
+    /// Records a build of the pyramid by itself, from depth that was drawn with this frame's camera.
+    ///
+    /// It may be called again after the late draws, to leave the next frame a fuller history.
+    pub fn build_pyramid<'a>(&self, depth: &Depth, commands: impl Into<Commands<'a>>) -> Result<()> {
+        with_engine(&[self], |engine, scene, ids| {
+            engine.record(scene, ids, commands.into(), |planner, lanes, _, frame| {
+                planner.pyramids(lanes, frame, &[std::slice::from_ref(depth)])
+            })
+        })
     }
 
     /// The newest cull that the GPU is known to have finished. It never waits.
     pub fn statistics(&self) -> Result<Option<Statistics>> {
-        self.engine.with(|engine| {
+        with_engine(&[self], |engine, _, ids| {
             engine.retire();
-            Ok(engine.views.get(self.id)?.findings.statistics)
+            Ok(engine.views.get(ids[0])?.findings.statistics)
         })
     }
 
@@ -114,9 +120,9 @@ impl View {
     ///
     /// The context is locked meanwhile, so `read` must not call into it.
     pub fn visibility<T>(&self, read: impl FnOnce(u64, &[u32]) -> T) -> Result<Option<T>> {
-        self.engine.with(|engine| {
+        with_engine(&[self], |engine, _, ids| {
             engine.retire();
-            let (frame, words) = &engine.views.get(self.id)?.findings.gathered.visibility;
+            let (frame, words) = &engine.views.get(ids[0])?.findings.received.visibility;
             Ok((*frame != 0).then(|| read(*frame, words)))
         })
     }
@@ -131,9 +137,9 @@ impl View {
                 self.draft.upgrade().ok_or_else(|| error!(InvalidState, "the view's scene has been destroyed"))?;
             draft.lock().check_instance(id)?;
         }
-        self.engine.with(|engine| {
+        with_engine(&[self], |engine, _, ids| {
             engine.retire();
-            let view = engine.views.get_mut(self.id)?;
+            let view = engine.views.get_mut(ids[0])?;
             view.state.watched = instance;
             Ok(view.findings.explanation.filter(|it| Some(it.instance) == instance))
         })
@@ -149,48 +155,35 @@ impl View {
         commands: impl Into<Commands<'a>>,
     ) -> Result<PyramidLevel> {
         let mut found = PyramidLevel::default();
-        self.engine.with(|engine| {
+        with_engine(&[self], |engine, scene, ids| {
             if to.buffer != 0 {
                 engine.backend.check_range(&to).map_err(|error| error.about("range"))?;
             }
-            engine.record(self.scene, &[self.id], commands.into(), |planner, lanes, _, _| {
+            engine.record(scene, ids, commands.into(), |planner, lanes, _, _| {
                 planner.copy_pyramid(&lanes[0].state, camera, level, to).map(|level| found = level)
             })
         })?;
         Ok(found)
     }
-
-    fn record_with_depth(&self, depth: Option<&Depth>, late: bool, commands: Commands<'_>) -> Result<()> {
-        self.engine.with(|engine| {
-            // It matters only if the depth is used: an empty view has no image to give.
-            let image_check = depth.map_or(Ok(()), |depth| engine.backend.check_depth(depth));
-            engine.record(self.scene, &[self.id], commands, |planner, lanes, scene, frame| {
-                if let Some(depth) = depth {
-                    planner.pyramid(&mut lanes[0].state, frame, depth)?;
-                    planner.plan.depth.map_or(Ok(()), |_| image_check)?;
-                }
-                if late { planner.cull_late(lanes, scene, frame) } else { Ok(()) }
-            })
-        })
-    }
 }
 
-fn ids_of(views: &[&View]) -> Result<ArrayVec<u64, MAX_VIEWS>> {
+/// Calls `call` with the ids that the engine has for the views' scene, and for each of them.
+fn with_engine<T>(views: &[&View], call: impl FnOnce(&mut Engine, u64, &[u64]) -> Result<T>) -> Result<T> {
     ensure!(!views.is_empty(), InvalidArgument, "views is empty; a call needs at least one");
     ensure!(views.len() <= MAX_VIEWS, Limit, "views holds {}; a call takes at most {MAX_VIEWS}", views.len());
-    let mut ids = ArrayVec::new();
+    let (home, mut ids) = (views[0].home.lock(), ArrayVec::<_, MAX_VIEWS>::new());
     for (index, view) in views.iter().enumerate() {
         ensure!(
-            view.draft.ptr_eq(&views[0].draft),
+            Arc::ptr_eq(&view.home, &views[0].home),
             InvalidArgument,
-            "views[{index}] is of another scene than views[0]"
+            "view {index} is of another scene than view 0"
         );
-        if let Some(earlier) = ids.iter().position(|&id| id == view.id) {
-            return Err(error!(InvalidArgument, "views[{index}] repeats views[{earlier}]; a call culls a view once"));
+        if let Some(earlier) = views[..index].iter().position(|other| other.key == view.key) {
+            return Err(error!(InvalidArgument, "view {index} repeats view {earlier}; a call culls a view once"));
         }
-        ids.push(view.id);
+        ids.push(home.view(view.key)?);
     }
-    Ok(ids)
+    home.engine.with(|engine| call(engine, home.scene, &ids))
 }
 
 fn check_buffers(engine: &Engine, cull: &Cull<'_>) -> Result<()> {
@@ -204,7 +197,7 @@ fn check_buffers(engine: &Engine, cull: &Cull<'_>) -> Result<()> {
 
 impl Drop for View {
     fn drop(&mut self) {
-        self.engine.if_alive(|engine| engine.remove_view(self.id));
+        self.home.lock().remove_view(self.key);
     }
 }
 

@@ -7,10 +7,9 @@ pub(crate) mod vulkan;
 pub(crate) mod wgpu;
 
 use crate::{
-    BufferRange, Depth,
     error::{Result, ensure},
     gpu::{NARROW, WIDE},
-    plan::{BufferId, Capabilities, Kernel, Plan},
+    plan::{BufferId, BufferRange, Capabilities, Depth, Kernel, Plan},
 };
 use std::{any::Any, marker::PhantomData};
 
@@ -117,3 +116,6 @@ fn check_limits(invocations: u32, storage_buffers: u32) -> Result<()> {
 fn runs_tuned_kernels(vendor: u32, max_invocations: u32, workgroup_memory: u32) -> bool {
     vendor != APPLE && max_invocations >= WIDE && workgroup_memory >= TUNED_WORKGROUP_MEMORY
 }
+
+/// What every stage says once its device is known to be lost.
+const LOST: &str = "the device has been lost; make a context on a new one, and attach the scenes to that";

@@ -5,6 +5,7 @@ use crate::{LodGroup, Meshlet, Meshlets};
 
 /// Plain arrays, which the host can keep and import later. Each is as in [`Meshlets`].
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct BuiltMeshlets {
     /// The meshlets of every level.
     pub meshlets: Vec<Meshlet>,

@@ -4,7 +4,7 @@ use super::cluster::Limits;
 use crate::{
     Strided,
     error::{Result, ensure},
-    limits::{MAX_MESHLET_TRIANGLES, MAX_MESHLETS, MAX_SCALE},
+    limits::{MAX_MESHLET_TRIANGLES, MAX_MESHLET_VERTICES, MAX_MESHLETS, MAX_SCALE},
 };
 
 /// Something that a vertex has beside its position, such as a normal or texture coordinates.
@@ -20,6 +20,8 @@ pub struct BuildAttribute<'a> {
     pub weight: f32,
     /// Where vertices at one position differ in it, the seam stays a seam. Texture coordinates need this.
     pub keep_seams: bool,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 /// A mesh to split into meshlets. Vertices that no index names are not read.
@@ -41,6 +43,8 @@ pub struct BuildDesc<'a> {
     pub clockwise: bool,
     /// With `lod`: open edges stay as they are at every level, so that parts or tiles that meet there stay joined.
     pub lock_border: bool,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 impl BuildAttribute<'_> {
@@ -78,13 +82,18 @@ impl BuildDesc<'_> {
 
     pub(super) fn check(&self) -> Result<Limits> {
         let triangles = if self.max_triangles == 0 { 64 } else { self.max_triangles };
-        let vertices = if self.max_vertices == 0 { triangles.clamp(64, 256) } else { self.max_vertices };
+        let vertices =
+            if self.max_vertices == 0 { triangles.clamp(64, MAX_MESHLET_VERTICES) } else { self.max_vertices };
         ensure!(
             triangles <= MAX_MESHLET_TRIANGLES,
             Limit,
             "max_triangles is {triangles}; the limit is {MAX_MESHLET_TRIANGLES}"
         );
-        ensure!(vertices <= 256, Limit, "max_vertices is {vertices}; the limit is 256");
+        ensure!(
+            vertices <= MAX_MESHLET_VERTICES,
+            Limit,
+            "max_vertices is {vertices}; the limit is {MAX_MESHLET_VERTICES}"
+        );
         ensure!(vertices >= 3, InvalidArgument, "max_vertices is {vertices}; a triangle needs 3");
 
         let count = self.indices.len();

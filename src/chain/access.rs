@@ -4,6 +4,7 @@ use super::{BufferRange, Form, List, Output};
 
 /// A part of a frame that can be recorded by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// Sends the scene's changes.
     Upload,
@@ -17,6 +18,7 @@ pub enum Stage {
 
 /// Something that a stage uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum StageResource {
     /// The scene's buffers, among them the transforms that the host's shaders may read.
     Scene,
@@ -32,6 +34,7 @@ pub enum StageResource {
 
 /// One use of a resource by a stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Access {
     /// What is used.
     pub resource: StageResource,

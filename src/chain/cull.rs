@@ -10,6 +10,7 @@ use arrayvec::ArrayVec;
 
 /// How a view uses depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Occlusion {
     /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
     #[default]
@@ -41,11 +42,11 @@ pub struct Cull<'a> {
     /// Keeps what is outside the frustum.
     pub no_frustum: bool,
     /// Keeps all that the view's layers, shadow flags, draw distances and LODs leave.
-    pub cull_nothing: bool,
+    pub keep_all: bool,
     /// The last pyramid shows somewhere else, and is not used; nor are the last LODs.
     pub camera_cut: bool,
     /// The view draws the back faces of one-sided groups, so meshlets take no cone test.
-    pub back_faces: bool,
+    pub draws_back_faces: bool,
     /// Lossy unless `None`, which draws every mesh at full detail.
     pub detail: Option<Detail>,
     /// The spans, of up to 32 meshlets each, that the view has room to visit, and the meshlets that it can sort. Zero
@@ -63,6 +64,8 @@ pub struct Cull<'a> {
     /// from where the outputs are, it writes the last result to them and tests nothing. With occlusion that starts with
     /// the third such cull in a row, by when the result has settled.
     pub unchanged: bool,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 impl Planner<'_> {
@@ -93,8 +96,8 @@ impl Planner<'_> {
     pub(super) fn aim(&self, cull: &Cull<'_>, lenses: &mut Vec<Lens>) -> Result<()> {
         let (count, bits) = (1 + cull.more_cameras.len(), self.settings.device.viewport_bits);
         ensure!(count <= MAX_CAMERAS, Limit, "the cull has {count} cameras; the limit is {MAX_CAMERAS}");
-        let seer = cull.shadow.and_then(|shadow| shadow.camera).map(|camera| Lens::new(&camera, bits));
-        let seer = seer.transpose().map_err(|error| error.about("shadow."))?;
+        let seer = cull.shadow.and_then(|shadow| shadow.viewer).map(|camera| Lens::new(&camera, bits));
+        let seer = seer.transpose().map_err(|error| error.about("shadow.viewer: "))?;
         lenses.clear();
         for (index, camera) in std::iter::once(&cull.camera).chain(cull.more_cameras).enumerate() {
             let named =

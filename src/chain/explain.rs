@@ -9,6 +9,7 @@ use crate::{
 
 /// What became of an instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fate {
     /// The commit that the frame saw did not have it.
     #[default]
@@ -40,7 +41,7 @@ pub struct Explanation {
     /// What became of it.
     pub fate: Fate,
     /// The one of the view's cameras that the numbers are for.
-    pub camera: u32,
+    pub camera_index: u32,
     /// From the eye to the instance's origin, which its draw distances are compared with.
     pub distance: f32,
     /// The plane that its bounds reach least far inside, and how far: negative if they are outside. The planes are
@@ -71,7 +72,7 @@ impl Explanation {
             frame,
             instance,
             fate,
-            camera: evidence.camera,
+            camera_index: evidence.camera,
             distance: evidence.distance,
             plane: (evidence.plane != NONE).then_some((evidence.plane, evidence.plane_distance)),
             rectangle: (evidence.low != evidence.high).then_some([evidence.low, evidence.high]),

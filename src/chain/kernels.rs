@@ -1,16 +1,52 @@
 //! Which kernels a device runs.
 
 use super::Settings;
-use crate::{
-    Prewarm,
-    plan::{Kernel, MAX_STORAGE_BUFFERS},
-};
+use crate::plan::{Kernel, MAX_STORAGE_BUFFERS};
+
+bitflags::bitflags! {
+    /// What a host uses, besides what every cull does. Each has kernels of its own.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Features: u32 {
+        /// The pyramid and the late stage.
+        const OCCLUSION = 1;
+        /// The same, from multisampled depth.
+        const MULTISAMPLED = 2;
+        /// The compact forms.
+        const COMPACT = 4;
+        /// The choice of discrete LODs.
+        const LODS = 8;
+        /// The meshlet passes and forms.
+        const MESHLETS = 16;
+        /// Calls with several views, and views with several cameras.
+        const MANY_VIEWS = 32;
+        /// Stable order and depth order; with `MESHLETS`, of those too.
+        const ORDER = 64;
+        /// Gathered instances.
+        const GATHERED = 128;
+        /// The visibility form.
+        const VISIBILITY = 256;
+        /// Weighing, explanations and copies of the pyramid.
+        const INSPECTION = 512;
+        /// Scenes that are large enough to keep cells.
+        const CELLS = 1024;
+    }
+}
+
+impl Features {
+    pub(super) fn has_pyramid(self) -> bool {
+        self.intersects(Self::OCCLUSION | Self::MULTISAMPLED)
+    }
+}
 
 impl Settings {
     /// The kernels that culling can use, for prewarming.
-    pub fn kernels(&self, which: Prewarm) -> impl Iterator<Item = Kernel> {
-        let Prewarm { multisampled, compact, lods, meshlets, many_views, order, cells, .. } = which;
-        let occlusion = which.occlusion || multisampled;
+    pub fn kernels(&self, features: Features) -> impl Iterator<Item = Kernel> {
+        use Features as F;
+        let [multisampled, compact, lods, meshlets, many_views] =
+            [F::MULTISAMPLED, F::COMPACT, F::LODS, F::MESHLETS, F::MANY_VIEWS].map(|it| features.contains(it));
+        let [order, gathered, visibility, inspection, cells] =
+            [F::ORDER, F::GATHERED, F::VISIBILITY, F::INSPECTION, F::CELLS].map(|it| features.contains(it));
+        let occlusion = features.has_pyramid();
         let level = occlusion && !self.tuned;
         [
             (true, Kernel::Fill),
@@ -26,9 +62,9 @@ impl Settings {
             (occlusion && multisampled, self.pyramid_kernel(true)),
             (level, Kernel::PyramidPlainLevel),
             (cells, Kernel::RefitEntries),
-            (cells, Kernel::RefitCells),
+            (cells, self.refit_kernel()),
             (cells && self.tuned, Kernel::CullBlocks),
-            (cells && (many_views || which.inspection || !self.tuned), Kernel::CullBlocksUnion),
+            (cells && (many_views || inspection || !self.tuned), Kernel::CullBlocksUnion),
             (cells, self.cell_kernel(false, false)),
             (cells, self.cell_kernel(false, true)),
             (cells && many_views, self.cell_kernel(true, true)),
@@ -52,12 +88,12 @@ impl Settings {
             (order && meshlets, Kernel::RankMeshlets),
             (order && meshlets, Kernel::OrderTriangles),
             (order && meshlets, Kernel::CountTriangles),
-            (which.inspection, Kernel::Weigh),
-            (which.inspection, Kernel::Explain),
-            (which.inspection, Kernel::CopyPyramid),
-            (which.gathered, Kernel::EmitGathered),
-            (which.visibility, Kernel::MarkVisible),
-            (which.visibility, Kernel::EmitVisible),
+            (inspection, Kernel::Weigh),
+            (inspection, Kernel::Explain),
+            (inspection, Kernel::CopyPyramid),
+            (gathered, Kernel::EmitGathered),
+            (visibility, Kernel::MarkVisible),
+            (visibility, Kernel::EmitVisible),
             (lods, self.lod_kernel()),
             (meshlets, self.node_kernel(false)),
             (meshlets, self.meshlet_kernel(false)),
@@ -98,6 +134,10 @@ impl Settings {
         if self.tuned { if is_union { union } else { one } } else { plain }
     }
 
+    pub(super) fn refit_kernel(&self) -> Kernel {
+        if self.tuned { Kernel::RefitCells } else { Kernel::RefitCellsPlain }
+    }
+
     pub(super) fn sift_kernel(&self) -> Kernel {
         if self.tuned { Kernel::Sift } else { Kernel::SiftPlain }
     }
@@ -112,6 +152,8 @@ impl Settings {
 
     pub(super) fn pyramid_kernel(&self, multisampled: bool) -> Kernel {
         match (self.tuned, multisampled) {
+            (true, _) if self.is_self_test => Kernel::PyramidBuffer,
+            (false, _) if self.is_self_test => Kernel::PyramidPlainBuffer,
             (true, false) => Kernel::Pyramid,
             (true, true) => Kernel::PyramidMsaa,
             (false, false) => Kernel::PyramidPlain,

@@ -19,12 +19,14 @@ mod meshlets;
 mod order;
 mod output;
 mod output_layout;
+mod overlaps;
 mod phase;
 mod pyramid;
 mod refit;
 mod report;
 mod reuse;
 mod run;
+mod self_test;
 mod sift;
 mod stages;
 mod statistics;
@@ -35,21 +37,23 @@ mod visibility;
 pub use access::{Access, Stage, StageResource, stage_accesses};
 pub use cull::{Cull, Occlusion};
 pub use explain::{Explanation, Fate};
-pub use output::{BufferRange, Form, List, Output, OutputSizes, PerRange};
+pub use kernels::Features;
+pub use output::{Form, List, Output, OutputSizes, PerRange};
 pub use output_layout::{DrawRange, OutputLayout};
 pub use pyramid::PyramidLevel;
 pub use statistics::{MeshletStatistics, Statistics};
 pub(crate) use {
     buffers::{SceneBuffers, capacity},
-    report::{Gathered, Pass, Report},
+    report::{Pass, Received, Report},
     run::ViewState,
-    stages::{Lane, about_view},
+    self_test::Answers,
+    stages::Lane,
     upload::Tables,
 };
 
 use crate::{
     gpu::{FillConstants, NARROW, WIDE},
-    plan::{Bindings, Capabilities, Kernel, Plan, Region, Resource, Role, Scope, Step},
+    plan::{Bindings, BufferRange, Capabilities, Kernel, Plan, Region, Resource, Role, Scope, Step},
     scene::Summary,
 };
 
@@ -69,6 +73,8 @@ pub(crate) struct Settings {
     pub host_barriers: bool,
     /// The slots from which a scene keeps cells.
     pub cell_threshold: u32,
+    /// Depth is a buffer, and no scene is too small for a kernel.
+    pub is_self_test: bool,
 }
 
 /// A scene as the GPU holds it in this frame.

@@ -1,22 +1,12 @@
 //! What the host asks to have written.
 
-use crate::{gpu::INDEX_SHIFT, ids::GroupMapId};
+use crate::{gpu::INDEX_SHIFT, ids::GroupMapId, plan::BufferRange};
 
 pub(super) const RANGE_COUNT: usize = 6;
 
-/// Bytes of a buffer that the host lends. Nothing outside them is touched.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BufferRange {
-    /// On a host's Vulkan device, a `VkBuffer`. On wgpu, a buffer id from the context. Zero for none.
-    pub buffer: u64,
-    /// A multiple of 4.
-    pub offset: u64,
-    /// In bytes.
-    pub size: u64,
-}
-
 /// How the draws are written. Except in the meshlet list, a command is five words: an indexed indirect draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Form {
     /// A command for every batch, always in the same place.
     #[default]
@@ -50,6 +40,7 @@ pub(super) enum Family {
 
 /// Which survivors an output holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum List {
     /// All so far: the early ones after the early stage, and their union with the late ones after the late stage.
     #[default]
@@ -96,11 +87,14 @@ pub struct Output {
     pub payload: BufferRange,
     /// The bytes of one payload: a multiple of 4.
     pub payload_size: u32,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 /// A value for each range of an [`Output`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the fields of an output")]
+#[non_exhaustive]
 pub struct PerRange<T> {
     pub commands: T,
     pub instances: T,

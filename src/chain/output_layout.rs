@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 /// The commands of one group and winding: one multi-draw. Its count, if any, is at its own index in `counts`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct DrawRange {
     /// The group, after the group map.
     pub group: u32,
@@ -46,10 +47,15 @@ impl OutputLayout {
         Ok(Self { layouts: summary.layouts.clone(), full: full_room(summary, map, output.form), map, output: *output })
     }
 
-    /// Changes whenever the scene changes anything else here, but for the size of the visibility form. It is never
-    /// zero.
+    /// For one form and group map, it differs whenever anything else here does. It is never zero.
     pub fn version(&self) -> u64 {
-        self.layouts.version
+        // What the scene's own version does not cover. Both are under 2^32.
+        let rest = match self.output.form.family() {
+            Family::Instances => 0,
+            Family::Meshlets => self.output.entry_room().min(self.full.instances).min(u32::MAX.into()),
+            Family::Bits => self.full.instances,
+        };
+        self.layouts.version ^ rest << 32
     }
 
     /// Sizes that cannot overflow. In the meshlet forms that is every meshlet of every instance.

@@ -4,8 +4,8 @@ use super::{BufferRange, Pass, Planner, ViewState, output::Use, target::check_ra
 use crate::{
     error::{Result, ensure, error},
     gpu::{CopyPyramidConstants, NARROW, NONE, Projection, PyramidConstants, PyramidShape, TEXEL_SHIFT, TILE_LEVEL},
-    plan::{ALIGNMENT, Bindings, Kernel, Region, Role, Scope},
-    view::{Depth, Lens, PixelRect, PyramidRoom},
+    plan::{ALIGNMENT, Bindings, Depth, Kernel, Region, Resource, Role, Scope},
+    view::{Lens, PixelRect, PyramidRoom},
 };
 
 /// Threads a side in a workgroup of the plain kernels.
@@ -111,7 +111,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn build_pyramid(&mut self, pyramid: &mut Pyramid, lenses: &[Lens], depth: &Depth) -> Result<()> {
-        let (camera, lens) = (depth.camera as usize, &lenses[depth.camera as usize]);
+        let (camera, lens) = (depth.camera_index as usize, &lenses[depth.camera_index as usize]);
         depth.check(lens)?;
         let pixels = lens.pixels.within([depth.width, depth.height]);
         // With room for all the cameras at once, no build undoes another of the same frame.
@@ -143,9 +143,13 @@ impl Planner<'_> {
             padding: 0,
         };
         let kernel = self.settings.pyramid_kernel(depth.samples > 1);
-        let bindings = Bindings::default().with(Role::Pyramid, buffer);
-        self.plan.depth = Some(*depth);
-        self.begin_pass(Pass::Pyramid);
+        let mut bindings = Bindings::default().with(Role::Pyramid, buffer);
+        if self.settings.is_self_test {
+            let bytes = 4 * u64::from(depth.width * depth.height);
+            bindings = bindings.with(Role::Values, Region::new(Resource::Lent(depth.image), 0, bytes));
+        } else {
+            self.plan.depths.push(*depth);
+        }
         if self.settings.tuned {
             if needs_reset {
                 self.fill(buffer, NONE);
@@ -161,7 +165,6 @@ impl Planner<'_> {
                 self.plan.dispatch(Kernel::PyramidPlainLevel, groups(level), &constants, &bindings);
             }
         }
-        self.end_pass(Scope::KERNELS);
         Ok(())
     }
 }

@@ -2,19 +2,20 @@
 
 use super::{Pass, Planner, SceneBuffers};
 use crate::{
-    gpu::{CELL, NARROW, NONE, RefitConstants, SPAN_SHIFT},
+    error::Result,
+    gpu::{CELL, NARROW, NONE, RUN_SHIFT, RefitConstants},
     plan::{Kernel, Region, Role, Scope},
     scene::{Commit, Delta, Field},
 };
 
-const MAX_SPAN: usize = 1 << (32 - SPAN_SHIFT);
+const MAX_RUN: usize = 1 << (32 - RUN_SHIFT);
 /// A list of this many bytes is copied to the GPU with the rest, so that the kernel does not wait for the bus.
 const LONG_LIST: u64 = 1 << 14;
 
 /// What has to be fitted, and the list of it unless that is everything.
 pub(super) struct Refit {
     constants: RefitConstants,
-    spans: Option<Region>,
+    runs: Option<Region>,
 }
 
 impl Planner<'_> {
@@ -25,7 +26,7 @@ impl Planner<'_> {
         buffers: &SceneBuffers,
         is_blank: bool,
         room: &mut Option<Region>,
-    ) -> Option<Refit> {
+    ) -> Result<Option<Refit>> {
         let (summary, cells) = (&commit.summary, buffers.cell_shape(&commit.summary));
         let (delta, has_cells) = (|field| &commit.deltas[field as usize], cells.blocks != 0);
         // New instances are in both alike.
@@ -38,34 +39,39 @@ impl Planner<'_> {
         let mut constants =
             RefitConstants { sections: buffers.sections, cells, count, first_by_cell: NONE, ..Default::default() };
         if commit.refit_everything || is_blank || changes.iter().any(|&it| it > summary.slot_count as usize / 2) {
-            return Some(Refit { constants: RefitConstants { everything: 1, ..constants }, spans: None });
+            return Ok(Some(Refit { constants: RefitConstants { everything: 1, ..constants }, runs: None }));
         }
-        let runs = lists.iter().flatten().map(|list| runs_in(list)).sum();
-        let team = 1 << changes.iter().sum::<usize>().checked_div(runs)?.min(MAX_SPAN).ilog2();
+        let unbroken = lists.iter().flatten().map(|list| runs_in(list)).sum();
+        let changed: usize = changes.iter().sum();
+        let Some(usual) = changed.checked_div(unbroken) else { return Ok(None) };
+        let team = 1 << usual.min(MAX_RUN).ilog2();
         let mut counts = [0; 5];
         let listed = lists
             .iter()
             .enumerate()
-            .flat_map(|(at, list)| list.iter().flat_map(move |it| spans(it, team)).map(move |it| (at, it)));
-        let mut spans = self.plan.stage(listed.map(|(at, span)| {
-            counts[at] += 1;
-            span
-        }));
+            .flat_map(|(at, list)| list.iter().flat_map(move |it| runs(it, team)).map(move |it| (at, it)));
+        let mut runs = self.plan.staging.copy(
+            unbroken + changed / team,
+            listed.map(|(at, run)| {
+                counts[at] += 1;
+                run
+            }),
+        )?;
         let first = |list: usize| counts[..list].iter().sum::<u32>();
         (constants.first_renewed, constants.first_by_place, constants.first_by_cell) = (first(1), first(3), first(4));
         constants.count = first(5);
         constants.team_shift = team.ilog2();
-        if spans.size >= LONG_LIST {
-            let size = spans.size.next_power_of_two();
-            let nearer = self.make_room(room, size).0.words(0, spans.size / 4);
-            self.plan.copy(std::mem::replace(&mut spans, nearer), nearer);
+        if runs.size >= LONG_LIST {
+            let size = runs.size.next_power_of_two();
+            let nearer = self.make_room(room, size).0.words(0, runs.size / 4);
+            self.plan.copy(std::mem::replace(&mut runs, nearer), nearer);
         }
-        Some(Refit { constants, spans: Some(spans) })
+        Ok(Some(Refit { constants, runs: Some(runs) }))
     }
 
-    pub(super) fn refit(&mut self, Refit { constants, spans }: Refit, buffers: &SceneBuffers) {
+    pub(super) fn refit(&mut self, Refit { constants, runs }: Refit, buffers: &SceneBuffers) {
         // Without a list none is read, but something must be bound.
-        let bindings = buffers.bindings().with(Role::Indices, spans.unwrap_or(buffers.meshes.stand_in()));
+        let bindings = buffers.bindings().with(Role::Indices, runs.unwrap_or(buffers.meshes.stand_in()));
         let (groups, blocks) =
             (self.groups(u64::from(constants.count) << constants.team_shift, NARROW), constants.cells.blocks);
         self.begin_pass(Pass::Upkeep);
@@ -74,12 +80,15 @@ impl Planner<'_> {
         } else {
             self.plan.dispatch(Kernel::RefitEntries, groups, &constants, &bindings);
             self.plan.barrier(Scope::KERNELS, Scope::KERNELS);
-            self.plan.dispatch(
-                Kernel::RefitCells,
-                self.groups(u64::from(blocks * NARROW), NARROW),
-                &constants,
-                &bindings,
-            );
+            let kernel = self.settings.refit_kernel();
+            if self.settings.tuned {
+                self.plan.dispatch(kernel, self.groups(u64::from(blocks * NARROW), NARROW), &constants, &bindings);
+            } else {
+                self.plan.dispatch(kernel, self.groups(u64::from(blocks * CELL), NARROW), &constants, &bindings);
+                self.plan.barrier(Scope::KERNELS, Scope::KERNELS);
+                let constants = RefitConstants { fits_blocks: 1, ..constants };
+                self.plan.dispatch(kernel, self.groups(blocks.into(), NARROW), &constants, &bindings);
+            }
         }
         self.end_pass(Scope::KERNELS);
     }
@@ -90,7 +99,7 @@ fn runs_in(delta: &Delta) -> usize {
 }
 
 /// None is longer than its team. A thread that took several elements in turn would hold the whole dispatch up.
-fn spans(delta: &Delta, team: usize) -> impl Iterator<Item = u32> {
-    let spans = delta.indices().chunk_by(|a, b| a + 1 == *b).flat_map(move |run| run.chunks(team));
-    spans.map(|span| span[0] | (span.len() as u32 - 1) << SPAN_SHIFT)
+fn runs(delta: &Delta, team: usize) -> impl Iterator<Item = u32> {
+    let runs = delta.indices().chunk_by(|a, b| a + 1 == *b).flat_map(move |run| run.chunks(team));
+    runs.map(|run| run[0] | (run.len() as u32 - 1) << RUN_SHIFT)
 }

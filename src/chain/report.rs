@@ -77,7 +77,7 @@ pub(crate) struct Report {
 
 /// What the plans of one cull have sent back so far.
 #[derive(Debug, Default)]
-pub(crate) struct Gathered {
+pub(crate) struct Received {
     pub statistics: Statistics,
     pub has_counts: bool,
     pub explanation: Option<Explanation>,
@@ -93,10 +93,10 @@ impl Report {
         self.passes.iter().zip(nanoseconds).find(|(timed, _)| **timed == pass).map_or(0, |(_, time)| *time)
     }
 
-    /// Adds what came back to what the cull has gathered so far.
-    pub fn read(&self, readback: &[u32], nanoseconds: &[u64], gathered: &mut Gathered) {
+    /// Adds what came back to what the cull has received so far.
+    pub fn read(&self, readback: &[u32], nanoseconds: &[u64], received: &mut Received) {
         let words_of = |region: Region| &readback[region.offset as usize / 4..][..region.size as usize / 4];
-        let (statistics, is_early) = (&mut gathered.statistics, self.passes.contains(&Pass::Early));
+        let (statistics, is_early) = (&mut received.statistics, self.passes.contains(&Pass::Early));
         let [early, pyramid, late, meshlets] =
             [Pass::Early, Pass::Pyramid, Pass::Late, Pass::Meshlets].map(|pass| self.time(pass, nanoseconds));
         statistics.early_ns += early;
@@ -109,20 +109,24 @@ impl Report {
             read_totals(words, self.course, statistics);
             output.read_room(words, statistics);
             if output.target.output.read_back {
-                gathered.visibility.0 = statistics.frame;
-                words[REPORT_PARTS as usize + 1..].clone_into(&mut gathered.visibility.1);
+                // Without the memory for them, the last bits stay, under their own frame.
+                let ((frame, kept), bits) = (&mut received.visibility, &words[REPORT_PARTS as usize + 1..]);
+                if kept.try_reserve(bits.len().saturating_sub(kept.len())).is_ok() {
+                    *frame = statistics.frame;
+                    bits.clone_into(kept);
+                }
             }
-            gathered.has_counts = true;
+            received.has_counts = true;
         }
         if let Some(weights) = self.weights {
             read_weights(words_of(weights), statistics);
         }
         // The late stage's evidence counts only for what the early one deferred.
-        let awaited = gathered.explanation.filter(|_| gathered.is_deferred).map(|it| it.instance);
+        let awaited = received.explanation.filter(|_| received.is_deferred).map(|it| it.instance);
         if let Some((instance, region)) = self.evidence.filter(|(instance, _)| is_early || awaited == Some(*instance)) {
             let evidence: gpu::Evidence = bytemuck::pod_read_unaligned(bytemuck::cast_slice(words_of(region)));
-            gathered.explanation = Some(Explanation::new(statistics.frame, instance, &evidence));
-            gathered.is_deferred = evidence.verdict == gpu::COUNT_DEFERRED;
+            received.explanation = Some(Explanation::new(statistics.frame, instance, &evidence));
+            received.is_deferred = evidence.verdict == gpu::COUNT_DEFERRED;
         }
     }
 }
@@ -132,7 +136,7 @@ fn read_weights(words: &[u32], statistics: &mut Statistics) {
         let parts = words.chunks(gpu::WEIGHT_WORDS as usize).map(|part| &part[2 * which as usize..]);
         parts.map(|part| u64::from(part[0]) | u64::from(part[1]) << 32).fold(0, u64::saturating_add)
     });
-    (statistics.triangles_drawn, statistics.triangles_hidden) =
+    (statistics.triangles_drawn, statistics.triangles_occluded) =
         (early.saturating_add(late), deferred.saturating_sub(late));
 }
 
@@ -167,7 +171,7 @@ fn read_totals(words: &[u32], course: Course, statistics: &mut Statistics) {
         drawn_late: late,
         deferred: deferred.saturating_add(if course.defers { occlusion } else { 0 }),
         visited,
-        hidden_together: together,
+        occluded_together: together,
         reused: course.is_reused,
         ..*statistics
     };
@@ -190,7 +194,7 @@ fn read_meshlets(words: &[u32], queues: &Queues, sorted: Option<u32>, statistics
         rejected_cone: sum(gpu::MESHLETS_CONE, 1),
         rejected_size: sum(gpu::MESHLETS_SIZE, 1),
         rejected_occlusion: sum(gpu::MESHLETS_OCCLUSION, 1),
-        hidden_together: sum(gpu::MESHLETS_UNDER_HIDDEN, 1),
+        occluded_together: sum(gpu::MESHLETS_UNDER_HIDDEN, 1),
         budget_needed: leaves.max(early).max(late).max(records),
     };
     leaves > queues.leaves || early.max(late) > queues.branches || records > sorted.unwrap_or(0)

@@ -143,7 +143,7 @@ impl Planner<'_> {
             return Ok(());
         }
 
-        let culls = !cull.cull_nothing;
+        let culls = !cull.keep_all;
         let has_depth = |lens: &Lens| !lens.pixels.is_empty() && !lens.flags.contains(CameraFlags::CONSERVATIVE);
         let occlusion = if culls && view.lenses.iter().all(has_depth) { cull.occlusion } else { Occlusion::Off };
         view.pyramid.set_cameras(view.lenses.len());
@@ -151,6 +151,12 @@ impl Planner<'_> {
             view.pyramid.end_history();
         }
         let can_defer = can_defer(&targets);
+        ensure!(
+            can_defer || occlusion != Occlusion::TwoPhase || targets.iter().all(|it| it.output.list == List::Early),
+            InvalidArgument,
+            "outputs has late survivors, but draws its ordinary parts or its meshlets from early lists alone, so \
+             nothing could be deferred; add the missing late list, or turn occlusion off"
+        );
         let uses_history = occlusion == Occlusion::LastFrame || (occlusion == Occlusion::TwoPhase && can_defer);
         let has_history = uses_history && view.pyramid.is_built();
 
@@ -169,7 +175,8 @@ impl Planner<'_> {
                 skip_flags: if cull.shadow.is_some() { gpu::SLOT_NO_SHADOWS } else { gpu::SLOT_SHADOWS_ONLY },
                 cameras: view.lenses.len() as u32,
             },
-            tests: u32::from(frustum) * gpu::TEST_FRUSTUM + u32::from(culls && !cull.back_faces) * gpu::TEST_CONES,
+            tests: u32::from(frustum) * gpu::TEST_FRUSTUM
+                + u32::from(culls && !cull.draws_back_faces) * gpu::TEST_CONES,
             skip_layers: cull.skip_layers,
             origin: cull.camera.origin.into(),
             is_stable: cull.stable_order,

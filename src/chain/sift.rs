@@ -48,7 +48,8 @@ impl Planner<'_> {
         let culling =
             lanes[..lists].iter().filter(|lane| lane.state.run.as_ref().is_some_and(|run| !run.is_reused)).count();
         // With cells, a view reads only those that it sees.
-        if culling < 2 || u64::from(slot_count) * (culling as u64) < LEAST_READS || scene.summary.cells.blocks != 0 {
+        let is_small = u64::from(slot_count) * (culling as u64) < LEAST_READS && !self.settings.is_self_test;
+        if culling < 2 || is_small || scene.summary.cells.blocks != 0 {
             return None;
         }
         let sifter = &mut lanes[0].state.sifter;

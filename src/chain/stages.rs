@@ -1,14 +1,13 @@
 //! The stages of a frame, for one view or for several side by side.
 
 use super::{
-    Cull, Occlusion, Pass, Planner, Report, Resident, ViewState, meshlets, run::Run, sift::Candidates, target,
+    Cull, Occlusion, Pass, Planner, Report, Resident, ViewState, meshlets, overlaps, run::Run, sift::Candidates,
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{LIST_EARLY, LIST_LATE, MAX_SIEVES},
-    limits::MAX_VIEWS,
-    plan::{Scope, Step},
-    view::Depth,
+    gpu::{LIST_EARLY, LIST_LATE},
+    limits::{MAX_CAMERAS, MAX_VIEWS},
+    plan::{Depth, Scope, Step},
 };
 use arrayvec::ArrayVec;
 
@@ -17,6 +16,8 @@ use arrayvec::ArrayVec;
 pub(crate) struct Lane {
     pub state: ViewState,
     pub report: Report,
+    /// Storage for the check of overlaps.
+    ranges: Vec<[u64; 4]>,
 }
 
 impl Planner<'_> {
@@ -29,23 +30,40 @@ impl Planner<'_> {
     ) -> Result<()> {
         self.begin_pass(Pass::Early);
         self.side_by_side(lanes, |planner, index, view| planner.begin_run(view, scene, frame, &culls[index]))?;
-        target::check_overlaps(culls, &mut self.plan.scratch)?;
+        overlaps::check(culls, &mut lanes[0].ranges)?;
         let cameras: usize = lanes.iter().map(|lane| lane.state.lenses.len()).sum();
-        ensure!(
-            cameras <= MAX_SIEVES as usize,
-            Limit,
-            "the culls have {cameras} cameras in all; the limit is {MAX_SIEVES}"
-        );
+        ensure!(cameras <= MAX_VIEWS, Limit, "the culls have {cameras} cameras in all; the limit is {MAX_VIEWS}");
         self.plan.cpu_barrier_follows = lanes.iter().any(|lane| lane.state.awaits_late());
         let candidates = self.sift(lanes, scene);
         self.finish_stage(lanes, scene, LIST_EARLY, candidates)
     }
 
-    /// Does nothing in a view without occlusion, so that a host can switch modes without changing its frame.
-    pub fn pyramid(&mut self, view: &mut ViewState, frame: u64, depth: &Depth) -> Result<()> {
-        let (run, camera, cameras) = (Run::of(&mut view.run, frame)?, depth.camera as usize, view.lenses.len());
+    /// Builds the pyramids that `depths` gives for each view, in one pass.
+    ///
+    /// It does nothing in a view without occlusion, so that a host can switch modes without changing its frame.
+    pub fn pyramids(&mut self, lanes: &mut [Lane], frame: u64, depths: &[&[Depth]]) -> Result<()> {
+        self.begin_pass(Pass::Pyramid);
+        let before = self.plan.steps.len();
+        self.side_by_side(lanes, |planner, index, view| {
+            let depths = depths.get(index).copied().unwrap_or_default();
+            ensure!(depths.len() <= MAX_CAMERAS, Limit, "depths holds {}; the limit is {MAX_CAMERAS}", depths.len());
+            depths.iter().enumerate().try_for_each(|(at, depth)| planner.pyramid(view, frame, depth, &depths[..at]))
+        })?;
+        if self.plan.steps.len() == before {
+            self.plan.steps.pop();
+            self.report.passes.pop();
+        } else {
+            self.end_pass(Scope::KERNELS);
+        }
+        Ok(())
+    }
+
+    fn pyramid(&mut self, view: &mut ViewState, frame: u64, depth: &Depth, earlier: &[Depth]) -> Result<()> {
+        let (run, camera, cameras) = (Run::of(&mut view.run, frame)?, depth.camera_index as usize, view.lenses.len());
         if run.occlusion != Occlusion::Off && !run.is_frozen {
-            ensure!(camera < cameras, InvalidArgument, "depth.camera is {camera}; the cull has {cameras}");
+            ensure!(camera < cameras, InvalidArgument, "depth.camera_index is {camera}; the cull has {cameras}");
+            let is_new = earlier.iter().all(|it| it.camera_index != depth.camera_index);
+            ensure!(is_new, InvalidArgument, "depths has two with the camera_index {camera}");
             if run.is_reused {
                 depth.check(&view.lenses[camera])?;
             } else {
@@ -118,17 +136,12 @@ impl Planner<'_> {
         mut each: impl FnMut(&mut Planner<'_>, usize, &mut ViewState) -> Result<()>,
     ) -> Result<()> {
         let (mut starts, count) = (ArrayVec::<_, MAX_VIEWS>::new(), lanes.len());
-        for (index, Lane { state, report }) in lanes.iter_mut().enumerate() {
+        for (index, Lane { state, report, .. }) in lanes.iter_mut().enumerate() {
             starts.push(self.plan.steps.len());
             each(&mut Planner { plan: self.plan, report, settings: self.settings, views: count as u32 }, index, state)
-                .map_err(|error| about_view(error, index, count))?;
+                .map_err(|error| error.about_view(index, count))?;
         }
         self.plan.interleave(&mut starts);
         Ok(())
     }
-}
-
-/// Says which view of a call an error is about, if there are several.
-pub(crate) fn about_view(error: crate::Error, index: usize, count: usize) -> crate::Error {
-    if count == 1 { error } else { error.about(format_args!("view {index}: ")) }
 }

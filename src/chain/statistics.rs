@@ -33,7 +33,7 @@ pub struct Statistics {
     /// Read one by one. In a scene with cells, the rest were rejected with theirs.
     pub visited: u32,
     /// Those of `rejected_occlusion` that were hidden with their cells.
-    pub hidden_together: u32,
+    pub occluded_together: u32,
     /// [`Cull::unchanged`](crate::Cull::unchanged) took effect. The counts are those of the cull whose result it is.
     pub reused: bool,
     /// Bit n is set if output n had too little room, and so lacks some draws.
@@ -59,7 +59,7 @@ pub struct Statistics {
     /// If the cull was weighed: of the instances that were drawn, whole and at full detail.
     pub triangles_drawn: u64,
     /// Likewise of those that two-phase occlusion hid, which is what it saved.
-    pub triangles_hidden: u64,
+    pub triangles_occluded: u64,
     /// Zero without a meshlet output.
     pub meshlets: MeshletStatistics,
 }
@@ -85,7 +85,7 @@ pub struct MeshletStatistics {
     /// Behind other things.
     pub rejected_occlusion: u32,
     /// Under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may not be in the cut.
-    pub hidden_together: u32,
+    pub occluded_together: u32,
     /// The [`meshlet_budget`](crate::Cull::meshlet_budget) that the cull used. If that is more than it had, meshlets
     /// were lost, every meshlet output has overflowed, and this and the sizes needed may be too low.
     pub budget_needed: u32,

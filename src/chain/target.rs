@@ -1,12 +1,12 @@
 //! Checks an output against the scene's layout and the device.
 
 use super::{
-    BufferRange, Cull, Form, List, Output,
+    BufferRange, Form, List, Output,
     output::{PerRange, Use},
     output_layout::{find_layout, full_room},
 };
 use crate::{
-    error::{Result, ensure, error},
+    error::{Result, ensure},
     plan::Capabilities,
     scene::Summary,
 };
@@ -122,7 +122,8 @@ pub(super) fn check_range(
         Use::Clamped { optional } => (optional, None),
         Use::Whole { optional, of } => (optional, Some(of).filter(|_| buffer != 0)),
     };
-    ensure!(buffer != 0 || (size == 0 && (optional || full == 0)), InvalidArgument, ".buffer is null");
+    ensure!(buffer != 0 || size == 0, InvalidArgument, ".buffer is null, but its size is {size}");
+    ensure!(buffer != 0 || optional || full == 0, InvalidArgument, ".buffer is null, and this form needs it");
     ensure!(offset % 4 == 0, InvalidArgument, ".offset is {offset}; it must be a multiple of 4");
     ensure!(
         offset.checked_add(size).is_some_and(|end| end < 1 << 63),
@@ -141,38 +142,4 @@ pub(super) fn check_range(
         );
     }
     Ok(elements as u32)
-}
-
-/// No range that a call writes may overlap another, or a payload. The outputs have been checked one by one.
-pub(super) fn check_overlaps(culls: &[Cull<'_>], sorted: &mut Vec<[u64; 4]>) -> Result<()> {
-    let outputs =
-        || culls.iter().enumerate().flat_map(|(view, cull)| cull.outputs.iter().enumerate().map(move |it| (view, it)));
-    let ranges = || {
-        outputs().flat_map(|(view, (index, output))| {
-            output.all_ranges().map(move |(name, range)| (view, index, name, range))
-        })
-    };
-    sorted.clear();
-    // The last word is the range's place among all of them, over a bit that says it is only read.
-    let lent = (0..).zip(ranges()).filter(|(_, (.., range))| range.size != 0);
-    sorted.extend(lent.map(|(place, (.., name, it))| {
-        [it.buffer, it.offset, it.offset + it.size, 2 * place + u64::from(name == "payload")]
-    }));
-    sorted.sort_unstable();
-    let name = |word: u64| {
-        let (view, index, name, _) = ranges().nth(word as usize / 2).unwrap_or_default();
-        format!("{}outputs[{index}].{name}", if culls.len() == 1 { String::new() } else { format!("view {view}'s ") })
-    };
-    for same in sorted.chunk_by(|a, b| a[0] == b[0]) {
-        // Of the ranges so far, the written one and the read one that end last.
-        let mut last = [(0, 0); 2];
-        for &[_, start, end, word] in same {
-            let is_read = word as usize % 2;
-            if let Some(&(_, other)) = last[..2 - is_read].iter().find(|(end, _)| start < *end) {
-                return Err(error!(InvalidArgument, "{} overlaps {}", name(word.max(other)), name(word.min(other))));
-            }
-            last[is_read] = last[is_read].max((end, word));
-        }
-    }
-    Ok(())
 }

@@ -13,6 +13,8 @@ use std::ops::Range;
 
 /// Two bins, a batch and a range: what a table sets aside for each mesh that there is room for.
 const TABLE_BYTES_A_MESH: u64 = 80;
+/// Set aside with the copies, so that the steps after them do not double a long list.
+const SPARE_STEPS: usize = 64;
 
 /// The layout of each group map on the GPU.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +23,13 @@ pub(crate) struct Tables {
     /// The version that they hold, or zero.
     pub version: u64,
     /// Room for the list of what to refit. Like the tables, it is written anew after an abandoned frame.
-    pub spans: Option<Region>,
+    pub refit_runs: Option<Region>,
+}
+
+impl Tables {
+    pub fn all(&self) -> impl Iterator<Item = Region> {
+        self.buffers.iter().chain([&self.refit_runs]).flatten().copied()
+    }
 }
 
 impl Planner<'_> {
@@ -57,16 +65,17 @@ impl Planner<'_> {
         };
         let mut copied = false;
         for (field, delta, column) in columns() {
-            copied |= self.copy_long_runs(delta, field.width(), column);
+            copied |= self.copy_long_runs(delta, field.width(), column)?;
         }
         if copied {
             self.plan.barrier(Scope::COPIES, Scope::KERNELS);
         }
-        columns().for_each(|(field, delta, column)| self.scatter_short_runs(delta, field.width(), column));
-        let refit = self.list_refit(commit, &new, old.is_none_or(|old| old.cells != new.cells), &mut tables.spans);
+        columns().try_for_each(|(field, delta, column)| self.scatter_short_runs(delta, field.width(), column))?;
+        let refit =
+            self.list_refit(commit, &new, old.is_none_or(|old| old.cells != new.cells), &mut tables.refit_runs)?;
         self.end_pass(ours);
         refit.into_iter().for_each(|refit| self.refit(refit, &new));
-        Ok((new, self.plan.staged().map(|(_, bytes)| bytes.len() as u64).sum()))
+        Ok((new, self.plan.staging.bytes()))
     }
 
     fn send_tables(&mut self, layouts: &Layouts, mesh_capacity: u64, tables: &mut Tables) -> Result<()> {
@@ -90,33 +99,37 @@ impl Planner<'_> {
             );
             let (buffer, _) = self.make_room(buffer, size.next_power_of_two().clamp(room, limit));
             if words != 0 {
-                let staged = self.plan.stage_shared(&layout.table, std::iter::once(0..words));
+                let staged = self.plan.staging.share(&layout.table, std::iter::once(0..words))?;
                 self.plan.copy(staged, buffer.words(0, words as u64));
             }
         }
         Ok(())
     }
 
-    fn copy_long_runs(&mut self, delta: &Delta, width: usize, column: Region) -> bool {
+    fn copy_long_runs(&mut self, delta: &Delta, width: usize, column: Region) -> Result<bool> {
         let before = self.plan.steps.len();
+        self.plan.steps.try_reserve(delta.long_runs().len() + SPARE_STEPS)?;
         for run in delta.long_runs() {
-            let staged = self.plan.stage_shared(delta.values(), std::iter::once(run.start * width..run.end * width));
+            let staged =
+                self.plan.staging.share(delta.values(), std::iter::once(run.start * width..run.end * width))?;
             self.plan.copy(staged, column.words(u64::from(delta.indices()[run.start]) * width as u64, staged.size / 4));
         }
-        self.plan.steps.len() != before
+        Ok(self.plan.steps.len() != before)
     }
 
-    fn scatter_short_runs(&mut self, delta: &Delta, width: usize, column: Region) {
+    fn scatter_short_runs(&mut self, delta: &Delta, width: usize, column: Region) -> Result<()> {
         let words = between_long_runs(delta).map(|places| places.start * width..places.end * width);
-        let values = self.plan.stage_shared(delta.values(), words);
+        let values = self.plan.staging.share(delta.values(), words)?;
         if values.size == 0 {
-            return;
+            return Ok(());
         }
-        let indices = self.plan.stage(between_long_runs(delta).flat_map(|places| &delta.indices()[places]).copied());
+        let indices = between_long_runs(delta).flat_map(|places| &delta.indices()[places]).copied();
+        let indices = self.plan.staging.copy(values.size as usize / 4 / width, indices)?;
         let constants = ScatterConstants { words: (values.size / 4) as u32, width: width as u32, padding: [0; 2] };
         let bindings =
             Bindings::default().with(Role::Indices, indices).with(Role::Values, values).with(Role::Destination, column);
         self.plan.dispatch(Kernel::Scatter, self.groups(values.size / 4, NARROW), &constants, &bindings);
+        Ok(())
     }
 }
 

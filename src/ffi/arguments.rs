@@ -42,10 +42,20 @@ impl cullis_array {
     ///
     /// As for `strided`.
     pub(super) unsafe fn counted<'a, T: Pod>(self, count: u32, name: &str) -> Result<Strided<'a, T>> {
+        // SAFETY: the caller's promise.
+        unsafe { self.counted_bytes(size_of::<T>(), count, name) }.map(|(bytes, stride)| Strided::new(bytes, stride))
+    }
+
+    /// The same for values of `size` bytes: all their bytes, and the stride.
+    ///
+    /// # Safety
+    ///
+    /// As for `strided`.
+    pub(super) unsafe fn counted_bytes<'a>(self, size: usize, count: u32, name: &str) -> Result<(&'a [u8], usize)> {
         ensure!(self.repeat == 0, InvalidArgument, "{name}.repeat is {}; this array cannot repeat", self.repeat);
         ensure!(count != 0 || self.data.is_null(), InvalidArgument, "{name} is given, but its count is 0");
         // SAFETY: the caller's promise.
-        unsafe { strided(self.data.cast(), count, self.stride, false, name) }
+        unsafe { strided_bytes(self.data.cast(), size, count, self.stride, false, name) }
     }
 }
 
@@ -226,22 +236,48 @@ pub(super) unsafe fn strided<'a, T: Pod>(
     repeat: bool,
     name: &str,
 ) -> Result<Strided<'a, T>> {
-    let size = size_of::<T>();
+    // SAFETY: the caller's promise.
+    let (bytes, stride) = unsafe { strided_bytes(pointer.cast(), size_of::<T>(), count, stride, repeat, name) }?;
+    Ok(Strided::new(bytes, stride))
+}
+
+/// The same for values of `size` bytes: all their bytes, and the stride.
+///
+/// # Safety
+///
+/// As for `strided`.
+unsafe fn strided_bytes<'a>(
+    pointer: *const u8,
+    size: usize,
+    count: u32,
+    stride: u32,
+    repeat: bool,
+    name: &str,
+) -> Result<(&'a [u8], usize)> {
     ensure!(
         stride == 0 || stride as usize >= size,
         InvalidArgument,
         "{name} has the stride {stride}; a value takes {size} bytes"
     );
     let stride = if repeat { 0 } else { size.max(stride as usize) };
-    let Some(last) = (count as usize).checked_sub(1) else { return Ok(Strided::new(&[], stride)) };
-    let start = required(pointer, name)?.cast::<u8>();
+    let Some(last) = (count as usize).checked_sub(1) else { return Ok((&[], stride)) };
+    let start = required(pointer, name)?;
     let length = last.checked_mul(stride).and_then(|bytes| bytes.checked_add(size));
     let length = length.filter(|&bytes| isize::try_from(bytes).is_ok() && start.addr().checked_add(bytes).is_some());
     let length = length.ok_or_else(|| {
         error!(InvalidArgument, "{name} has {count} values {stride} bytes apart, which no memory holds")
     })?;
     // SAFETY: the caller's promise.
-    Ok(Strided::new(unsafe { std::slice::from_raw_parts(start.as_ptr(), length) }, stride))
+    Ok((unsafe { std::slice::from_raw_parts(start.as_ptr(), length) }, stride))
+}
+
+/// The `count` bytes at `data`, which may be null if there are none.
+pub(super) fn bytes_at(data: *const c_void, count: u64, name: &str) -> Result<*mut [u8]> {
+    let length =
+        isize::try_from(count).ok().map(isize::unsigned_abs).filter(|&it| data.addr().checked_add(it).is_some());
+    let length = length.ok_or_else(|| error!(InvalidArgument, "{name} is {count}, which no memory holds"))?;
+    let start = if count == 0 { std::ptr::dangling_mut() } else { required(data.cast::<u8>(), "data")?.as_ptr() };
+    Ok(std::ptr::slice_from_raw_parts_mut(start, length))
 }
 
 /// A copy of at most `limit` values.

@@ -163,6 +163,7 @@ mod calls {
                 lod,
                 clockwise,
                 lock_border,
+                ..BuildDesc::default()
             };
             let progress = |fraction| from.progress.is_none_or(|callback| callback(from.user_data, fraction) == 0);
             let make = || Ok(Box::into_raw(Box::new(cullis_built_meshlets(build_meshlets(&desc, progress)?))));
@@ -179,15 +180,10 @@ mod calls {
         let convert = |cullis_build_attribute { flags: bits, values, components, weight, .. }| {
             let [keep_seams] = flags(bits.0, ".flags")?;
             ensure!(components <= most, Limit, ".components is {components}; the limit is {most}");
-            let bytes = components * size_of::<f32>() as u32;
-            let stride = if values.stride == 0 { bytes } else { values.stride };
-            // SAFETY: the caller's promise. This runs to the first byte of the last value.
-            let starts = unsafe { cullis_array { stride, ..values }.counted::<u8>(desc.position_count, ".values") }?;
-            let length = starts.bytes().len().checked_sub(1).map_or(0, |last| last + bytes as usize);
-            let start = if length == 0 { starts.bytes().as_ptr() } else { values.data.cast() };
-            // SAFETY: the caller's promise covers the rest of that value.
-            let values = unsafe { std::slice::from_raw_parts(start, length) };
-            Ok(BuildAttribute { values, stride: stride as usize, components, weight, keep_seams })
+            let size = components as usize * size_of::<f32>();
+            // SAFETY: the caller's promise.
+            let (values, stride) = unsafe { values.counted_bytes(size, desc.position_count, ".values") }?;
+            Ok(BuildAttribute { values, stride, components, weight, keep_seams, ..BuildAttribute::default() })
         };
         let about = |index| move |error: crate::Error| error.about(format_args!("attributes[{index}]"));
         // SAFETY: the caller's promise.

@@ -1,10 +1,10 @@
 //! Cameras, and the depth that is drawn with them.
 
-use super::arguments::{self, Growable, choice, flags, read};
-use crate::{Camera, CameraFlags, Depth, DepthFormat, Viewport, error::Result, limits::MAX_CLIP_PLANES};
-
-pub const CULLIS_MAX_CLIP_PLANES: u32 = 8;
-const _: () = assert!(CULLIS_MAX_CLIP_PLANES as usize == MAX_CLIP_PLANES);
+use super::{
+    arguments::{self, Growable, choice, flags, read},
+    limits::CULLIS_MAX_CLIP_PLANES,
+};
+use crate::{Camera, CameraFlags, Depth, DepthFormat, Viewport, error::Result};
 
 /// A camera's conventions. With none set they are Vulkan's, with a less-than depth test. Handedness needs no flag.
 #[repr(transparent)]
@@ -103,7 +103,7 @@ pub struct cullis_depth {
     /// `SHADER_READ_ONLY_OPTIMAL` for R32F. The host's barrier into it must make the depth visible to compute shaders.
     pub layout: u32,
     /// Which of the cull's cameras it was drawn with.
-    pub camera: u32,
+    pub camera_index: u32,
     pub reserved: u32,
 }
 
@@ -119,7 +119,18 @@ pub(super) fn convert_camera(camera: &cullis_camera) -> Result<Camera> {
     let cullis_viewport { x, y, width, height, min_depth, max_depth } = camera.viewport;
     let (viewport, flags) =
         (Viewport { x, y, width, height, min_depth, max_depth }, CameraFlags::from_bits_retain(camera.flags.0));
-    Ok(Camera { view, projection, origin, viewport, flags, samples, pixel_margin, depth_margin, clip_planes })
+    Ok(Camera {
+        view,
+        projection,
+        origin,
+        viewport,
+        flags,
+        samples,
+        pixel_margin,
+        depth_margin,
+        clip_planes,
+        ..Camera::default()
+    })
 }
 
 /// # Safety
@@ -127,8 +138,12 @@ pub(super) fn convert_camera(camera: &cullis_camera) -> Result<Camera> {
 /// The caller's promise.
 pub(super) unsafe fn read_depth(depth: *const cullis_depth) -> Result<Depth> {
     // SAFETY: the caller's promise.
-    let cullis_depth { format, image, width, height, samples, layout, camera, reserved, .. } =
-        unsafe { read(depth, "depth") }?;
-    arguments::reserved(reserved, "depth")?;
-    Ok(Depth { image, width, height, format: choice(format.0, &FORMATS, "depth.format")?, samples, layout, camera })
+    convert_depth(unsafe { read(depth, "depth") }?)
+}
+
+pub(super) fn convert_depth(depth: cullis_depth) -> Result<Depth> {
+    let cullis_depth { image, width, height, samples, layout, camera_index, .. } = depth;
+    arguments::reserved(depth.reserved, "depth")?;
+    let format = choice(depth.format.0, &FORMATS, "depth.format")?;
+    Ok(Depth { image, width, height, format, samples, layout, camera_index, ..Depth::default() })
 }

@@ -4,10 +4,10 @@ use super::{
     arguments::{self, Growable, fill, flags, handle, produce, read, read_optional},
     replay::{Cursor, cullis_replay, for_replay},
     result::{c_string, cullis_result, guard},
-    vulkan::{cullis_vulkan, on_vulkan},
+    vulkan::{cullis_command_buffer, cullis_vulkan, on_vulkan, to_commands},
 };
 use crate::{
-    Context, ContextOptions, Prewarm,
+    Context, ContextOptions, Features,
     error::{Result, error},
 };
 use parking_lot::Mutex;
@@ -61,47 +61,69 @@ impl cullis_device_flags {
     pub const TIMESTAMPS: cullis_device_flags = cullis_device_flags(4);
 }
 
+/// What came of cullis_context_self_test().
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_self_test(pub u32);
+
+impl cullis_self_test {
+    /// None has been recorded, or its frame was abandoned.
+    pub const NOT_RUN: cullis_self_test = cullis_self_test(0);
+    /// Its frame is not yet known to have finished.
+    pub const PENDING: cullis_self_test = cullis_self_test(1);
+    /// The kernels in use gave the right answers.
+    pub const PASSED: cullis_self_test = cullis_self_test(2);
+    /// The tuned kernels did not, and later frames run the plain ones. Another self-test tries those.
+    pub const FELL_BACK: cullis_self_test = cullis_self_test(3);
+    /// The plain kernels did not. Draw without the library on this device.
+    pub const FAILED: cullis_self_test = cullis_self_test(4);
+}
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cullis_device_info {
     pub size: u32,
     pub flags: cullis_device_flags,
-    /// The most slots in a scene: 2^26, or as many as fit a storage binding at 60 bytes each.
+    /// The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each.
     pub max_instances: u32,
-    /// The most meshes in a scene: 2^20, unless the limit on a storage binding was lowered.
+    /// The most meshes in a scene: CULLIS_MAX_MESHES, unless the limit on a storage binding was lowered.
     pub max_meshes: u32,
+    pub self_test: cullis_self_test,
+    pub reserved: u32,
     /// UTF-8, ended by a zero.
     pub name: [c_char; 256],
 }
 
-/// Pipelines besides those that every cull needs.
+/// What a host uses, besides what every cull does. Each has kernels of its own.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct cullis_prewarm_flags(pub u32);
+pub struct cullis_feature_flags(pub u32);
 
-impl cullis_prewarm_flags {
+impl cullis_feature_flags {
     /// The pyramid and the late stage.
-    pub const OCCLUSION: cullis_prewarm_flags = cullis_prewarm_flags(1);
+    pub const OCCLUSION: cullis_feature_flags = cullis_feature_flags(1);
     /// The same, from multisampled depth.
-    pub const MULTISAMPLED: cullis_prewarm_flags = cullis_prewarm_flags(2);
+    pub const MULTISAMPLED: cullis_feature_flags = cullis_feature_flags(2);
     /// The compact forms.
-    pub const COMPACT: cullis_prewarm_flags = cullis_prewarm_flags(4);
+    pub const COMPACT: cullis_feature_flags = cullis_feature_flags(4);
     /// The choice of discrete LODs.
-    pub const LODS: cullis_prewarm_flags = cullis_prewarm_flags(8);
+    pub const LODS: cullis_feature_flags = cullis_feature_flags(8);
     /// The meshlet passes and forms.
-    pub const MESHLETS: cullis_prewarm_flags = cullis_prewarm_flags(16);
+    pub const MESHLETS: cullis_feature_flags = cullis_feature_flags(16);
     /// Calls with several views, and views with several cameras.
-    pub const MANY_VIEWS: cullis_prewarm_flags = cullis_prewarm_flags(32);
+    pub const MANY_VIEWS: cullis_feature_flags = cullis_feature_flags(32);
     /// Stable order and depth order; with MESHLETS, of those too.
-    pub const ORDER: cullis_prewarm_flags = cullis_prewarm_flags(64);
+    pub const ORDER: cullis_feature_flags = cullis_feature_flags(64);
     /// Gathered instances.
-    pub const GATHERED: cullis_prewarm_flags = cullis_prewarm_flags(128);
+    pub const GATHERED: cullis_feature_flags = cullis_feature_flags(128);
     /// The visibility form.
-    pub const VISIBILITY: cullis_prewarm_flags = cullis_prewarm_flags(256);
+    pub const VISIBILITY: cullis_feature_flags = cullis_feature_flags(256);
     /// Weighing, explanations and copies of the pyramid.
-    pub const INSPECTION: cullis_prewarm_flags = cullis_prewarm_flags(512);
+    pub const INSPECTION: cullis_feature_flags = cullis_feature_flags(512);
     /// Scenes that are large enough to keep cells.
-    pub const CELLS: cullis_prewarm_flags = cullis_prewarm_flags(1024);
+    pub const CELLS: cullis_feature_flags = cullis_feature_flags(1024);
+    /// By itself: all that the library has.
+    pub const ALL: cullis_feature_flags = cullis_feature_flags(0xffff_ffff);
 }
 
 // SAFETY: it is integers and nullable pointers, and the header compiles with padding as an error.
@@ -137,6 +159,7 @@ pub unsafe extern "C" fn cullis_context_create(
             max_workgroups,
             max_binding_bytes,
             cell_threshold,
+            ..ContextOptions::default()
         };
         produce(context, "context", || {
             let made = match (desc.vulkan.is_null(), desc.replay.is_null()) {
@@ -150,15 +173,16 @@ pub unsafe extern "C" fn cullis_context_create(
     })
 }
 
-/// Frees all that the context and its scenes and views have on the GPU, which must have finished every frame. The
-/// host may then destroy its device. The scenes and views must still be destroyed, and can no longer record.
+/// Frees all that the context and its scenes and views have on the GPU, which must have finished every frame or been
+/// lost. The host may then destroy its device. The scenes can still be edited, and record again once they are attached
+/// to another context. They and the views must still be destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_context_destroy(context: *mut cullis_context) {
     // SAFETY: the caller's promise.
     unsafe { arguments::destroy(context) }
 }
 
-/// Tells what the context's device can do.
+/// Tells what the context's device can do, and how it has fared in a self-test. It never waits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_context_info(
     context: *mut cullis_context,
@@ -176,45 +200,43 @@ pub unsafe extern "C" fn cullis_context_info(
                 flags,
                 max_instances: device.max_instances,
                 max_meshes: device.max_meshes,
+                self_test: cullis_self_test(device.self_test as u32),
+                reserved: 0,
                 name,
             })
         })
     })
 }
 
-/// Makes pipelines now. Otherwise each is made by the first stage that needs it.
+fn convert_features(features: cullis_feature_flags) -> Result<Features> {
+    if features.0 == cullis_feature_flags::ALL.0 {
+        return Ok(Features::all());
+    }
+    flags::<{ Features::all().bits().count_ones() as usize }>(features.0, "features")?;
+    Ok(Features::from_bits_retain(features.0))
+}
+
+/// Makes the pipelines that `features` use. Otherwise each is made by the first stage that needs it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_context_prewarm(
     context: *mut cullis_context,
-    which: cullis_prewarm_flags,
+    features: cullis_feature_flags,
 ) -> cullis_result {
-    guard("cullis_context_prewarm", || {
-        let [
-            occlusion,
-            multisampled,
-            compact,
-            lods,
-            meshlets,
-            many_views,
-            order,
-            gathered,
-            visibility,
-            inspection,
-            cells,
-        ] = flags(which.0, "which")?;
-        // SAFETY: the caller's promise.
-        unsafe { handle(context, "context") }?.0.prewarm(Prewarm {
-            occlusion,
-            multisampled,
-            compact,
-            lods,
-            meshlets,
-            many_views,
-            order,
-            gathered,
-            visibility,
-            inspection,
-            cells,
-        })
+    // SAFETY: the caller's promise.
+    guard("cullis_context_prewarm", || unsafe { handle(context, "context") }?.0.prewarm(convert_features(features)?))
+}
+
+/// Records, in the open frame, culls of a known scene with the kernels that `features` use. Once the frame is known to
+/// have finished, cullis_context_info() has the verdict. If the tuned kernels were wrong, the frames that begin from
+/// then on run the plain ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_context_self_test(
+    context: *mut cullis_context,
+    features: cullis_feature_flags,
+    command_buffer: cullis_command_buffer,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_context_self_test", || unsafe {
+        handle(context, "context")?.0.self_test(convert_features(features)?, to_commands(command_buffer))
     })
 }

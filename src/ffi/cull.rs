@@ -1,23 +1,19 @@
 //! What a cull is given: its cameras, its outputs, and how to test.
 
 use super::{
-    arguments::{self, Growable, choice, flags, read, read_each},
-    camera::{convert_camera, cullis_camera},
+    arguments::{self, Growable, choice, flags, read, read_each, required},
+    camera::{convert_camera, convert_depth, cullis_camera, cullis_depth},
+    limits::{CULLIS_MAX_CAMERAS, CULLIS_MAX_OUTPUTS, CULLIS_MAX_VIEWS},
     output::{convert_output, cullis_output},
+    view::cullis_view,
 };
 use crate::{
-    Camera, Cull, Detail, Occlusion, Output, Shadow,
-    chain::about_view,
+    Camera, Cull, Depth, Detail, Occlusion, Output, Shadow, View,
     error::{Result, ensure},
     limits::{MAX_CAMERAS, MAX_OUTPUTS, MAX_VIEWS},
 };
 use arrayvec::ArrayVec;
-
-/// The most outputs in one cull.
-pub const CULLIS_MAX_OUTPUTS: u32 = 8;
-/// The most cameras in one cull.
-pub const CULLIS_MAX_CAMERAS: u32 = 16;
-const _: () = assert!(CULLIS_MAX_OUTPUTS as usize == MAX_OUTPUTS && CULLIS_MAX_CAMERAS as usize == MAX_CAMERAS);
+use parking_lot::MutexGuard;
 
 /// How a view uses depth.
 #[repr(transparent)]
@@ -26,13 +22,12 @@ pub struct cullis_occlusion(pub u32);
 
 impl cullis_occlusion {
     /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-    /// Nothing is deferred until a pyramid has been built, or if the ordinary parts or the meshlets are drawn only
-    /// from early lists.
+    /// Nothing is deferred until a pyramid has been built, or if every output is CULLIS_LIST_EARLY.
     pub const TWO_PHASE: cullis_occlusion = cullis_occlusion(0);
     /// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
     pub const OFF: cullis_occlusion = cullis_occlusion(1);
     /// Lossy, for hosts that cannot draw twice. What the last pyramid hides is dropped, so what has just come into
-    /// sight is a frame late. Call cullis_build_pyramid() after drawing.
+    /// sight is a frame late. Call cullis_view_build_pyramid() after drawing.
     pub const LAST_FRAME: cullis_occlusion = cullis_occlusion(2);
 }
 
@@ -48,9 +43,9 @@ impl cullis_cull_flags {
     pub const NO_EXACT_SIZE: cullis_cull_flags = cullis_cull_flags(2);
     /// Keeps all that the view's layers, shadow flags, draw distances and LODs leave: for comparison, and as a
     /// fallback.
-    pub const NOTHING: cullis_cull_flags = cullis_cull_flags(4);
+    pub const KEEP_ALL: cullis_cull_flags = cullis_cull_flags(4);
     /// The view draws the back faces of one-sided groups, as some shadow passes do. Meshlets take no cone test.
-    pub const BACK_FACES: cullis_cull_flags = cullis_cull_flags(8);
+    pub const DRAWS_BACK_FACES: cullis_cull_flags = cullis_cull_flags(8);
     /// Each batch, or group of meshlets, is in the order of slots and then meshlets within each phase, and packed
     /// commands are in the order of batches. The same calls then give the same bytes, and the same survivors if an
     /// output overflows, as long as `meshlet_budget` suffices. Where a group has a depth order, this settles its ties.
@@ -87,7 +82,7 @@ pub struct cullis_shadow {
     /// The camera that sees the shadows. LODs and draw distances are as it would have them, and a caster is dropped if
     /// its shadow cannot fall in that frustum. For a cascade, its near and far planes may be those of the slice. If
     /// null, the light's own camera chooses the LODs.
-    pub camera: *const cullis_camera,
+    pub viewer: *const cullis_camera,
     /// How far from a point's own place in the shadow map the host's filter reads, in texels along either axis.
     pub filter_radius: f32,
     /// How far the host moves a point before it looks it up, as with a normal offset, in world units.
@@ -110,40 +105,47 @@ pub struct cullis_detail {
     /// 0 to 1. Over this share of the distance after a discrete LOD begins, the finer one is drawn too: see
     /// CULLIS_OUTPUT_FADES. It takes the place of `hysteresis`, except in meshes with meshlets, which never fade.
     pub fade: f32,
-    /// Experimental; 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight, so it is
+    /// 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight, so it is
     /// coarser where a surface faces the eye than at silhouettes: by about one level at most. The cut has no cracks.
     pub cone_bias: f32,
     pub reserved: u32,
 }
 
-/// One cull of a view.
+/// One cull of a view. The same struct serves the frame's early and late stages.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cullis_cull {
     pub size: u32,
     pub flags: cullis_cull_flags,
-    /// One, or an array of `camera_count`. With several, as for two eyes or one list for all lights, the outputs hold
-    /// what any of them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the first.
-    pub camera: *const cullis_camera,
-    /// An array of 1 to CULLIS_MAX_OUTPUTS.
+    pub view: *mut cullis_view,
+    /// One, or `camera_count`. With several, as for two eyes or one list for all lights, the outputs hold what any of
+    /// them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the first.
+    pub cameras: *const cullis_camera,
+    /// One, or `output_count`. Two-phase occlusion needs both phases: a CULLIS_LIST_EARLY output and a
+    /// CULLIS_LIST_LATE one, for the ordinary parts and likewise for the meshlets.
     pub outputs: *const cullis_output,
+    /// For the late stage: one, or `depth_count`, each drawn with the camera that it names. Null if occlusion is off,
+    /// or cullis_view_build_pyramid() has built every camera's pyramid since the early stage.
+    pub depths: *const cullis_depth,
+    /// In these three, zero means 1.
+    pub camera_count: u32,
     pub output_count: u32,
+    pub depth_count: u32,
     pub occlusion: cullis_occlusion,
     /// An instance is drawn if it is on some layer that is not in this mask.
     pub skip_layers: u32,
     /// Lossy unless zero: drops an instance whose box is under this many pixels both across and down.
     pub min_pixels: f32,
-    /// Lossy unless null, which draws every mesh at full detail.
-    pub detail: *const cullis_detail,
-    /// Null unless it is a shadow view.
-    pub shadow: *const cullis_shadow,
     /// The spans, of up to 32 meshlets each, that the view has room to visit, and the meshlets that it can sort. Each
     /// takes at most 60 bytes, or 130 with sorting, and no more are set aside than the scene can use. Zero means as
     /// many as the largest meshlet output has entries, and at least 65,536; four times that with sorting. At most 2^24.
     /// The statistics say if it was too few.
     pub meshlet_budget: u32,
-    /// At most CULLIS_MAX_CAMERAS. Zero means 1.
-    pub camera_count: u32,
+    pub reserved: u32,
+    /// Lossy unless null, which draws every mesh at full detail.
+    pub detail: *const cullis_detail,
+    /// Null unless it is a shadow view.
+    pub shadow: *const cullis_shadow,
 }
 
 // SAFETY: it is numbers and pointers, and the header compiles with padding as an error.
@@ -168,56 +170,107 @@ pub(super) unsafe fn read_outputs(outputs: *const cullis_output, count: u32) -> 
 pub(super) struct Arrays {
     cameras: Vec<Camera>,
     outputs: Vec<Output>,
+    depths: Vec<Depth>,
 }
+
+/// The culls of a call, their views, and the first view's arrays.
+type Call<'a> = (ArrayVec<cullis_cull, MAX_VIEWS>, ArrayVec<&'a View, MAX_VIEWS>, MutexGuard<'a, Arrays>);
 
 /// # Safety
 ///
-/// The caller's promise. There are at most `MAX_VIEWS`.
-pub(super) unsafe fn with_culls(
-    culls: *const cullis_cull,
-    count: u32,
-    arrays: &mut Arrays,
-    call: impl FnOnce(&[Cull<'_>]) -> Result<()>,
-) -> Result<()> {
-    arrays.cameras.clear();
-    arrays.outputs.clear();
-    let (mut converted, mut lengths) = (ArrayVec::<_, MAX_VIEWS>::new(), ArrayVec::<_, MAX_VIEWS>::new());
+/// The caller's promise.
+unsafe fn read_call<'a>(first: *const cullis_cull, count: u32) -> Result<Call<'a>> {
+    ensure!(count != 0, InvalidArgument, "count is 0; a call needs at least one cull");
+    ensure!(count <= CULLIS_MAX_VIEWS, Limit, "count is {count}; a call takes at most {MAX_VIEWS} culls");
+    let (mut culls, mut views) = (ArrayVec::new(), ArrayVec::<&cullis_view, MAX_VIEWS>::new());
     // SAFETY: the caller's promise.
-    unsafe {
-        let mut each = read_each(culls, count, "culls");
-        for index in 0..count as usize {
-            let cull = if count == 1 { read(culls, "cull") } else { each.next().expect("one for each index") }?;
-            converted.push(convert_cull(&cull, arrays).map_err(|error| about_view(error, index, count as usize))?);
-            lengths.push((cull.camera_count.saturating_sub(1) as usize, cull.output_count as usize));
-        }
+    for (index, cull) in unsafe { read_each(first, count, "culls") }.enumerate() {
+        let cull = cull?;
+        arguments::reserved(cull.reserved, format_args!("culls[{index}]"))?;
+        // SAFETY: the caller's promise.
+        views.push(unsafe { required(cull.view, format_args!("culls[{index}].view"))?.as_ref() });
+        culls.push(cull);
     }
-    let (mut cameras, mut outputs) = (&arrays.cameras[..], &arrays.outputs[..]);
-    for (cull, (camera_count, output_count)) in converted.iter_mut().zip(lengths) {
-        (cull.more_cameras, cameras) = cameras.split_at(camera_count);
-        (cull.outputs, outputs) = outputs.split_at(output_count);
-    }
-    call(&converted)
+    Ok((culls, views.iter().map(|view| &view.0).collect(), views[0].1.lock()))
 }
 
-/// Adds its outputs and all but its first camera to `arrays`.
+/// Calls `call` with what the early stage reads of the culls.
+///
+/// # Safety
+///
+/// The caller's promise.
+pub(super) unsafe fn with_culls(
+    first: *const cullis_cull,
+    count: u32,
+    call: impl FnOnce(&[&View], &[Cull<'_>]) -> Result<()>,
+) -> Result<()> {
+    // SAFETY: the caller's promise.
+    let (culls, views, mut arrays) = unsafe { read_call(first, count) }?;
+    arrays.cameras.clear();
+    arrays.outputs.clear();
+    let mut converted = ArrayVec::<_, MAX_VIEWS>::new();
+    for (index, cull) in culls.iter().enumerate() {
+        // SAFETY: the caller's promise.
+        converted.push(unsafe { convert_cull(cull, &mut arrays) }.map_err(|it| it.about_view(index, culls.len()))?);
+    }
+    let (mut cameras, mut outputs) = (&arrays.cameras[..], &arrays.outputs[..]);
+    for (cull, from) in converted.iter_mut().zip(&culls) {
+        (cull.more_cameras, cameras) = cameras.split_at(from.camera_count.max(1) as usize - 1);
+        (cull.outputs, outputs) = outputs.split_at(from.output_count.max(1) as usize);
+    }
+    call(&views, &converted)
+}
+
+/// The same for the late stage.
+///
+/// # Safety
+///
+/// The caller's promise.
+pub(super) unsafe fn with_depths(
+    first: *const cullis_cull,
+    count: u32,
+    call: impl FnOnce(&[&View], &[&[Depth]]) -> Result<()>,
+) -> Result<()> {
+    // SAFETY: the caller's promise.
+    let (culls, views, mut arrays) = unsafe { read_call(first, count) }?;
+    let count_of = |cull: &cullis_cull| cull.depth_count.max((!cull.depths.is_null()).into());
+    arrays.depths.clear();
+    for (index, cull) in culls.iter().enumerate() {
+        let (count, about) = (count_of(cull), |error: crate::Error| error.about_view(index, culls.len()));
+        ensure!(
+            count <= CULLIS_MAX_CAMERAS,
+            Limit,
+            "culls[{index}].depth_count is {count}; the limit is {MAX_CAMERAS}"
+        );
+        // SAFETY: the caller's promise.
+        for depth in unsafe { read_each(cull.depths, count, "depths") } {
+            arrays.depths.push(depth.and_then(convert_depth).map_err(about)?);
+        }
+    }
+    let mut rest = &arrays.depths[..];
+    let depths = culls.iter().map(|cull| rest.split_off(..count_of(cull) as usize).unwrap_or_default());
+    call(&views, &depths.collect::<ArrayVec<_, MAX_VIEWS>>())
+}
+
+/// Adds the cull's further cameras and its outputs to `arrays`, and leaves them out of the result.
 ///
 /// # Safety
 ///
 /// The caller's promise.
 unsafe fn convert_cull(cull: &cullis_cull, arrays: &mut Arrays) -> Result<Cull<'static>> {
     let count = cull.camera_count.max(1);
-    ensure!(count <= CULLIS_MAX_CAMERAS, Limit, "cull.camera_count is {count}; the limit is {MAX_CAMERAS}");
+    ensure!(count <= CULLIS_MAX_CAMERAS, Limit, "camera_count is {count}; the limit is {MAX_CAMERAS}");
     // SAFETY: the caller's promise.
     let (camera, detail, shadow) = unsafe {
-        let camera = convert_camera(&read(cull.camera, "camera")?)?;
-        for other in read_each(cull.camera, count, "camera").skip(1) {
+        let camera = convert_camera(&read(cull.cameras, "cameras[0]")?)?;
+        for other in read_each(cull.cameras, count, "cameras").skip(1) {
             arrays.cameras.push(convert_camera(&other?)?);
         }
-        arrays.outputs.extend(read_outputs(cull.outputs, cull.output_count)?);
+        arrays.outputs.extend(read_outputs(cull.outputs, cull.output_count.max(1))?);
         let detail = (!cull.detail.is_null()).then(|| convert_detail(read(cull.detail, "detail")?));
         (camera, detail.transpose()?, (!cull.shadow.is_null()).then(|| read_shadow(cull.shadow)).transpose()?)
     };
-    let [camera_cut, no_exact_size, cull_nothing, back_faces, stable_order, freeze, no_frustum, weigh, unchanged] =
+    let [camera_cut, no_exact_size, keep_all, draws_back_faces, stable_order, freeze, no_frustum, weigh, unchanged] =
         flags(cull.flags.0, "cull.flags")?;
     let modes = [Occlusion::TwoPhase, Occlusion::Off, Occlusion::LastFrame];
     Ok(Cull {
@@ -229,9 +282,9 @@ unsafe fn convert_cull(cull: &cullis_cull, arrays: &mut Arrays) -> Result<Cull<'
         min_pixels: cull.min_pixels,
         no_exact_size,
         no_frustum,
-        cull_nothing,
+        keep_all,
         camera_cut,
-        back_faces,
+        draws_back_faces,
         detail,
         meshlet_budget: cull.meshlet_budget,
         shadow,
@@ -239,6 +292,7 @@ unsafe fn convert_cull(cull: &cullis_cull, arrays: &mut Arrays) -> Result<Cull<'
         freeze,
         weigh,
         unchanged,
+        growing: Default::default(),
     })
 }
 
@@ -247,16 +301,16 @@ unsafe fn convert_cull(cull: &cullis_cull, arrays: &mut Arrays) -> Result<Cull<'
 /// The caller's promise.
 unsafe fn read_shadow(shadow: *const cullis_shadow) -> Result<Shadow> {
     // SAFETY: the caller's promise.
-    let cullis_shadow { flags: bits, camera, filter_radius, receiver_margin, .. } = unsafe { read(shadow, "shadow") }?;
+    let cullis_shadow { flags: bits, viewer, filter_radius, receiver_margin, .. } = unsafe { read(shadow, "shadow") }?;
     // SAFETY: the caller's promise.
-    let camera = (!camera.is_null()).then(|| convert_camera(&unsafe { read(camera, "camera") }?));
+    let viewer = (!viewer.is_null()).then(|| convert_camera(&unsafe { read(viewer, "camera") }?));
     let [no_receivers] = flags(bits.0, "shadow.flags")?;
-    let camera = camera.transpose().map_err(|error| error.about("shadow."))?;
-    Ok(Shadow { camera, no_receivers, filter_radius, receiver_margin })
+    let viewer = viewer.transpose().map_err(|error| error.about("shadow.viewer: "))?;
+    Ok(Shadow { viewer, no_receivers, filter_radius, receiver_margin, ..Shadow::default() })
 }
 
 fn convert_detail(detail: cullis_detail) -> Result<Detail> {
     arguments::reserved(detail.reserved, "detail")?;
     let cullis_detail { pixels, bias, reference_height, hysteresis, fade, cone_bias, .. } = detail;
-    Ok(Detail { pixels, bias, reference_height, hysteresis, fade, cone_bias })
+    Ok(Detail { pixels, bias, reference_height, hysteresis, fade, cone_bias, ..Detail::default() })
 }

@@ -16,11 +16,11 @@ impl cullis_frame_flags {
     pub const TIMED: cullis_frame_flags = cullis_frame_flags(1);
 }
 
-/// A frame that is about to be recorded. Any number may be in flight.
+/// A frame that is about to be recorded. Many may be in flight.
 ///
-/// On a host's device, set `finished` or `latency`: until a frame is known to have finished, its memory is not reused
-/// and its statistics do not arrive. The library's own device needs neither, nor does a host that replays and
-/// delivers every read-back.
+/// On a host's device, set `latency` or call cullis_frames_finished(): until a frame is known to have finished, its
+/// memory is not reused and its statistics do not arrive. The library's own device needs neither, nor does a host that
+/// replays and delivers every read-back.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cullis_frame {
@@ -28,8 +28,6 @@ pub struct cullis_frame {
     pub flags: cullis_frame_flags,
     /// Greater than the last frame's. Zero takes the next number; the first is 1.
     pub number: u64,
-    /// The GPU has finished every frame up to this one.
-    pub finished: u64,
     /// If not zero: at most this many submitted frames are unfinished once this one is submitted. A host that has just
     /// waited on the oldest of N fences gives N.
     pub latency: u32,
@@ -49,7 +47,7 @@ pub unsafe extern "C" fn cullis_frame_begin(context: *mut cullis_context, frame:
         let [timed] = flags(frame.flags.0, "frame.flags")?;
         context
             .0
-            .begin_frame(&Frame { number: frame.number, finished: frame.finished, latency: frame.latency, timed })
+            .begin_frame(&Frame { number: frame.number, latency: frame.latency, timed, ..Frame::default() })
             .map(drop)
     })
 }
@@ -69,7 +67,7 @@ pub unsafe extern "C" fn cullis_frame_abandon(context: *mut cullis_context) -> c
     guard("cullis_frame_abandon", || unsafe { handle(context, "context") }?.0.abandon_frame())
 }
 
-/// Says that the GPU has finished every frame up to `finished`, without beginning another.
+/// Says that the GPU has finished every frame up to `finished`, which is not the open one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_frames_finished(context: *mut cullis_context, finished: u64) -> cullis_result {
     // SAFETY: the caller's promise.

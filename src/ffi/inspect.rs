@@ -5,7 +5,8 @@ use super::{
     instances::cullis_instance,
     output::cullis_buffer_range,
     result::{cullis_result, guard},
-    view::{cullis_commands, cullis_view, to_commands},
+    view::cullis_view,
+    vulkan::{cullis_command_buffer, to_commands},
 };
 use crate::{Explanation, InstanceId, PyramidLevel};
 
@@ -55,7 +56,7 @@ pub struct cullis_explanation {
     pub frame: u64,
     pub flags: cullis_explanation_flags,
     /// The one of the cull's cameras that the numbers are for.
-    pub camera: u32,
+    pub camera_index: u32,
     /// From the eye to the instance's origin.
     pub distance: f32,
     /// The plane that its bounds reach least far inside: left, right, top, bottom, far and near from 0 to 5, then the
@@ -101,7 +102,7 @@ fn convert_explanation(from: Explanation) -> cullis_explanation {
             from.rectangle.is_some(),
             from.depths.is_some(),
         ])),
-        camera: from.camera,
+        camera_index: from.camera_index,
         distance: from.distance,
         plane,
         plane_distance,
@@ -157,18 +158,18 @@ pub unsafe extern "C" fn cullis_view_visibility(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_view_copy_pyramid(
     view: *mut cullis_view,
-    camera: u32,
+    camera_index: u32,
     level: u32,
     range: *const cullis_buffer_range,
     image: *mut cullis_pyramid_level,
-    commands: cullis_commands,
+    command_buffer: cullis_command_buffer,
 ) -> cullis_result {
     // SAFETY: the caller's promise.
     guard("cullis_view_copy_pyramid", || unsafe {
         let (view, range) = (&handle(view, "view")?.0, (!range.is_null()).then(|| range.read_unaligned().into()));
         fill(image, "image", || {
             let PyramidLevel { width, height, texel_size, levels } =
-                view.copy_pyramid(camera, level, range.unwrap_or_default(), to_commands(commands))?;
+                view.copy_pyramid(camera_index, level, range.unwrap_or_default(), to_commands(command_buffer))?;
             Ok(cullis_pyramid_level { size: 0, width, height, texel_size, levels })
         })
     })

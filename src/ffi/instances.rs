@@ -1,18 +1,17 @@
 //! Instances.
 
 use super::{
-    arguments::{self, Growable, choice, cullis_array, flags, handle, produce, read},
-    output::cullis_buffer_range,
+    arguments::{self, Growable, cullis_array, flags, handle, produce, read},
     result::{cullis_result, guard},
     scene::cullis_scene,
 };
 use crate::{
     InstanceData, InstanceId, Selection, Transforms,
-    error::{Result, ensure},
+    error::{Result, ensure, error},
     limits::MAX_INSTANCES,
 };
 
-/// The low 32 bits are the instance's slot, which never changes: it is what the output lists hold, and its place among
+/// CULLIS_SLOT() gives the instance's slot, which never changes: it is what the output lists hold, and its place among
 /// the GPU's transforms. Instances that one call created have consecutive ids.
 pub type cullis_instance = u64;
 
@@ -23,13 +22,13 @@ pub struct cullis_matrix(pub u32);
 
 impl cullis_matrix {
     /// Three rows of four, with the translation at 3, 7 and 11: `VkTransformMatrixKHR`.
-    pub const ROWS_3X4: cullis_matrix = cullis_matrix(0);
+    pub const ROWS_3X4: cullis_matrix = cullis_matrix(1);
     /// Four columns of three, with the translation at 9, 10 and 11.
-    pub const COLUMNS_3X4: cullis_matrix = cullis_matrix(1);
+    pub const COLUMNS_3X4: cullis_matrix = cullis_matrix(2);
     /// Four rows of four, with the translation at 3, 7 and 11.
-    pub const ROWS_4X4: cullis_matrix = cullis_matrix(2);
+    pub const ROWS_4X4: cullis_matrix = cullis_matrix(3);
     /// Four columns of four, with the translation at 12, 13 and 14: GLM, glTF, Unity, and DirectXMath's row vectors.
-    pub const COLUMNS_4X4: cullis_matrix = cullis_matrix(3);
+    pub const COLUMNS_4X4: cullis_matrix = cullis_matrix(4);
 }
 
 /// Not drawn in any view.
@@ -74,7 +73,7 @@ impl cullis_reset_flags {
 #[derive(Clone, Copy)]
 pub struct cullis_instance_data {
     pub size: u32,
-    /// How `transforms` are laid out.
+    /// How `transforms` are laid out. It has no default, since no convention is the usual one.
     pub matrix: cullis_matrix,
     /// `cullis_mesh`. A new instance needs one.
     pub meshes: cullis_array,
@@ -116,11 +115,15 @@ unsafe fn read_data<'a>(data: *const cullis_instance_data, count: u32) -> Result
         let data = read(data, "data")?;
         arguments::reserved(data.reserved, "data")?;
         let [clear_bounds] = flags(data.reset.0, "data.reset")?;
-        let transforms = match choice(data.matrix.0, &[0, 1, 2, 3], "data.matrix")? {
-            0 => data.transforms.values(count, "transforms")?.map(Transforms::Rows3x4),
-            1 => data.transforms.values(count, "transforms")?.map(Transforms::Columns3x4),
-            2 => data.transforms.values(count, "transforms")?.map(Transforms::Rows4x4),
-            _ => data.transforms.values(count, "transforms")?.map(Transforms::Columns4x4),
+        let transforms = match (data.matrix.0, data.transforms) {
+            (1, array) => array.values(count, "transforms")?.map(Transforms::Rows3x4),
+            (2, array) => array.values(count, "transforms")?.map(Transforms::Columns3x4),
+            (3, array) => array.values(count, "transforms")?.map(Transforms::Rows4x4),
+            (4, array) => array.values(count, "transforms")?.map(Transforms::Columns4x4),
+            (0, array) if array.data.is_null() => None,
+            (matrix, _) => {
+                return Err(error!(InvalidArgument, "data.matrix is {matrix}; it must be a CULLIS_MATRIX_, 1 to 4"));
+            }
         };
         Ok(InstanceData {
             meshes: data.meshes.values(count, "meshes")?,
@@ -132,6 +135,7 @@ unsafe fn read_data<'a>(data: *const cullis_instance_data, count: u32) -> Result
             bounds: data.bounds.values(count, "bounds")?,
             clear_bounds,
             distances: data.distances.values(count, "distances")?,
+            ..InstanceData::default()
         })
     }
 }
@@ -213,30 +217,5 @@ pub unsafe extern "C" fn cullis_instances_destroy_list(
     // SAFETY: the caller's promise.
     guard("cullis_instances_destroy_list", || unsafe {
         handle(scene, "scene")?.0.destroy_instances(read_list(ids, count, stride)?)
-    })
-}
-
-/// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four floats a
-/// slot. Ask once the open frame's upload is recorded. The range lasts for that frame, and changes as the scene grows.
-///
-/// A host that gives double translations must draw with their low parts too, or it draws elsewhere than the library
-/// culls: `(translation - origin_high) + (low - origin_low)`. `low_translations`, which may be null, gets those: three
-/// floats a slot, or an empty range while no double has been given.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cullis_scene_transforms(
-    scene: *mut cullis_scene,
-    transforms: *mut cullis_buffer_range,
-    low_translations: *mut cullis_buffer_range,
-) -> cullis_result {
-    // SAFETY: the caller's promise.
-    guard("cullis_scene_transforms", || unsafe {
-        let scene = &handle(scene, "scene")?.0;
-        produce(transforms, "transforms", || {
-            let (high, low) = (scene.transforms()?, scene.low_translations()?);
-            if !low_translations.is_null() {
-                low_translations.write_unaligned(low.into());
-            }
-            Ok(high.into())
-        })
     })
 }

@@ -4,12 +4,10 @@ use super::arguments::{self, Growable, cullis_array, flags, read_each, strided};
 use crate::{
     LodGroup, Meshlet, Meshlets, Strided,
     error::{Result, ensure},
-    limits::{MAX_MESHLET_TRIANGLES, MAX_MESHLETS},
+    limits::MAX_MESHLETS,
 };
 use bytemuck::Pod;
 
-/// The most triangles in a meshlet.
-pub const CULLIS_MAX_MESHLET_TRIANGLES: u32 = 512;
 /// In `parents` and `sources`, no LOD group. As a signed number it is -1.
 pub const CULLIS_NO_LOD_GROUP: u32 = 0xffff_ffff;
 
@@ -40,7 +38,6 @@ pub struct cullis_lod_group {
 const _: () = assert!(
     size_of::<cullis_meshlet>() == size_of::<Meshlet>()
         && size_of::<cullis_lod_group>() == size_of::<LodGroup>()
-        && CULLIS_MAX_MESHLET_TRIANGLES == MAX_MESHLET_TRIANGLES
         && CULLIS_NO_LOD_GROUP == crate::NO_LOD_GROUP
 );
 
@@ -138,6 +135,7 @@ unsafe fn convert<'a>(from: &cullis_meshlets) -> Result<Meshlets<'a>> {
             lod_groups: from.lod_groups.counted(from.lod_group_count, ".lod_groups")?,
             parents: optional(from.parents, count, ".parents")?,
             sources: optional(from.sources, count, ".sources")?,
+            ..Meshlets::default()
         })
     }
 }

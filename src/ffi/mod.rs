@@ -9,6 +9,7 @@
 
 // The header follows this order, which the blank lines keep rustfmt from changing.
 mod arguments;
+mod limits;
 mod result;
 mod vulkan;
 
@@ -30,6 +31,10 @@ mod camera;
 mod cull;
 
 mod view;
+
+mod stages;
+
+mod accesses;
 
 mod statistics;
 

@@ -7,7 +7,7 @@ use super::{
     camera::{FORMATS, cullis_depth, cullis_format},
     context::cullis_context,
     output::cullis_buffer_range,
-    own_device::{convert_depth, with_wgpu},
+    own_device::{describe_depth, with_wgpu},
     result::cullis_result,
 };
 use std::ffi::c_void;
@@ -57,7 +57,8 @@ pub unsafe extern "C" fn cullis_context_objects(
 ) -> cullis_result {
     // SAFETY: the caller's promise.
     with_wgpu!("cullis_context_objects", || unsafe {
-        let crate::DeviceObjects { device, queue } = handle(context, "context")?.0.device_objects()?;
+        let crate::backend::wgpu::objects::DeviceObjects { device, queue } =
+            handle(context, "context")?.0.device_objects()?;
         fill(objects, "objects", || Ok(cullis_device_objects { size: 0, reserved: 0, device, queue }))
     })
 }
@@ -104,7 +105,14 @@ pub unsafe extern "C" fn cullis_image_import_object(
         let context = &handle(context, "context")?.0;
         let cullis_image_object { format, object, width, height, samples, stencil, .. } = read(image, "image")?;
         let (object, format) = (required(object, "image.object")?, choice(format.0, &FORMATS, "image.format")?);
-        let image = crate::ImageObject { object, width, height, format, stencil: stencil != 0, samples };
-        fill(depth, "depth", || context.import_image_object(&image).map(convert_depth))
+        let image = crate::backend::wgpu::objects::ImageObject {
+            object,
+            width,
+            height,
+            format,
+            stencil: stencil != 0,
+            samples,
+        };
+        fill(depth, "depth", || context.import_image_object(&image).map(describe_depth))
     })
 }

@@ -12,11 +12,12 @@ use std::fmt::Display;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cullis_buffer_range {
-    /// On a host's device, a `VkBuffer` with storage usage. On the library's own, an id from cullis_buffer_create() or
-    /// cullis_buffer_import(). Zero for none.
+    /// On a host's device, a `VkBuffer` with storage usage, besides what the host's draws need. On the library's own,
+    /// an id from cullis_buffer_create() or cullis_buffer_import(). Zero for none.
     pub buffer: u64,
     /// A multiple of 4.
     pub offset: u64,
+    /// In bytes, and never `VK_WHOLE_SIZE`.
     pub size: u64,
 }
 
@@ -48,7 +49,7 @@ impl cullis_form {
     /// list is CULLIS_LIST_ALL. Only the late stage writes it, so that must be recorded. Each range is farthest first.
     pub const BACK_TO_FRONT: cullis_form = cullis_form(6);
     /// No draws: `instances` gets a bit for each slot, set if the instance is kept. Slot n has bit n % 32 of word n /
-    /// 32. The size follows the highest slot ever used, which can grow while the layout's version stays.
+    /// 32. The size follows the highest slot ever used.
     pub const VISIBILITY: cullis_form = cullis_form(7);
 }
 
@@ -160,6 +161,8 @@ pub struct cullis_output_sizes {
     pub draw_map: u64,
     pub indices: u64,
     pub gathered: u64,
+    /// Zero. They are for ranges that an output may gain.
+    pub reserved: [u64; 2],
 }
 
 #[repr(C)]
@@ -169,8 +172,8 @@ pub struct cullis_layout {
     pub range_count: u32,
     pub batch_count: u32,
     pub reserved: u32,
-    /// Changes whenever the sizes, ranges or batches do, and is never zero. Instances come and go without changing it
-    /// until a mesh has a quarter more of them than at the last change. A commit that changes it lays out every batch.
+    /// For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero. Instances come
+    /// and go without changing it until a mesh has a quarter more of them than at the last change.
     pub version: u64,
     /// Sizes that cannot overflow. In the meshlet forms that is every meshlet of every instance.
     pub sizes: cullis_output_sizes,
@@ -235,8 +238,8 @@ impl From<BufferRange> for cullis_buffer_range {
 }
 
 impl From<OutputSizes> for cullis_output_sizes {
-    fn from(OutputSizes { commands, instances, counts, draw_map, indices, gathered }: OutputSizes) -> Self {
-        Self { commands, instances, counts, draw_map, indices, gathered }
+    fn from(OutputSizes { commands, instances, counts, draw_map, indices, gathered, .. }: OutputSizes) -> Self {
+        Self { commands, instances, counts, draw_map, indices, gathered, reserved: [0; 2] }
     }
 }
 
@@ -258,6 +261,7 @@ pub(super) fn convert_output(output: &cullis_output, name: impl Display + Copy) 
         payload: output.payload.into(),
         payload_size: output.payload_size,
         entries_per_task: output.entries_per_task,
+        ..Output::default()
     })
 }
 
@@ -270,9 +274,9 @@ unsafe fn layout_of(scene: *mut cullis_scene, output: *const cullis_output) -> R
     scene.0.layout(&convert_output(&output, "output")?)
 }
 
-/// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. Only the
-/// output's form, flags, group map and payload size matter; null takes the defaults. It is cheap enough to ask in every
-/// frame.
+/// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. It is cheap
+/// enough to ask in every frame. A null `output` takes the defaults. Its buffers do not matter, but in the meshlet forms
+/// the ranges depend on the sizes of `instances` and `commands`. One that is left out counts as large enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_layout(
     scene: *mut cullis_scene,
@@ -296,9 +300,7 @@ pub unsafe extern "C" fn cullis_scene_layout(
     })
 }
 
-/// Writes that layout's draw ranges, sorted by group and winding. `stride` is `sizeof(cullis_draw_range)`. In the
-/// meshlet forms they also depend on the sizes of the output's `instances` and `commands`, so ask again when those
-/// change. One that is left out counts as the size that cannot overflow.
+/// Writes that layout's draw ranges, sorted by group and winding. `stride` is `sizeof(cullis_draw_range)`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_draw_ranges(
     scene: *mut cullis_scene,

@@ -3,18 +3,14 @@
 #![cfg_attr(not(feature = "wgpu"), allow(unused, reason = "each function only fails"))]
 
 use super::{
-    arguments::{self, Growable, choice, fill, handle, produce, read, required},
+    arguments::{self, Growable, choice, fill, handle, produce, read},
     camera::{FORMATS, cullis_depth, cullis_format},
     context::cullis_context,
     output::cullis_buffer_range,
     result::cullis_result,
     vulkan::cullis_function,
 };
-use crate::{
-    Depth,
-    error::{Result, ensure},
-    limits::MAX_DEPTH_SIZE,
-};
+use crate::{Depth, error::ensure, limits::MAX_DEPTH_SIZE};
 use ash::vk::{self, Handle};
 use std::ffi::c_void;
 
@@ -67,15 +63,11 @@ macro_rules! with_wgpu {
 
 pub(super) use with_wgpu;
 
-pub(super) fn convert_depth(Depth { image, width, height, format, samples, layout, camera }: Depth) -> cullis_depth {
+pub(super) fn describe_depth(
+    Depth { image, width, height, format, samples, layout, camera_index, .. }: Depth,
+) -> cullis_depth {
     let format = cullis_format(FORMATS.iter().position(|&other| other == format).unwrap_or(0) as u32);
-    cullis_depth { size: 0, format, image, width, height, samples, layout, camera, reserved: 0 }
-}
-
-fn bytes_at(data: *const c_void, size: u64) -> Result<*mut [u8]> {
-    ensure!(isize::try_from(size).is_ok(), InvalidArgument, "size is {size}, which no memory holds");
-    let start = if size == 0 { std::ptr::dangling_mut() } else { required(data.cast::<u8>(), "data")?.as_ptr() };
-    Ok(std::ptr::slice_from_raw_parts_mut(start, size as usize))
+    cullis_depth { size: 0, format, image, width, height, samples, layout, camera_index, reserved: 0 }
 }
 
 /// Makes a buffer of zeros that can hold any range of an output, and gives all of it.
@@ -114,7 +106,7 @@ pub unsafe extern "C" fn cullis_buffer_import(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_buffer_destroy(context: *mut cullis_context, buffer: u64) -> cullis_result {
     // SAFETY: the caller's promise.
-    with_wgpu!("cullis_buffer_destroy", || unsafe { handle(context, "context") }?.0.remove_buffer(buffer))
+    with_wgpu!("cullis_buffer_destroy", || unsafe { handle(context, "context") }?.0.destroy_buffer(buffer))
 }
 
 /// Writes to a buffer, after all that was submitted. The offset and size are multiples of 4.
@@ -128,7 +120,7 @@ pub unsafe extern "C" fn cullis_buffer_write(
 ) -> cullis_result {
     // SAFETY: the caller's promise.
     with_wgpu!("cullis_buffer_write", || unsafe {
-        handle(context, "context")?.0.write_buffer(buffer, offset, &*bytes_at(data, size)?)
+        handle(context, "context")?.0.write_buffer(buffer, offset, &*arguments::bytes_at(data, size, "size")?)
     })
 }
 
@@ -143,7 +135,7 @@ pub unsafe extern "C" fn cullis_buffer_read(
 ) -> cullis_result {
     // SAFETY: the caller's promise.
     with_wgpu!("cullis_buffer_read", || unsafe {
-        handle(context, "context")?.0.read_buffer(buffer, offset, &mut *bytes_at(data, size)?)
+        handle(context, "context")?.0.read_buffer(buffer, offset, &mut *arguments::bytes_at(data, size, "size")?)
     })
 }
 
@@ -178,7 +170,7 @@ pub unsafe extern "C" fn cullis_image_create(
             "width and height are {width} and {height}; the limit is {MAX_DEPTH_SIZE}"
         );
         let values = arguments::copied(values, width * height, 0, u32::MAX, "values")?;
-        fill(depth, "depth", || context.create_image(width, height, &values).map(convert_depth))
+        fill(depth, "depth", || context.create_image(width, height, &values).map(describe_depth))
     })
 }
 
@@ -196,8 +188,9 @@ pub unsafe extern "C" fn cullis_image_import(
         let context = &handle(context, "context")?.0;
         let cullis_native_image { format, vk_image, width, height, samples, stencil, .. } = read(image, "image")?;
         let (image, format) = (vk::Image::from_raw(vk_image), choice(format.0, &FORMATS, "image.format")?);
-        let import = crate::ImageImport { image, width, height, format, stencil: stencil != 0, samples };
-        fill(depth, "depth", || context.import_image(&import).map(convert_depth))
+        let import =
+            crate::ImageImport { image, width, height, format, stencil: stencil != 0, samples, ..Default::default() };
+        fill(depth, "depth", || context.import_image(&import).map(describe_depth))
     })
 }
 
@@ -205,7 +198,7 @@ pub unsafe extern "C" fn cullis_image_import(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_image_destroy(context: *mut cullis_context, image: u64) -> cullis_result {
     // SAFETY: the caller's promise.
-    with_wgpu!("cullis_image_destroy", || unsafe { handle(context, "context") }?.0.remove_image(image))
+    with_wgpu!("cullis_image_destroy", || unsafe { handle(context, "context") }?.0.destroy_image(image))
 }
 
 /// Gives the handles of the library's own device, where that runs on Vulkan.

@@ -1,15 +1,12 @@
 //! Replay: the host runs each stage's steps through its own GPU API.
 
 use super::{
-    arguments::{self, Growable, fill, flags, handle, required},
+    arguments::{self, Growable, fill, flags, handle},
     context::cullis_context,
     kernels::cullis_binding_use,
     result::{cullis_result, guard},
 };
-use crate::{
-    Context, ContextOptions, ReplayDesc, Step, StepResource, Steps,
-    error::{Result, ensure},
-};
+use crate::{Context, ContextOptions, ReplayDesc, Step, StepResource, error::Result};
 use std::ffi::{c_char, c_void};
 
 /// What the host's device can do.
@@ -42,7 +39,8 @@ pub struct cullis_replay {
     pub reserved: u32,
 }
 
-/// What a step asks of the host, and which of its fields say more. The others are zero.
+/// What a step asks of the host, and which of its fields say more. The others are zero. A kind that is
+/// added later goes only to a host that asks for it in its cullis_replay.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct cullis_step_kind(pub u32);
@@ -61,7 +59,7 @@ impl cullis_step_kind {
     pub const RELEASE: cullis_step_kind = cullis_step_kind(4);
     /// Write `bytes` of `data` to `buffer` at `offset`, in order with the GPU's work. Both are multiples of 4.
     pub const UPLOAD: cullis_step_kind = cullis_step_kind(5);
-    /// Run `groups` workgroups of `kernel` on `resources`. No buffer of the library's is bound twice.
+    /// Run `workgroups` of `kernel` on `resources`. No buffer of the library's is bound twice.
     pub const DISPATCH: cullis_step_kind = cullis_step_kind(6);
     /// A memory barrier, at which `after` waits for `before`. An API that tracks hazards by itself needs none.
     pub const BARRIER: cullis_step_kind = cullis_step_kind(7);
@@ -136,7 +134,7 @@ pub struct cullis_step {
     pub resource_count: u32,
     pub kernel: u32,
     /// Each from 1 to 65,535.
-    pub groups: [u32; 3],
+    pub workgroups: [u32; 3],
     pub before: cullis_scope_flags,
     pub after: cullis_scope_flags,
     pub reserved: u32,
@@ -150,21 +148,8 @@ unsafe impl Growable for cullis_step {}
 /// The steps that a context is handing out.
 #[derive(Default)]
 pub(super) struct Cursor {
-    steps: Steps,
-    next: usize,
+    steps: crate::hosts::Cursor,
     resources: Vec<cullis_step_resource>,
-}
-
-impl Cursor {
-    fn next(&mut self, context: &Context) -> Result<cullis_step> {
-        if self.steps.get(self.next).is_none() {
-            context.take_steps(&mut self.steps)?;
-            self.next = 0;
-        }
-        let Some(step) = self.steps.get(self.next) else { return Ok(blank(cullis_step_kind::NONE)) };
-        self.next += 1;
-        Ok(convert(step, &mut self.resources))
-    }
 }
 
 fn blank(kind: cullis_step_kind) -> cullis_step {
@@ -185,7 +170,7 @@ fn convert(step: Step<'_>, converted: &mut Vec<cullis_step_resource>) -> cullis_
             let (data, bytes) = (bytes.as_ptr().cast(), bytes.len() as u64);
             cullis_step { buffer: id, offset, bytes, data, ..blank(Kind::UPLOAD) }
         }
-        Step::Dispatch { kernel, groups, resources } => {
+        Step::Dispatch { kernel, workgroups, resources } => {
             converted.clear();
             converted.extend(resources.iter().map(|&StepResource { id, owner, access, offset, size }| {
                 cullis_step_resource {
@@ -197,7 +182,7 @@ fn convert(step: Step<'_>, converted: &mut Vec<cullis_step_resource>) -> cullis_
                 }
             }));
             let (resources, resource_count) = (converted.as_ptr(), converted.len() as u32);
-            cullis_step { kernel: kernel.index(), groups, resources, resource_count, ..blank(Kind::DISPATCH) }
+            cullis_step { kernel: kernel.index(), workgroups, resources, resource_count, ..blank(Kind::DISPATCH) }
         }
         Step::Barrier { before, after } => {
             let [before, after] = [before, after].map(|scope| cullis_scope_flags(scope.bits()));
@@ -215,7 +200,14 @@ pub(super) fn for_replay(replay: &cullis_replay, options: &ContextOptions) -> Re
     arguments::reserved(replay.reserved, "replay")?;
     let [tuned_kernels, first_instance, standard_samples] = flags(replay.flags.0, "replay.flags")?;
     let cullis_replay { max_buffer_bytes, viewport_bits, .. } = *replay;
-    let desc = ReplayDesc { tuned_kernels, first_instance, standard_samples, viewport_bits, max_buffer_bytes };
+    let desc = ReplayDesc {
+        tuned_kernels,
+        first_instance,
+        standard_samples,
+        viewport_bits,
+        max_buffer_bytes,
+        ..Default::default()
+    };
     Context::for_replay(&desc, options)
 }
 
@@ -229,7 +221,10 @@ pub unsafe extern "C" fn cullis_replay_next(context: *mut cullis_context, step: 
     // SAFETY: the caller's promise.
     guard("cullis_replay_next", || unsafe {
         let cullis_context(context, cursor) = handle(context, "context")?;
-        fill(step, "step", || cursor.lock().next(context))
+        let Cursor { steps, resources } = &mut *cursor.lock();
+        fill(step, "step", || {
+            Ok(steps.next(context)?.map_or(blank(cullis_step_kind::NONE), |it| convert(it, resources)))
+        })
     })
 }
 
@@ -244,12 +239,8 @@ pub unsafe extern "C" fn cullis_replay_deliver(
     data: *const c_void,
     bytes: u64,
 ) -> cullis_result {
-    guard("cullis_replay_deliver", || {
-        ensure!(bytes <= i32::MAX as u64, InvalidArgument, "bytes is {bytes}, more than any step reads back");
-        // SAFETY: the caller's promise.
-        unsafe {
-            let data = std::slice::from_raw_parts(required(data, "data")?.cast().as_ptr(), bytes as usize);
-            handle(context, "context")?.0.deliver(ticket, data)
-        }
+    // SAFETY: the caller's promise.
+    guard("cullis_replay_deliver", || unsafe {
+        handle(context, "context")?.0.deliver(ticket, &*arguments::bytes_at(data, bytes, "bytes")?)
     })
 }

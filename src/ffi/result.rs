@@ -8,7 +8,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-/// What a call came to.
+/// What a call came to. Later versions may add failures, so test for CULLIS_OK.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct cullis_result(pub i32);
@@ -33,6 +33,8 @@ impl cullis_result {
     pub const INTERNAL_ERROR: cullis_result = cullis_result(8);
     /// The host's callback asked to stop.
     pub const CANCELLED: cullis_result = cullis_result(9);
+    /// The device has been lost: see cullis_scene_attach().
+    pub const DEVICE_LOST: cullis_result = cullis_result(10);
 }
 
 const MESSAGE_SIZE: usize = 1024;
@@ -57,6 +59,7 @@ pub(super) fn guard(function: &str, call: impl FnOnce() -> Result<()>) -> cullis
                 ErrorKind::Unsupported => cullis_result::UNSUPPORTED,
                 ErrorKind::Device => cullis_result::DEVICE_FAILED,
                 ErrorKind::Cancelled => cullis_result::CANCELLED,
+                ErrorKind::DeviceLost => cullis_result::DEVICE_LOST,
             }
         }
         Err(panic) => {

@@ -1,9 +1,10 @@
 //! Scenes, meshes and groups.
 
 use super::{
-    arguments::{self, Growable, copied, flags, handle, produce, read},
+    arguments::{self, Growable, choice, copied, flags, handle, produce, read},
     context::cullis_context,
     meshlets::{cullis_meshlets, read_meshlets},
+    output::cullis_buffer_range,
     result::{cullis_result, guard},
 };
 use crate::{
@@ -86,11 +87,11 @@ pub struct cullis_mesh_desc {
     /// How far a vertex shader may move a vertex out of the bounds (wind), before the transform. It widens the
     /// spheres of meshlets too, and turns their cones off.
     pub margin: f32,
-    /// At least one. A scene holds 2^20 parts over all its meshes.
+    /// At least one.
     pub parts: *const cullis_part,
     pub part_count: u32,
     pub part_stride: u32,
-    /// At most 16, finest first, sharing out all the parts. With none, the parts make one LOD.
+    /// Finest first, sharing out all the parts. With none, the parts make one LOD.
     pub lods: *const cullis_lod,
     pub lod_count: u32,
     pub lod_stride: u32,
@@ -113,6 +114,19 @@ impl cullis_group_flags {
     /// CULLIS_FORM_BACK_TO_FRONT and no other form; if it is two-sided, both windings share a range there. Its meshlets
     /// stay in the meshlet forms. They are sorted one by one, within the group that they have before any map.
     pub const BACK_TO_FRONT: cullis_group_flags = cullis_group_flags(4);
+}
+
+/// An array of a scene's, by slot.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct cullis_column(pub u32);
+
+impl cullis_column {
+    /// Three rows of four floats.
+    pub const TRANSFORMS: cullis_column = cullis_column(0);
+    /// Three floats, or an empty range while no double has been given. A host that gives double translations must draw
+    /// with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low - origin_low)`.
+    pub const LOW_TRANSLATIONS: cullis_column = cullis_column(1);
 }
 
 // SAFETY: it is numbers and a pointer, and the header compiles with padding as an error.
@@ -140,6 +154,7 @@ unsafe fn with_mesh_desc<T>(desc: *const cullis_mesh_desc, call: impl FnOnce(&Me
         lods: &lods,
         lods_by_size,
         meshlets: &meshlets,
+        ..MeshDesc::default()
     })
 }
 
@@ -163,6 +178,16 @@ pub unsafe extern "C" fn cullis_scene_destroy(scene: *mut cullis_scene) {
     unsafe { arguments::destroy(scene) }
 }
 
+/// Moves a scene and its views to another context, as after a lost device. The old one may have been destroyed.
+///
+/// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The views
+/// lose their history and their statistics. It fails if the new device holds less than the scene has used.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_attach(scene: *mut cullis_scene, context: *mut cullis_context) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_attach", || unsafe { handle(scene, "scene")?.0.attach(&handle(context, "context")?.0) })
+}
+
 /// Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit. Each mesh
 /// gets room for one batch, so more parts or mirrored instances may still take a little more.
 #[unsafe(no_mangle)]
@@ -179,7 +204,22 @@ pub unsafe extern "C" fn cullis_scene_commit(scene: *mut cullis_scene) -> cullis
     guard("cullis_scene_commit", || unsafe { handle(scene, "scene") }?.0.commit())
 }
 
-/// Adds a mesh. A scene holds 2^20.
+/// Gives one of the scene's arrays on the GPU, for the host's shaders to read as a storage buffer. Ask once the open
+/// frame's upload is recorded. The range lasts for that frame, and changes as the scene grows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_buffer(
+    scene: *mut cullis_scene,
+    column: cullis_column,
+    range: *mut cullis_buffer_range,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_buffer", || unsafe {
+        let find = choice::<fn(&Scene) -> _>(column.0, &[Scene::transforms, Scene::low_translations], "column")?;
+        produce(range, "range", || Ok(find(&handle(scene, "scene")?.0)?.into()))
+    })
+}
+
+/// Adds a mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_mesh_create(
     scene: *mut cullis_scene,
@@ -228,7 +268,7 @@ pub unsafe extern "C" fn cullis_group_set(
 }
 
 /// Adds a map under which an output draws group `g` as `groups[g]`, or not at all if that is CULLIS_SKIP_GROUP. Groups
-/// from `count` on keep their numbers. It can be used once committed. A scene holds 64.
+/// from `count` on keep their numbers. It can be used once committed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_group_map_create(
     scene: *mut cullis_scene,

@@ -2,7 +2,7 @@
 
 use super::{
     arguments::{Growable, fill, handle},
-    cull::CULLIS_MAX_OUTPUTS,
+    limits::CULLIS_MAX_OUTPUTS,
     output::cullis_output_sizes,
     result::{cullis_result, guard},
     view::cullis_view,
@@ -15,12 +15,16 @@ use super::{
 #[derive(Clone, Copy)]
 pub struct cullis_statistics {
     pub size: u32,
-    /// In the scene.
-    pub instances: u32,
+    /// Bit n is set if output n had too little room, and so lacks some draws.
+    pub overflowed: u32,
     /// The frame that the cull was in. Zero, as is all the rest, until a cull has finished.
     pub frame: u64,
+    /// In the scene.
+    pub instances: u32,
     /// Hidden, on no layer that the view draws, or kept out of it by their shadow flags.
     pub rejected_layers: u32,
+    /// Outside their draw distances.
+    pub rejected_distance: u32,
     /// Outside the frustum or a clip plane, or with a shadow that cannot be seen.
     pub rejected_frustum: u32,
     /// Covering no sample, or under the pixel threshold.
@@ -30,19 +34,12 @@ pub struct cullis_statistics {
     pub drawn_late: u32,
     /// Left by the early stage to the late one, which drew or rejected each.
     pub deferred: u32,
-    /// Bit n is set if output n had too little room, and so lacks some draws.
-    pub overflowed: u32,
-    /// Scene data sent to the GPU in that frame.
-    pub uploaded_bytes: u64,
-    /// GPU times in nanoseconds, if the frame had CULLIS_FRAME_TIMED.
-    pub upload_ns: u64,
-    pub early_ns: u64,
-    pub pyramid_ns: u64,
-    pub late_ns: u64,
-    /// Of the meshlet passes of both stages, which `early_ns` and `late_ns` leave out.
-    pub meshlets_ns: u64,
-    /// The least sizes with which each output would have held its draws.
-    pub needed: [cullis_output_sizes; CULLIS_MAX_OUTPUTS as usize],
+    /// Instances that were read one by one. In a scene with cells, the rest were rejected with theirs.
+    pub visited: u32,
+    /// Those of `rejected_occlusion` that were rejected with their cells.
+    pub occluded_together: u32,
+    /// 1 if CULLIS_CULL_UNCHANGED took effect. The counts are then those of the cull whose result it is.
+    pub reused: u32,
     pub meshlets_drawn_early: u32,
     pub meshlets_drawn_late: u32,
     /// Of the meshlets drawn, modulo 2^32.
@@ -53,28 +50,31 @@ pub struct cullis_statistics {
     pub meshlets_rejected_cone: u32,
     pub meshlets_rejected_size: u32,
     pub meshlets_rejected_occlusion: u32,
+    /// Meshlets under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may not be
+    /// in the cut. With `meshlets_rejected_occlusion`, it is what occlusion saved within the instances that were drawn.
+    pub meshlets_occluded_together: u32,
     /// The `meshlet_budget` that the cull used. If that is more than it had, meshlets were lost, every meshlet output
     /// has its bit in `overflowed`, and this and their `needed` may be too low: grow them, and look again.
     pub meshlet_budget_needed: u32,
-    /// Instances outside their draw distances.
-    pub rejected_distance: u32,
-    /// What occlusion cost, if the frame was timed: the pyramids, and the late stage with its meshlet passes.
-    pub occlusion_ns: u64,
     /// With CULLIS_CULL_WEIGH: of the instances that were drawn, and of those that two-phase occlusion hid, which is
     /// what it saved. Each counts whole and at full detail.
     pub triangles_drawn: u64,
-    pub triangles_hidden: u64,
-    /// Meshlets under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may not be
-    /// in the cut. With `meshlets_rejected_occlusion`, it is what occlusion saved within the instances that were drawn.
-    pub meshlets_hidden_together: u32,
-    /// Instances that were read one by one. In a scene with cells, the rest were rejected with theirs.
-    pub visited: u32,
-    /// Those of `rejected_occlusion` that were hidden with their cells.
-    pub hidden_together: u32,
-    /// 1 if CULLIS_CULL_UNCHANGED took effect. The counts are then those of the cull whose result it is.
-    pub reused: u32,
-    /// GPU time of fitting spheres and cells to what changed, which `upload_ns` leaves out.
+    pub triangles_occluded: u64,
+    /// Scene data sent to the GPU in that frame.
+    pub uploaded_bytes: u64,
+    /// GPU times in nanoseconds, if the frame had CULLIS_FRAME_TIMED.
+    pub upload_ns: u64,
+    /// Of fitting spheres and cells to what changed, which `upload_ns` leaves out.
     pub upkeep_ns: u64,
+    pub early_ns: u64,
+    pub pyramid_ns: u64,
+    pub late_ns: u64,
+    /// Of the meshlet passes of both stages, which `early_ns` and `late_ns` leave out.
+    pub meshlets_ns: u64,
+    /// What occlusion cost: the pyramids, and the late stage with its meshlet passes.
+    pub occlusion_ns: u64,
+    /// The least sizes with which each output would have held its draws.
+    pub needed: [cullis_output_sizes; CULLIS_MAX_OUTPUTS as usize],
 }
 
 // SAFETY: it is integers, and the header compiles with padding as an error.
@@ -121,10 +121,10 @@ pub unsafe extern "C" fn cullis_view_statistics(
                 rejected_distance: found.rejected_distance,
                 occlusion_ns: found.occlusion_ns,
                 triangles_drawn: found.triangles_drawn,
-                triangles_hidden: found.triangles_hidden,
-                meshlets_hidden_together: found.meshlets.hidden_together,
+                triangles_occluded: found.triangles_occluded,
+                meshlets_occluded_together: found.meshlets.occluded_together,
                 visited: found.visited,
-                hidden_together: found.hidden_together,
+                occluded_together: found.occluded_together,
                 reused: found.reused.into(),
                 upkeep_ns: found.upkeep_ns,
             })

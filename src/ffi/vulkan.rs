@@ -2,7 +2,7 @@
 
 use super::arguments::{self, Growable, flags};
 use crate::{
-    Allocation, Context, ContextOptions, MemoryAllocator, MemoryRequest, VulkanDesc,
+    Allocation, Commands, Context, ContextOptions, MemoryAllocator, MemoryRequest, VulkanDesc,
     error::{Result, error},
 };
 use ash::vk::{self, Handle};
@@ -10,6 +10,11 @@ use std::ffi::c_void;
 
 /// Any function. Cast `vkGetInstanceProcAddr` to and from it.
 pub type cullis_function = Option<unsafe extern "C" fn()>;
+
+/// On a host's device, a `VkCommandBuffer` that is recording outside a render pass, for a queue with compute. Stages
+/// must be submitted once, in the order in which they were recorded. They change the bound compute pipeline, its
+/// descriptor sets and the push constants. On the library's own device and in replay, null.
+pub type cullis_command_buffer = *mut c_void;
 
 /// Memory that the library needs for one buffer.
 #[repr(C)]
@@ -51,7 +56,8 @@ impl cullis_vulkan_flags {
     pub const DEBUG_UTILS: cullis_vulkan_flags = cullis_vulkan_flags(2);
 }
 
-/// The host's Vulkan device: 1.1 or later, with no feature or extension required. It must outlive the context.
+/// The host's Vulkan device: 1.1 or later, with 8 storage buffers a stage and no feature or extension required.
+/// It must outlive the context.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cullis_vulkan {
@@ -73,15 +79,15 @@ pub struct cullis_vulkan {
     /// are called one at a time from inside the library's calls, and must not call the library.
     pub allocate: Option<
         unsafe extern "C" fn(
-            user: *mut c_void,
+            user_data: *mut c_void,
             request: *const cullis_memory_request,
             allocation: *mut cullis_allocation,
         ) -> i32,
     >,
     /// Takes back memory that the GPU has finished with.
-    pub free: Option<unsafe extern "C" fn(user: *mut c_void, allocation: *const cullis_allocation)>,
+    pub free: Option<unsafe extern "C" fn(user_data: *mut c_void, allocation: *const cullis_allocation)>,
     /// Passed to both.
-    pub user: *mut c_void,
+    pub user_data: *mut c_void,
 }
 
 // SAFETY: it is integers and nullable pointers, and the header compiles with padding as an error.
@@ -90,7 +96,7 @@ unsafe impl Growable for cullis_vulkan {}
 struct Callbacks {
     allocate: unsafe extern "C" fn(*mut c_void, *const cullis_memory_request, *mut cullis_allocation) -> i32,
     free: unsafe extern "C" fn(*mut c_void, *const cullis_allocation),
-    user: *mut c_void,
+    user_data: *mut c_void,
 }
 
 // SAFETY: the header says that any thread may call the library, and that the callbacks run inside those calls.
@@ -110,7 +116,7 @@ unsafe impl MemoryAllocator for Callbacks {
         };
         let mut answer = cullis_allocation { memory: 0, offset: 0, handle: 0, mapped: std::ptr::null_mut() };
         // SAFETY: both structs outlive the call.
-        let allocated = unsafe { (self.allocate)(self.user, &request, &mut answer) } == 0;
+        let allocated = unsafe { (self.allocate)(self.user_data, &request, &mut answer) } == 0;
         let cullis_allocation { memory, offset, handle, mapped } = answer;
         allocated.then(|| Allocation {
             memory: vk::DeviceMemory::from_raw(memory),
@@ -124,7 +130,7 @@ unsafe impl MemoryAllocator for Callbacks {
         // SAFETY: the struct outlives the call.
         unsafe {
             (self.free)(
-                self.user,
+                self.user_data,
                 &cullis_allocation { memory: memory.as_raw(), offset, handle, mapped: mapped.cast() },
             )
         }
@@ -141,7 +147,7 @@ pub(super) unsafe fn on_vulkan(vulkan: &cullis_vulkan, options: &ContextOptions)
         .get_instance_proc_addr
         .ok_or_else(|| error!(InvalidArgument, "vulkan.get_instance_proc_addr is null"))?;
     let allocator: Option<Box<dyn MemoryAllocator>> = match (vulkan.allocate, vulkan.free) {
-        (Some(allocate), Some(free)) => Some(Box::new(Callbacks { allocate, free, user: vulkan.user })),
+        (Some(allocate), Some(free)) => Some(Box::new(Callbacks { allocate, free, user_data: vulkan.user_data })),
         (None, None) => None,
         _ => return Err(error!(InvalidArgument, "vulkan.allocate and vulkan.free must be given together")),
     };
@@ -165,7 +171,20 @@ pub(super) unsafe fn on_vulkan(vulkan: &cullis_vulkan, options: &ContextOptions)
             debug_utils,
             pipeline_cache: vk::PipelineCache::from_raw(vulkan.pipeline_cache),
             allocator,
+            growing: Default::default(),
         };
         Context::from_vulkan(desc, options)
+    }
+}
+
+/// # Safety
+///
+/// It is null, or as its declaration says.
+pub(super) unsafe fn to_commands<'a>(command_buffer: cullis_command_buffer) -> Commands<'a> {
+    if command_buffer.is_null() {
+        Commands::default()
+    } else {
+        // SAFETY: the caller's promise.
+        unsafe { Commands::vulkan(vk::CommandBuffer::from_raw(command_buffer as u64)) }
     }
 }

@@ -1,18 +1,15 @@
 //! Checks one part's meshlets, and finds their bounds.
 
 use super::{
-    Meshlet, Meshlets, NO_LOD_GROUP,
+    Meshlet, Meshlets, NO_LOD_GROUP, Part,
     shapes::{Ball, Cone},
 };
 use crate::{
     error::{Result, ensure},
-    limits::{MAX_MESHLET_TRIANGLES, MAX_SCALE},
-    scene::Part,
+    limits::{MAX_MESHLET_TRIANGLES, MAX_MESHLET_VERTICES, MAX_SCALE},
 };
 use glam::{DVec3, Vec3};
 use std::ops::Range;
-
-const MAX_MESHLET_VERTICES: u32 = 256;
 
 /// What one instance of a part can add to an output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

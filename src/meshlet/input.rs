@@ -1,10 +1,24 @@
-//! Meshlets as the host gives them.
+//! Parts and their meshlets, as the host gives them.
 
 use crate::Strided;
 use bytemuck::{Pod, Zeroable};
 
 /// In [`Meshlets::parents`] and [`Meshlets::sources`], no LOD group. As a signed number it is -1.
 pub const NO_LOD_GROUP: u32 = u32::MAX;
+
+/// A range of the host's index buffer, and the group that draws it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+pub struct Part {
+    /// Copied to each command's `firstIndex`. A meshlet's indices are counted from here.
+    pub first_index: u32,
+    /// Copied to each command's `indexCount`. Meshlets must end within it, unless it is zero.
+    pub index_count: u32,
+    /// Copied to each command's `vertexOffset`.
+    pub vertex_offset: i32,
+    /// The host's number for a pipeline or material pass.
+    pub group: u32,
+}
 
 /// A meshlet's stretches of [`Meshlets::vertices`] and [`Meshlets::triangles`], laid out as `meshopt_Meshlet`.
 #[repr(C)]
@@ -67,4 +81,6 @@ pub struct Meshlets<'a> {
     pub parents: Strided<'a, u32>,
     /// For each meshlet, the LOD group whose simplification made it: [`NO_LOD_GROUP`] at full detail.
     pub sources: Strided<'a, u32>,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }

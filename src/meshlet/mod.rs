@@ -6,7 +6,7 @@ mod input;
 mod shapes;
 mod tree;
 
-pub use input::{LodGroup, Meshlet, Meshlets, NO_LOD_GROUP};
+pub use input::{LodGroup, Meshlet, Meshlets, NO_LOD_GROUP, Part};
 pub(crate) use {
     import::Load,
     tree::{Forest, Tree},

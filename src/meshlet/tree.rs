@@ -4,7 +4,7 @@
 //! of errors. Most levels are then rejected with one test.
 
 use super::{
-    Load, Meshlets,
+    Load, Meshlets, Part,
     graph::{Gauge, Graph},
     import::Checked,
     shapes::{Ball, Cone},
@@ -12,8 +12,8 @@ use super::{
 use crate::{
     error::{Result, ensure},
     gpu::{GROUP_SHIFT, LINK_OVERHANGS, LinkRow, MeshletRow, SPAN, SPAN_IS_LEAF},
+    heap::{collect, push},
     limits::MAX_MESHLETS,
-    scene::{MeshDesc, Part},
 };
 use glam::DVec3;
 
@@ -61,8 +61,13 @@ struct Node {
 
 impl Forest {
     /// Checks the ranges of a mesh's meshlets, and that they fit in `max_rows`.
-    pub fn new(mesh: &MeshDesc<'_>, max_rows: u32) -> Result<Self> {
-        let MeshDesc { parts, meshlets, margin, lines_or_points, .. } = *mesh;
+    pub fn new(
+        parts: &[Part],
+        meshlets: &[Meshlets<'_>],
+        margin: f32,
+        lines_or_points: bool,
+        max_rows: u32,
+    ) -> Result<Self> {
         let count: u64 = meshlets.iter().map(|meshlets| u64::from(meshlets.count)).sum();
         ensure!(count <= MAX_MESHLETS.into(), Limit, "meshlets holds {count} in all; the limit is {MAX_MESHLETS}");
         let (mut forest, mut rows) = (Self { margin, lines_or_points, ..Self::default() }, 3 * count);
@@ -93,11 +98,13 @@ impl Forest {
         }
         while classes.iter().map(Vec::len).sum::<usize>() > SPAN as usize {
             if classes.iter().all(|class| class.len() == 1) {
-                classes = vec![classes.concat()];
+                classes = vec![collect(classes.iter().flatten().copied())?];
             }
             for class in classes.iter_mut().filter(|class| class.len() > 1) {
                 sort_into_spans(class, &|node| node.element.ball.center);
-                *class = class.chunks(SPAN as usize).map(|nodes| self.add_branch(nodes)).collect::<Result<_>>()?;
+                let mut above = Vec::new();
+                class.chunks(SPAN as usize).try_for_each(|nodes| push(&mut above, self.add_branch(nodes)?))?;
+                *class = above;
             }
         }
         match &classes.concat()[..] {
@@ -122,10 +129,8 @@ impl Forest {
             Some((links.parent.is_none(), links.source.map_or(0, |source| graph.depths[source as usize])))
         };
 
-        let mut order = Vec::new();
-        order.try_reserve_exact(meshlets.len())?;
-        order.extend(0..meshlets.len());
-        order.sort_by_key(class);
+        let mut order = collect(0..meshlets.len())?;
+        order.sort_unstable_by_key(|index| (class(index), *index));
         for same in order.chunk_by_mut(|a, b| class(a) == class(b)) {
             sort_into_spans(same, &|&index| meshlets[index].ball.center);
             let mut nodes = Vec::new();
@@ -140,7 +145,7 @@ impl Forest {
                     Tree { root: first, shape, meshlets: span.len() as u32, leaves: 1, ..Tree::default() },
                 )?);
             }
-            classes.push(nodes);
+            push(classes, nodes)?;
         }
         Ok(())
     }

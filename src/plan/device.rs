@@ -18,3 +18,6 @@ pub struct Capabilities {
     pub viewport_bits: u32,
     pub timestamps: bool,
 }
+
+/// The most workgroups along one dimension of a dispatch that every device allows.
+pub const MAX_WORKGROUPS: u32 = 65535;

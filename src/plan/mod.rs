@@ -3,14 +3,18 @@
 mod device;
 pub mod hazards;
 mod kernel;
+mod lent;
+mod staging;
 
-pub use device::Capabilities;
+pub use device::{Capabilities, MAX_WORKGROUPS};
 pub use kernel::{BindingKind, KERNEL_COUNT, Kernel, MAX_STORAGE_BUFFERS, Portable, Role};
+pub use lent::{BufferRange, Depth, DepthFormat};
+pub use staging::Staging;
 
-use crate::{limits::MAX_VIEWS, view::Depth};
+use crate::limits::MAX_VIEWS;
 use arrayvec::ArrayVec;
 use bytemuck::Pod;
-use std::{ffi::CStr, ops::Range, sync::Arc};
+use std::{ffi::CStr, ops::Range};
 
 /// No device asks more of a binding's offset.
 pub const ALIGNMENT: u64 = 256;
@@ -98,6 +102,8 @@ pub enum Step {
 pub struct Dispatch {
     pub kernel: Kernel,
     pub groups: [u32; 2],
+    /// How many depth images the plan had when this was added. It reads the last of them, if any.
+    depths: u32,
     constants: Range<usize>,
     regions: Range<usize>,
 }
@@ -120,15 +126,6 @@ impl Bindings {
     }
 }
 
-/// Staged words stay where they are until a backend copies them to the GPU's memory.
-#[derive(Debug)]
-struct Piece {
-    /// `None` for the plan's own words.
-    source: Option<Arc<Vec<u32>>>,
-    words: Range<usize>,
-    offset: u64,
-}
-
 /// One stage of a frame. Its storage is reused, so that a steady frame allocates nothing.
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -137,19 +134,17 @@ pub struct Plan {
     /// Buffers to destroy once no frame uses them.
     pub releases: Vec<BufferId>,
     pub steps: Vec<Step>,
-    pub depth: Option<Depth>,
+    pub depths: Vec<Depth>,
     pub timed: bool,
     /// A later plan of this frame is sure to have a barrier to the CPU, which serves this one too.
     pub cpu_barrier_follows: bool,
     pub uniforms: Vec<u8>,
     /// Of the buffer that they start.
     pub uniforms_size: u64,
-    pub staging_size: u64,
+    pub staging: Staging,
     pub readback_size: u64,
-    /// For whoever writes the plan.
-    pub scratch: Vec<[u64; 4]>,
     interleaved: Vec<Step>,
-    pieces: Vec<Piece>,
+    /// The constants of the dispatches.
     words: Vec<u32>,
     regions: Vec<Region>,
     last_buffer: u64,
@@ -162,10 +157,20 @@ impl Plan {
         self.steps.clear();
         self.uniforms.clear();
         self.uniforms_size = 0;
-        self.pieces.clear();
+        self.staging.clear();
+        self.depths.clear();
         self.words.clear();
         self.regions.clear();
-        (self.depth, self.staging_size, self.readback_size, self.cpu_barrier_follows) = (None, 0, 0, false);
+        (self.readback_size, self.cpu_barrier_follows) = (0, false);
+    }
+
+    /// An empty plan whose buffers are numbered on from this one's. [`Plan::join`] it before this one makes more.
+    pub fn fork(&self) -> Self {
+        Self { last_buffer: self.last_buffer, ..Self::default() }
+    }
+
+    pub fn join(&mut self, fork: &Self) {
+        self.last_buffer = fork.last_buffer;
     }
 
     /// A new buffer, with undefined contents.
@@ -177,27 +182,6 @@ impl Plan {
 
     pub fn release(&mut self, buffer: Option<Region>) {
         self.releases.extend(buffer.and_then(BufferId::of));
-    }
-
-    /// Stages ranges of `source` end to end.
-    pub fn stage_shared(&mut self, source: &Arc<Vec<u32>>, ranges: impl IntoIterator<Item = Range<usize>>) -> Region {
-        let start = self.staging_size.next_multiple_of(ALIGNMENT);
-        self.staging_size = start;
-        for words in ranges {
-            let offset = self.staging_size;
-            self.staging_size += 4 * words.len() as u64;
-            self.pieces.push(Piece { source: Some(source.clone()), words, offset });
-        }
-        Region::new(Resource::Staging, start, self.staging_size - start)
-    }
-
-    pub fn stage(&mut self, words: impl IntoIterator<Item = u32>) -> Region {
-        let (first, offset) = (self.words.len(), self.staging_size.next_multiple_of(ALIGNMENT));
-        words.into_iter().for_each(|word| self.words.push(word));
-        let size = 4 * (self.words.len() - first) as u64;
-        self.pieces.push(Piece { source: None, words: first..self.words.len(), offset });
-        self.staging_size = offset + size;
-        Region::new(Resource::Staging, offset, size)
     }
 
     /// The start of an array that has `room` elements in the kernel. The rest is bound but not read, so it is left to
@@ -236,7 +220,13 @@ impl Plan {
             self.regions.push(region.unwrap_or_else(|| panic!("{} was given no {role:?}", info.name)));
         }
         let (constants, regions) = (first_word..self.words.len(), first_region..self.regions.len());
-        self.steps.push(Step::Dispatch(Dispatch { kernel, groups, constants, regions }));
+        self.steps.push(Step::Dispatch(Dispatch {
+            kernel,
+            groups,
+            depths: self.depths.len() as u32,
+            constants,
+            regions,
+        }));
     }
 
     /// Merges the runs of steps from each of `starts` on, which must not depend on each other: first what each has
@@ -266,24 +256,23 @@ impl Plan {
         self.steps.append(&mut self.interleaved);
     }
 
+    /// A new buffer that stands for one of the host's, until [`Plan::take_back_lent`].
+    pub fn create_lent(&mut self, size: u64) -> (Region, BufferRange) {
+        (self.create(size), BufferRange { buffer: self.last_buffer, offset: 0, size })
+    }
+
+    /// For a plan that was lent nothing but what [`Plan::create_lent`] made.
+    pub fn take_back_lent(&mut self) {
+        for region in &mut self.regions {
+            if let Resource::Lent(id) = region.resource {
+                region.resource = Resource::Owned(BufferId(id));
+            }
+        }
+    }
+
     /// Whether any kernel so far has been bound to a buffer of the host's.
     pub fn has_lent(&self) -> bool {
         self.regions.iter().any(|region| matches!(region.resource, Resource::Lent(_)))
-    }
-
-    /// The staged bytes, each piece with its offset.
-    pub fn staged(&self) -> impl Iterator<Item = (u64, &[u8])> {
-        self.pieces.iter().map(|piece| (piece.offset, self.bytes_of(piece)))
-    }
-
-    /// The bytes of a region that was staged, piece by piece.
-    pub fn staged_within(&self, region: Region) -> impl Iterator<Item = &[u8]> {
-        let rest = &self.pieces[self.pieces.partition_point(|piece| piece.offset < region.offset)..];
-        rest.iter().take_while(move |it| it.offset < region.offset + region.size).map(|piece| self.bytes_of(piece))
-    }
-
-    fn bytes_of<'a>(&'a self, piece: &'a Piece) -> &'a [u8] {
-        bytemuck::cast_slice(&piece.source.as_deref().unwrap_or(&self.words)[piece.words.clone()])
     }
 
     pub fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {
@@ -292,6 +281,11 @@ impl Plan {
 
     pub fn constants(&self, dispatch: &Dispatch) -> &[u8] {
         bytemuck::cast_slice(&self.words[dispatch.constants.clone()])
+    }
+
+    /// The depth image of a dispatch that binds one.
+    pub fn depth(&self, dispatch: &Dispatch) -> Depth {
+        self.depths[..dispatch.depths as usize].last().copied().unwrap_or_default()
     }
 
     /// Each binding of a dispatch, in order, with its region if it is a buffer.

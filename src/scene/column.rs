@@ -133,12 +133,17 @@ impl<const WIDTH: usize> Column<WIDTH> {
 /// A column of any width.
 pub(super) trait Changes {
     fn dirty_count(&self) -> usize;
+    fn change_all(&mut self);
     fn move_changes_to(&mut self, delta: &mut Delta);
 }
 
 impl<const WIDTH: usize> Changes for Column<WIDTH> {
     fn dirty_count(&self) -> usize {
         self.dirty.len()
+    }
+
+    fn change_all(&mut self) {
+        self.dirty.insert_range(0..self.values.len() as u32);
     }
 
     fn move_changes_to(&mut self, delta: &mut Delta) {

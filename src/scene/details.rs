@@ -4,6 +4,7 @@ use super::{GroupFlags, Layout, groups::Groups, meshes::Meshes};
 use crate::{
     error::Result,
     gpu::{COARSER_SHIFT, DETAIL_BY_SIZE, DETAIL_FADES, DetailRow, NONE, SidesRow},
+    heap::collect,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,7 +51,7 @@ impl Details {
 
         // A map that merges a group with a two-sided one has its back faces drawn too. A group with no order of its
         // own takes the first that a map gives it.
-        let mut sides = vec![SidesRow::default(); layouts[0].meshlets.buckets.len() / 2];
+        let mut sides = collect(std::iter::repeat_n(SidesRow::default(), layouts[0].meshlets.buckets.len() / 2))?;
         for (group, row) in (0..).zip(&mut sides) {
             (row.always, row.order) =
                 (groups.flags(group).contains(GroupFlags::TWO_SIDED).into(), groups.flags(group).order());
@@ -64,6 +65,7 @@ impl Details {
         }
         if sides.iter().any(|row| row.always != 0 || row.order != 0 || row.maps != [0; 2]) {
             details.sides_rows = (table.len() / 4) as u32;
+            table.try_reserve(size_of_val(&sides[..]) / 4)?;
             table.extend_from_slice(bytemuck::cast_slice(&sides));
         }
         Ok(details)

@@ -67,10 +67,13 @@ pub struct InstanceData<'a> {
     /// It is drawn while its origin is at least the first distance from the eye, and less than the second. A second of
     /// zero is no limit. Both are zero at first.
     pub distances: Option<Strided<'a, [f32; 2]>>,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 /// Which instances a call is about.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Selection<'a> {
     /// Consecutive instances of those that one call created: the first, and how many.
     Range(InstanceId, u32),

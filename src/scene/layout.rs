@@ -7,9 +7,9 @@ use super::{
     shares::{self, MeshletLayout},
 };
 use crate::{
-    error::{Result, ensure},
+    error::{Result, ensure, error},
     gpu::{BatchRow, BinRow, NONE, RangeRow},
-    ids::{self, GroupMapId, MeshId},
+    ids::{GroupMapId, MeshId},
 };
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -17,6 +17,7 @@ const NO_ROOM: u32 = 1 << 31;
 
 /// One ordinary part of one mesh in one winding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Batch {
     /// The mesh.
     pub mesh: MeshId,
@@ -103,6 +104,7 @@ impl Layout {
         let mut rows = Vec::new();
         rows.try_reserve_exact(entries.len())?;
         layout.batches.try_reserve_exact(entries.len())?;
+        layout.ranges.try_reserve_exact(entries.chunk_by(|a, b| a.0 == b.0).count())?;
         for same in entries.chunk_by(|a, b| a.0 == b.0) {
             let (range, first_command) =
                 (layout.ranges.len() as u32, [rows.len() as u32, layout.instance_commands as u32]);
@@ -177,7 +179,7 @@ impl Layouts {
             for &(id, map) in &maps {
                 let mapping = Mapping { groups, map };
                 let meshlets =
-                    if is_back_to_front { MeshletLayout::default() } else { MeshletLayout::new(&loads, mapping) };
+                    if is_back_to_front { MeshletLayout::default() } else { MeshletLayout::new(&loads, mapping)? };
                 let layout = Layout { map: GroupMapId(id), is_back_to_front, meshlets, ..Layout::default() };
                 by_map.push(layout.with_batches(meshes, mapping, &by_depth)?);
             }
@@ -192,7 +194,10 @@ impl Layouts {
     /// The map's place in `by_map`. The error goes on from the name of the argument.
     pub fn find(&self, map: GroupMapId) -> Result<usize> {
         let place = self.by_map.iter().position(|layout| layout.map == map);
-        place.ok_or_else(|| ids::unknown(map.0, "committed group map"))
+        place.ok_or_else(|| {
+            let id = map.0;
+            error!(InvalidId, " is {id:#x}, which names no group map here: commit it first, unless it was destroyed")
+        })
     }
 
     /// The place of that map's layout for the groups that are drawn back to front, if there are any.

@@ -2,28 +2,13 @@
 
 use super::Bounds;
 use crate::{
-    Meshlets,
     error::{Result, ensure},
     gpu::MeshRecord,
     limits::{MAX_GROUPS, MAX_LODS, MAX_PARTS, MAX_SCALE},
-    meshlet::{Forest, Load, Tree},
+    meshlet::{Forest, Load, Meshlets, Part, Tree},
 };
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
-
-/// A range of the host's index buffer, and the group that draws it.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-pub struct Part {
-    /// Copied to each command's `firstIndex`. A meshlet's indices are counted from here.
-    pub first_index: u32,
-    /// Copied to each command's `indexCount`. Meshlets must end within it, unless it is zero.
-    pub index_count: u32,
-    /// Copied to each command's `vertexOffset`.
-    pub vertex_offset: i32,
-    /// The host's number for a pipeline or material pass.
-    pub group: u32,
-}
 
 /// One of a mesh's discrete levels of detail.
 #[repr(C)]
@@ -53,6 +38,8 @@ pub struct MeshDesc<'a> {
     pub lods_by_size: bool,
     /// None, or one for each part. A part with meshlets is drawn by the meshlet forms, and any other by the rest.
     pub meshlets: &'a [Meshlets<'a>],
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -106,7 +93,7 @@ impl MeshDesc<'_> {
     pub(crate) fn prepare(&self, max_rows: u32) -> Result<Prepared> {
         self.check()?;
         let mut levels = self.levels()?;
-        let mut forest = Forest::new(self, max_rows)?;
+        let mut forest = Forest::new(self.parts, self.meshlets, self.margin, self.lines_or_points, max_rows)?;
         for Level { parts, tree, .. } in levels.iter_mut().filter(|_| !self.meshlets.is_empty()) {
             let with_meshlets = parts.clone().map(|index| (index, (&self.parts[index], &self.meshlets[index])));
             *tree = forest.plant(with_meshlets)?;
@@ -114,7 +101,7 @@ impl MeshDesc<'_> {
         let overhang = if self.lines_or_points { 1.0 } else { 0.0 };
         Ok(Prepared {
             mesh: Mesh {
-                parts: self.parts.into(),
+                parts: crate::heap::collect(self.parts.iter().copied())?.into(),
                 loads: forest.loads.into(),
                 levels,
                 lods_by_size: self.lods_by_size,

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
+    heap,
     ids::{self, MeshId, Table},
     limits::MAX_PARTS,
 };
@@ -74,10 +75,19 @@ impl Default for Meshes {
 }
 
 impl Meshes {
+    /// Makes room for `count` meshes in all.
+    pub fn reserve(&mut self, count: u32) -> Result<()> {
+        self.table.reserve(count)?;
+        self.records.reserve(count)?;
+        heap::reserve(&mut self.leashes, count as usize)?;
+        heap::reserve(&mut self.bins, 2 * count as usize)?;
+        heap::reserve(&mut self.overflowed, 2 * count as usize)
+    }
+
     pub fn create(&mut self, new: Prepared, max_meshes: u32, max_rows: u32) -> Result<MeshId> {
         check_part_count(&new.mesh, self.part_count)?;
         let index = self.table.next_index(max_meshes)?;
-        self.records.reserve(index + 1)?;
+        self.reserve(index + 1)?;
         let rows = self.store_rows(&new.rows, 0..0, max_rows)?;
         self.records.extend_to(index + 1);
         self.records.set(index, bytemuck::cast(new.record));

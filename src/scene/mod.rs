@@ -22,7 +22,7 @@ pub use bounds::Bounds;
 pub use groups::{GroupFlags, SKIP_GROUP};
 pub use instances::{InstanceData, InstanceFlags, Selection};
 pub use layout::Batch;
-pub use mesh::{Lod, MeshDesc, Part};
+pub use mesh::{Lod, MeshDesc};
 pub use transform::Transforms;
 pub(crate) use {
     cells::CellCounts,
@@ -90,7 +90,7 @@ impl Draft {
         let limit = self.most.meshes;
         ensure!(meshes <= limit, Limit, "meshes is {meshes}; a scene on this device holds {limit}");
         self.instances.reserve(instances, &InstanceData::default())?;
-        self.meshes.records.reserve(meshes)?;
+        self.meshes.reserve(meshes)?;
         self.reserved_instances = self.reserved_instances.max(instances);
         self.reserved_meshes = self.reserved_meshes.max(meshes);
         Ok(())
@@ -125,8 +125,9 @@ impl Draft {
             Ok(())
         })?;
         self.group_maps.next_index(MAX_GROUP_MAPS)?;
+        let groups = crate::heap::collect(groups.iter().copied())?.into();
         self.meshes.layout_is_stale = true;
-        Ok(GroupMapId(self.group_maps.insert(groups.into())))
+        Ok(GroupMapId(self.group_maps.insert(groups)))
     }
 
     pub fn destroy_group_map(&mut self, map: GroupMapId) -> Result<()> {
@@ -177,13 +178,17 @@ impl Draft {
         self.staged.refit_everything |= std::mem::take(&mut self.meshes.spheres_are_stale);
         let (instances, old, cells) = (&self.instances, &self.staged.summary, self.cells.counts());
         let reserved = if self.reserved_instances >= self.cell_threshold { self.reserved_instances } else { 0 };
+        let slot_room = instances.infos.len().max(self.reserved_instances);
+        let mesh_room = self.meshes.records.len().max(self.reserved_meshes);
+        // Views size their buffers by the room, so no earlier result of theirs can be used again.
+        has_changed |= (slot_room, mesh_room) != (old.slot_room, old.mesh_room);
         self.staged.summary = Summary {
             version: old.version + u64::from(has_changed),
             slot_count: instances.slots.end(),
             last_stamp: instances.slots.last_stamp(),
             instance_count: instances.slots.live(),
-            slot_room: instances.infos.len().max(self.reserved_instances),
-            mesh_room: self.meshes.records.len().max(self.reserved_meshes),
+            slot_room,
+            mesh_room,
             meshlet_rows: self.meshes.rows.len(),
             cell_room: old.cell_room.max(cells).max(CellCounts::usual(reserved)),
             cells,
@@ -195,6 +200,30 @@ impl Draft {
             ],
             layouts,
         };
+        Ok(&mut self.staged)
+    }
+
+    /// Commits for a device that has none of the scene. If it fails, the scene still suits the device that it was on.
+    pub fn commit_whole(&mut self, most: Capacity, cell_threshold: u32) -> Result<&mut Commit> {
+        for (what, held, limit) in [
+            ("slots", self.instances.infos.len(), most.instances),
+            ("meshes", self.meshes.records.len(), most.meshes),
+            ("16-byte rows of meshlets", self.meshes.rows.len(), most.meshlet_rows),
+        ] {
+            ensure!(held <= limit, Limit, "scene has used {held} {what}; one on that context's device holds {limit}");
+        }
+        let old = (self.cell_threshold, self.reserved_instances, self.reserved_meshes, self.staged.summary.cell_room);
+        // The cells are made anew, and what is known of the old ones is of no use to either device.
+        self.cells = Default::default();
+        self.staged.deltas[Field::Places as usize..].iter_mut().for_each(Delta::clear);
+        self.columns_and_deltas().for_each(|(column, _)| column.change_all());
+        (self.cell_threshold, self.staged.summary.cell_room) = (cell_threshold, CellCounts::default());
+        (self.reserved_instances, self.reserved_meshes) = (old.1.min(most.instances), old.2.min(most.meshes));
+        if let Err(error) = self.commit() {
+            (self.cell_threshold, self.reserved_instances, self.reserved_meshes, self.staged.summary.cell_room) = old;
+            return Err(error);
+        }
+        self.most = most;
         Ok(&mut self.staged)
     }
 

@@ -5,7 +5,9 @@
 
 use super::{GroupFlags, groups::Mapping, meshes::Meshes};
 use crate::{
+    error::Result,
     gpu::{BucketRow, NONE, ShareRow, Shares},
+    heap::collect,
     meshlet::Load,
 };
 use std::collections::BTreeMap;
@@ -55,13 +57,16 @@ pub(crate) struct MeshletLayout {
 }
 
 impl MeshletLayout {
-    pub(super) fn new(loads: &BTreeMap<u32, Load>, mapping: Mapping<'_>) -> Self {
+    pub(super) fn new(loads: &BTreeMap<u32, Load>, mapping: Mapping<'_>) -> Result<Self> {
         let mut layout = Self::default();
         let end = loads.last_key_value().map_or(0, |(bucket, _)| (bucket | 1) + 1);
-        layout.buckets = vec![BucketRow { range: NONE, next_bucket: NONE, ..BucketRow::default() }; end as usize];
+        layout.buckets.try_reserve_exact(end as usize)?;
+        layout.ranges.try_reserve_exact(loads.len())?;
+        layout.places.try_reserve_exact(loads.len())?;
+        layout.buckets.resize(end as usize, BucketRow { range: NONE, next_bucket: NONE, ..BucketRow::default() });
         let mapped = |bucket: u32| mapping.of(bucket / 2).map(|(group, _)| (group, bucket & 1 != 0));
-        let mut drawn: Vec<_> = loads.iter().filter(|&(&bucket, _)| mapped(bucket).is_some()).collect();
-        drawn.sort_by_key(|&(&bucket, _)| mapped(bucket));
+        let mut drawn = collect(loads.iter().filter(|&(&bucket, _)| mapped(bucket).is_some()))?;
+        drawn.sort_unstable_by_key(|&(&bucket, _)| (mapped(bucket), bucket));
 
         for same in drawn.chunk_by(|a, b| mapped(*a.0) == mapped(*b.0)) {
             let (mut size, mut first_bucket) = (0u64, NONE);
@@ -84,15 +89,15 @@ impl MeshletLayout {
             });
         }
 
-        let mut rows: Vec<_> = layout.ranges.iter_mut().map(|range| &mut range.row).collect();
-        rows.sort_by_key(|row| row.size);
+        let mut rows = collect(layout.ranges.iter_mut().map(|range| &mut range.row).zip(0u32..))?;
+        rows.sort_unstable_by_key(|(row, index)| (row.size, *index));
         let mut start = 0;
-        for (place, row) in (0..).zip(rows) {
+        for (place, (row, _)) in (0..).zip(rows) {
             (row.place, row.start) = (place, start.min(MAX_ENTRIES) as u32);
             layout.places.push((row.size.into(), start));
             start += u64::from(row.size);
         }
-        layout
+        Ok(layout)
     }
 
     /// The largest shares that fit in `room` entries.
@@ -134,7 +139,7 @@ mod tests {
     fn small_ranges_get_all_they_can_fill_and_the_rest_share_equally() {
         let loads =
             [(0, 1000), (3, 10), (4, 500)].map(|(bucket, meshlets)| (bucket, Load { meshlets, ..Load::default() }));
-        let layout = MeshletLayout::new(&loads.into(), Mapping { groups: &Default::default(), map: &[] });
+        let layout = MeshletLayout::new(&loads.into(), Mapping { groups: &Default::default(), map: &[] }).unwrap();
         let stretches = |room| layout.ranges.iter().map(|it| it.stretch(&layout.shares(room))).collect::<Vec<_>>();
         assert_eq!(stretches(0), [(0, 0); 3]);
         assert_eq!(stretches(20), [(12, 6), (0, 6), (6, 6)]);

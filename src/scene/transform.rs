@@ -15,6 +15,7 @@ pub(super) const IDENTITY: Rows = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [
 
 /// Local-to-world matrices that multiply column vectors, named by the order of their floats.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Transforms<'a> {
     /// Three rows of four, with the translation at 3, 7 and 11.
     Rows3x4(Strided<'a, [f32; 12]>),

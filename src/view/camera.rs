@@ -103,6 +103,8 @@ pub struct Camera {
     /// Further planes that the host clips to, as for a mirror or a portal. With p in world space less `origin`, what is
     /// drawn has a x + b y + c z + d >= 0. One that is all zero is not in use.
     pub clip_planes: [[f32; 4]; MAX_CLIP_PLANES],
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 impl Camera {

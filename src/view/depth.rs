@@ -1,24 +1,11 @@
-//! The host's depth image.
+//! What a camera asks of the host's depth image.
 
 use super::Lens;
 use crate::{
     error::{Result, ensure},
     limits::MAX_DEPTH_SIZE,
+    plan::{Depth, DepthFormat},
 };
-
-/// How a depth image stores its values, which sets how much rounding the occlusion test allows for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum DepthFormat {
-    /// 32-bit float depth, with or without stencil.
-    #[default]
-    D32,
-    /// 24-bit normalised depth, with or without stencil.
-    D24,
-    /// 16-bit normalised depth.
-    D16,
-    /// A 32-bit float colour image that holds a copy of float depth.
-    R32F,
-}
 
 impl DepthFormat {
     /// The step between stored values. A rasteriser may round either way.
@@ -29,27 +16,6 @@ impl DepthFormat {
             Self::D16 => 1.0 / 65_535.0,
         }
     }
-}
-
-/// A depth image, lent for one call. It is only read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Depth {
-    /// On a host's Vulkan device, a `VkImageView` of the depth aspect. On wgpu, an image id from the context. In replay,
-    /// the host's tag.
-    pub image: u64,
-    /// The image's width.
-    pub width: u32,
-    /// The image's height.
-    pub height: u32,
-    /// The image's format.
-    pub format: DepthFormat,
-    /// The image's samples a pixel. Zero means 1.
-    pub samples: u32,
-    /// On a host's Vulkan device, the `VkImageLayout` that the image is in. Zero means
-    /// `DEPTH_STENCIL_READ_ONLY_OPTIMAL`, or `SHADER_READ_ONLY_OPTIMAL` for R32F.
-    pub layout: u32,
-    /// Which of the cull's cameras it was drawn with.
-    pub camera: u32,
 }
 
 impl Depth {

@@ -22,8 +22,10 @@ pub struct Detail {
     /// 0 to 1. Over this share of the distance after a discrete LOD begins, the finer one is drawn too: see
     /// [`Output::fades`](crate::Output::fades). It takes the place of `hysteresis`, except in meshes with meshlets.
     pub fade: f32,
-    /// Experimental; 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight.
+    /// 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight.
     pub cone_bias: f32,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 impl Detail {

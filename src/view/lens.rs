@@ -5,7 +5,7 @@
 //! exact arithmetic puts it. `docs/architecture.md` derives the bounds.
 
 use super::{
-    Camera, CameraFlags, DepthFormat, Detail, PixelRect, Shadow,
+    Camera, CameraFlags, Detail, PixelRect, Shadow,
     detail::Sight,
     planes::{Frame, Planes},
     samples,
@@ -14,6 +14,7 @@ use crate::{
     error::{Result, ensure},
     gpu::{CullView, DetailView, Projection, Sieve},
     limits::{MAX_SCALE, MAX_TRANSLATION},
+    plan::DepthFormat,
 };
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4Swizzles};
 

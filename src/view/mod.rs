@@ -10,7 +10,6 @@ mod samples;
 mod shadow;
 
 pub use camera::{Camera, CameraFlags, Viewport};
-pub use depth::{Depth, DepthFormat};
 pub use detail::Detail;
 pub use shadow::Shadow;
 pub(crate) use {

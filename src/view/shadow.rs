@@ -15,13 +15,15 @@ use glam::{DVec4, Vec4Swizzles};
 pub struct Shadow {
     /// The camera that sees the shadows. LODs and draw distances are as it would have them, and a caster is dropped if
     /// its shadow cannot fall in that frustum. Without one, the light's own camera chooses the LODs.
-    pub camera: Option<Camera>,
+    pub viewer: Option<Camera>,
     /// Keeps casters wherever their shadows fall, as a shadow map that is kept for later frames needs.
     pub no_receivers: bool,
     /// How far from a point's own place in the shadow map the host's filter reads, in texels along either axis.
     pub filter_radius: f32,
     /// How far the host moves a point before it looks it up, as with a normal offset, in world units.
     pub receiver_margin: f32,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
 impl Shadow {

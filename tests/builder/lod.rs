@@ -24,7 +24,7 @@ fn all_cuts(built: &BuiltMeshlets) -> impl Iterator<Item = (Vec<Triangle>, f32)>
 
 fn attribute<const N: usize>(values: &[[f32; N]], weight: f32, keep_seams: bool) -> BuildAttribute<'_> {
     let values = bytemuck::cast_slice(values.as_flattened());
-    BuildAttribute { values, stride: 0, components: N as u32, weight, keep_seams }
+    BuildAttribute { values, stride: 0, components: N as u32, weight, keep_seams, ..BuildAttribute::default() }
 }
 
 #[test]

@@ -171,7 +171,9 @@ fn statistics_arrive_when_latency_or_finished_says_so() {
                 let number = first + 10 * step;
                 let frame = match by_latency {
                     true => Frame { number, latency: 3, ..Frame::default() },
-                    false => Frame { number, finished: finished.0, ..Frame::default() },
+                    false => {
+                        rig.context.frames_finished(finished.0).map(|()| Frame { number, ..Frame::default() }).unwrap()
+                    }
                 };
                 in_flight.push_back((model.record(&frame), model.items.len() as u32));
                 let found = model.view.statistics().unwrap().unwrap();

@@ -101,7 +101,7 @@ fn draw_meshlets(rig: &Rig, schedule: Schedule, second: List) {
     let targets =
         [List::Early, second].map(|list| Target::sized(rig, &world.scene, Output { list, ..wanted }, 0, |_| {}));
     let (outputs, transforms) = (targets.each_ref().map(|target| target.output), world.transforms([0.0; 3]));
-    viewer.cull.back_faces = true;
+    viewer.cull.draws_back_faces = true;
     let whole = viewer.full_detail(&world);
     paint_wall(&viewer, 5.0, |x, _, _| x < 64);
     for draws in [false, true] {

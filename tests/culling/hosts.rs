@@ -4,12 +4,12 @@ use crate::hosts_watch::{each_watched, watch};
 use crate::outputs_target::{FORMS, Target};
 use crate::rig::*;
 use crate::slots_model::{Model, Place, cull};
-use cullis::{ErrorKind, Frame, Prewarm};
+use cullis::{ErrorKind, Frame};
 
 #[test]
 fn after_prewarming_and_reserving_growth_makes_no_pipeline_and_no_memory() {
     each_watched(true, |rig, _| {
-        rig.context.prewarm(Prewarm { occlusion: true, compact: true, ..Prewarm::default() }).unwrap();
+        rig.context.prewarm(cullis::Features::OCCLUSION | cullis::Features::COMPACT).unwrap();
         let (mut model, pipelines) = (Model::mixed(rig, 3), watch(|watch| watch.pipelines));
         model.check();
         model.scene.reserve(6003, 201).unwrap();
@@ -120,6 +120,6 @@ fn the_host_reads_the_librarys_own_buffers_through_native_handles() {
         // SAFETY: the buffer is of this device, has transfer usage, and is removed only afterwards.
         let native = unsafe { rig.gpu.wrap_buffer(rig.context.native_buffer(commands.buffer).unwrap(), 20) };
         assert_eq!(native.read::<u32>()[..2], [3, 1]);
-        [commands, instances].iter().for_each(|range| rig.context.remove_buffer(range.buffer).unwrap());
+        [commands, instances].iter().for_each(|range| rig.context.destroy_buffer(range.buffer).unwrap());
     });
 }

@@ -63,16 +63,11 @@ pub fn context(gpu: &Gpu, options: &ContextOptions, allocator: Option<Box<dyn Me
         create_pipelines: gpu.device().fp_v1_0().create_compute_pipelines,
     };
     watch(|watch| watch.real = Some(real));
+    let families = &[handles.queue_family];
     let desc = VulkanDesc {
-        instance: handles.instance,
-        physical_device: handles.physical_device,
-        device: handles.device,
-        get_instance_proc_addr: instance_function,
-        queue_families: &[handles.queue_family],
-        first_instance: false,
         debug_utils: true,
-        pipeline_cache: vk::PipelineCache::null(),
         allocator,
+        ..VulkanDesc::new(handles.instance, handles.physical_device, handles.device, instance_function, families)
     };
     // SAFETY: the handles are the device's, which the caller's rig keeps for longer.
     unsafe { Context::from_vulkan(desc, options) }.unwrap()

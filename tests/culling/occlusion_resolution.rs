@@ -11,7 +11,8 @@ const MOST: [u32; 2] = [320, 192];
 /// Calls `after` with the index of each frame.
 fn vary_resolution(rig: &Rig, mut after: impl FnMut(usize)) {
     let (world, mut viewer) = doorway(rig);
-    viewer.view = View::new(&world.scene, &ViewDesc { max_width: MOST[0], max_height: MOST[1] }).unwrap();
+    viewer.view =
+        View::new(&world.scene, &ViewDesc { max_width: MOST[0], max_height: MOST[1], ..Default::default() }).unwrap();
     viewer.depth = rig.depth(Format::D32, MOST, 1);
     for (frame, scale) in [0.3, 0.31, 0.32, 0.5, 1.0, 0.4, 0.99, 0.63, 1.0, 0.35, 0.81].into_iter().enumerate() {
         let [width, height] = MOST.map(|most| (most as f32 * scale) as u32);

@@ -70,7 +70,7 @@ fn culling_nothing_leaves_out_only_the_hidden_and_skipped() {
         let behind = world.add(world.instances[&0].1.mesh, at(0.0, 0.0, 10.0));
         (viewer.cull.skip_layers, viewer.cull.min_pixels) = (2, 2.0);
         assert_eq!(viewer.settle(&world).all, [0]);
-        viewer.cull.cull_nothing = true;
+        viewer.cull.keep_all = true;
         let culled = viewer.frame(&world);
         assert_eq!((culled.early, rejected(culled.statistics)), (vec![0, 1, 2, 3, behind], [8, 0, 0, 0]));
     });

@@ -33,16 +33,19 @@ impl Drop for SharedPipelines<'_> {
 /// The caller keeps `gpu` for longer than the context.
 pub fn open(gpu: &Gpu, options: &Options, allocator: Option<Tally>) -> cullis::Result<Context> {
     let handles = gpu.handles();
+    let families = &[handles.queue_family];
     let desc = VulkanDesc {
-        instance: handles.instance,
-        physical_device: handles.physical_device,
-        device: handles.device,
-        get_instance_proc_addr: handles.get_instance_proc_addr,
-        queue_families: &[handles.queue_family],
         first_instance: handles.features.multi_draw,
         debug_utils: handles.features.debug_utils,
         pipeline_cache: *PIPELINES.lock().expect("no panic"),
         allocator: allocator.map(|tally| Box::new(tally) as _),
+        ..VulkanDesc::new(
+            handles.instance,
+            handles.physical_device,
+            handles.device,
+            handles.get_instance_proc_addr,
+            families,
+        )
     };
     let options = ContextOptions {
         plain_kernels: options.plain,

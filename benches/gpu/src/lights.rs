@@ -94,6 +94,6 @@ impl Light {
             ..cullis::Camera::default()
         };
         let seer = cullis::Camera { projection: map.receivers.to_cols_array(), ..camera.describe() };
-        (own, Shadow { camera: Some(seer), filter_radius: FILTER_TEXELS, ..Shadow::default() })
+        (own, Shadow { viewer: Some(seer), filter_radius: FILTER_TEXELS, ..Shadow::default() })
     }
 }

@@ -110,7 +110,7 @@ impl<'a> Ours<'a> {
 
     /// Checks that the GPU holds the transforms of `instances`. A visible set would hardly show a step that was lost.
     pub fn check_transforms(&mut self, instances: &[Instance]) -> Result<()> {
-        self.newest = self.context.begin_frame(&cullis::Frame { finished: self.newest, ..cullis::Frame::default() })?;
+        self.newest = self.context.begin_frame(&cullis::Frame { latency: 1, ..cullis::Frame::default() })?;
         self.gpu.run(|commands| self.upload(commands))?;
         let range = self.scene.transforms()?;
         // SAFETY: the buffer is of this device, holds the range, can be copied from, and is kept while the frame is open.
@@ -170,9 +170,13 @@ impl Culler for Ours<'_> {
         let [number, finished] = [frame.number, frame.finished].map(|number| self.earlier + number);
         self.gather_profile(finished)?;
         self.camera = frame.camera;
-        let frame = cullis::Frame { number, finished, timed: self.profile.is_some(), ..cullis::Frame::default() };
+        let frame = cullis::Frame { number, timed: self.profile.is_some(), ..cullis::Frame::default() };
         // A host commits in every frame, whether or not it has changed anything.
-        self.newest = meter::library(|| self.scene.commit().and_then(|()| self.context.begin_frame(&frame)))?;
+        self.newest = meter::library(|| {
+            self.scene.commit()?;
+            self.context.frames_finished(finished)?;
+            self.context.begin_frame(&frame)
+        })?;
         self.check_room()
     }
 

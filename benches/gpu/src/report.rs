@@ -220,7 +220,7 @@ impl Report<'_> {
 fn counts(statistics: Statistics) -> [(&'static str, u32); 3] {
     [
         ("visited", statistics.visited),
-        ("hidden_together", statistics.hidden_together),
+        ("occluded_together", statistics.occluded_together),
         ("deferred", statistics.deferred),
     ]
 }

@@ -33,22 +33,24 @@ struct MeshRecord {
     overhang: f32,
 }
 
-// A span to refit is its first slot or place, under its length less one.
-const SPAN_SHIFT: u32 = 28u;
+// A run to refit is its first slot or place, under its length less one.
+const RUN_SHIFT: u32 = 28u;
 
 struct RefitConstants {
     sections: Sections,
     cells: CellShape,
-    // Spans, or if `everything` is set, slots or places.
+    // Runs, or if `everything` is set, slots or places.
     count: u32,
     everything: u32,
-    // The spans are of slots that have only moved, then of other slots, of places, and of the places of cells.
+    // The runs are of slots that have only moved, then of other slots, of places, and of the places of cells.
     first_renewed: u32,
     first_by_place: u32,
     first_by_cell: u32,
-    // A span has 2 to this power threads, and no more elements.
+    // A run has 2 to this power threads, and no more elements.
     team_shift: u32,
-    padding: vec2<u32>,
+    // In the plain kernel for cells, the second of its two dispatches.
+    fits_blocks: u32,
+    padding: u32,
 }
 
 struct ScatterConstants {

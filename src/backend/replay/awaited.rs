@@ -54,6 +54,7 @@ impl Awaited {
             "{given} bytes were given; the step with ticket {ticket} read back {}",
             entry.size
         );
+        crate::heap::reserve(&mut entry.words, given / 4)?;
         entry.words.clear();
         entry.words.extend(bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)));
         Ok(())

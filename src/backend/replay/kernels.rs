@@ -4,6 +4,7 @@ use crate::plan::{BindingKind, Kernel, Portable};
 
 /// A language in which the kernels come. Each has one entry point: `main`, or in MSL `main_`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Language {
     /// SPIR-V 1.3. The bindings are in set 0.
     Spirv,
@@ -17,6 +18,7 @@ pub enum Language {
 
 /// What a binding takes, and what the kernel does with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BindingUse {
     /// A storage buffer that is only read.
     Read,

@@ -11,9 +11,8 @@ pub use steps::{Owner, Step, StepResource, StepScope, Steps};
 
 use super::{Backend, Commands, Receipt, Target};
 use crate::{
-    BufferRange, Context, ContextOptions, Depth,
-    error::{Result, ensure, error},
-    plan::{ALIGNMENT, BufferId, Capabilities, KERNEL_COUNT, Kernel, Plan, Region},
+    error::{Result, ensure},
+    plan::{ALIGNMENT, BufferId, BufferRange, Capabilities, Depth, KERNEL_COUNT, Kernel, MAX_WORKGROUPS, Plan, Region},
 };
 use std::collections::HashMap;
 
@@ -35,9 +34,11 @@ pub struct ReplayDesc {
     pub viewport_bits: u32,
     /// The largest storage buffer that can be bound whole. Zero means 128 MiB.
     pub max_buffer_bytes: u64,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
-struct Replay {
+pub(crate) struct Replay {
     capabilities: Capabilities,
     /// Those that the host has not taken.
     steps: Steps,
@@ -52,9 +53,8 @@ struct Replay {
     bound: Vec<StepResource>,
 }
 
-impl Context {
-    /// A context that touches no graphics API. Record with [`Commands::default`], then [`Context::take_steps`].
-    pub fn for_replay(desc: &ReplayDesc, options: &ContextOptions) -> Result<Self> {
+impl Replay {
+    pub fn new(desc: &ReplayDesc) -> Result<Self> {
         let bytes = if desc.max_buffer_bytes == 0 { COMMON_BUFFER_BYTES } else { desc.max_buffer_bytes };
         ensure!(
             bytes >= COMMON_BUFFER_BYTES,
@@ -63,11 +63,11 @@ impl Context {
         );
         let bits = desc.viewport_bits;
         ensure!(bits <= 23, InvalidArgument, "replay.viewport_bits is {bits}; a float has no more than 23");
-        let replay = Replay {
+        Ok(Self {
             capabilities: Capabilities {
                 max_binding: bytes.min(MOST_BUFFER_BYTES) / ALIGNMENT * ALIGNMENT,
                 binding_alignment: ALIGNMENT,
-                max_workgroups: 65535,
+                max_workgroups: MAX_WORKGROUPS,
                 max_storage_buffers: 8,
                 runs_tuned_kernels: desc.tuned_kernels,
                 first_instance: desc.first_instance,
@@ -83,32 +83,17 @@ impl Context {
             awaited: awaited::Awaited::default(),
             placed: HashMap::new(),
             bound: Vec::new(),
-        };
-        Self::new(Box::new(replay), options)
-    }
-
-    /// Replaces `steps` with all that have been recorded since the last call. The host must run them in order.
-    ///
-    /// If it abandons their frame, it must still prepare, create and release.
-    pub fn take_steps(&self, steps: &mut Steps) -> Result<()> {
-        self.with_replay(|replay| {
-            steps.clear();
-            std::mem::swap(steps, &mut replay.steps);
-            replay.frame_start = 0;
-            Ok(())
         })
     }
 
-    /// Gives the library what a [`Step::ReadBack`] read. When a frame's have all come, so have its statistics.
-    pub fn deliver(&self, ticket: u64, bytes: &[u8]) -> Result<()> {
-        self.with_replay(|replay| replay.awaited.deliver(ticket, bytes)).map(|()| self.retire())
+    pub fn take_steps(&mut self, steps: &mut Steps) {
+        steps.clear();
+        std::mem::swap(steps, &mut self.steps);
+        self.frame_start = 0;
     }
 
-    fn with_replay<T>(&self, call: impl FnOnce(&mut Replay) -> Result<T>) -> Result<T> {
-        self.with_backend(|backend| {
-            let replay = (backend as &mut dyn std::any::Any).downcast_mut();
-            call(replay.ok_or_else(|| error!(Unsupported, "context was not made for replay"))?)
-        })
+    pub fn deliver(&mut self, ticket: u64, bytes: &[u8]) -> Result<()> {
+        self.awaited.deliver(ticket, bytes)
     }
 }
 
@@ -136,8 +121,9 @@ impl Backend for Replay {
         ensure!(
             matches!(commands.target, Target::Own(_)),
             InvalidArgument,
-            "commands is not null, but this context is for replay"
+            "command_buffer is not null, but this context is for replay"
         );
+        self.steps.reserve(plan.staging.size(), plan.steps.len())?;
         self.translate(plan, ticket);
         self.awaited.expect(self.newest_frame, ticket, plan.readback_size);
         plan.releases.iter().for_each(|&buffer| self.release(buffer));

@@ -1,10 +1,14 @@
 //! What a replaying host is to do, as plain data.
 
 use super::{BindingUse, KernelId};
+use crate::error::Result;
 use std::{ffi::CStr, ops::Range};
 
 /// Storage that a steady frame needs no more of is kept, up to this many words.
 const KEPT_WORDS: usize = 1 << 20;
+/// For the constants and uniforms of a plan, and its steps that make and release buffers.
+const SPARE_WORDS: usize = 1 << 14;
+const SPARE_STEPS: usize = 256;
 
 /// Whose a resource is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +51,10 @@ bitflags::bitflags! {
 }
 
 /// One thing for the host to do, in order with the others.
+///
+/// A kind that is added later goes only to a host that asks for it in its [`ReplayDesc`](crate::ReplayDesc).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Step<'a> {
     /// Make the kernel's pipeline. This comes once, before its first dispatch.
     Prepare(KernelId),
@@ -79,7 +86,7 @@ pub enum Step<'a> {
         /// It has been prepared.
         kernel: KernelId,
         /// Each at least 1.
-        groups: [u32; 3],
+        workgroups: [u32; 3],
         /// By binding number.
         resources: &'a [StepResource],
     },
@@ -129,7 +136,7 @@ impl Steps {
                 Step::Upload { id, offset, bytes: bytemuck::cast_slice(&self.words[words]) }
             }
             Stored::Dispatch { kernel, groups, resources } => {
-                Step::Dispatch { kernel, groups, resources: &self.resources[resources] }
+                Step::Dispatch { kernel, workgroups: groups, resources: &self.resources[resources] }
             }
         })
     }
@@ -141,6 +148,12 @@ impl Steps {
 
     pub(super) fn len(&self) -> usize {
         self.steps.len()
+    }
+
+    /// Makes room for what grows with the scene, of a plan with so many staged bytes and steps.
+    pub(super) fn reserve(&mut self, bytes: u64, steps: usize) -> Result<()> {
+        self.words.try_reserve(usize::try_from(bytes / 4).unwrap_or(usize::MAX).saturating_add(SPARE_WORDS))?;
+        Ok(self.steps.try_reserve(steps + SPARE_STEPS)?)
     }
 
     pub(super) fn clear(&mut self) {

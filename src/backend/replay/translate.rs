@@ -31,12 +31,19 @@ impl Replay {
         for step in &plan.steps {
             match step {
                 plan::Step::Dispatch(it) => {
-                    self.bind(plan, readback, (it.kernel, it.groups), plan.constants(it), plan.bindings(it));
+                    self.bind(
+                        plan,
+                        readback,
+                        (it.kernel, it.groups),
+                        plan.constants(it),
+                        plan.depth(it).image,
+                        plan.bindings(it),
+                    );
                 }
                 &plan::Step::Copy { from, to } if from.resource != Resource::Staging => {
                     let constants = CopyConstants { words: (from.size / 4) as u32, ..CopyConstants::default() };
                     let regions = [(BindingKind::Read, Some(from)), (BindingKind::Write, Some(to))];
-                    self.bind(plan, readback, Self::copy(from), bytemuck::bytes_of(&constants), regions.into_iter());
+                    self.bind(plan, readback, Self::copy(from), bytemuck::bytes_of(&constants), 0, regions.into_iter());
                 }
                 _ => {}
             }
@@ -72,7 +79,7 @@ impl Replay {
             plan::Step::EndPass => self.steps.push(Step::EndPass),
             plan::Step::Barrier { before, after } => self.barrier(scope(before), scope(after)),
             plan::Step::Copy { from, to: Region { resource: Resource::Owned(buffer), offset, .. } } => {
-                self.steps.upload(self.buffers.id_of(buffer), offset, plan.staged_within(from));
+                self.steps.upload(self.buffers.id_of(buffer), offset, plan.staging.within(from));
             }
             _ => unreachable!("a plan copies to the library's buffers alone"),
         }
@@ -86,7 +93,7 @@ impl Replay {
 
     fn copy(from: Region) -> (Kernel, [u32; 2]) {
         // The context may have lowered the device's limit, but no device has one under this.
-        (Kernel::Copy, [(from.size / 4).div_ceil(NARROW.into()).min(65535) as u32, 1])
+        (Kernel::Copy, [(from.size / 4).div_ceil(NARROW.into()).min(plan::MAX_WORKGROUPS.into()) as u32, 1])
     }
 
     /// Sizes are rounded up, so that a few buffers serve for all.
@@ -102,6 +109,7 @@ impl Replay {
         readback: Option<u64>,
         (kernel, [x, y]): (Kernel, [u32; 2]),
         constants: &[u8],
+        depth: u64,
         regions: impl Iterator<Item = (BindingKind, Option<Region>)>,
     ) {
         self.prepare(kernel);
@@ -110,8 +118,7 @@ impl Replay {
         let regions = regions.filter_map(|(kind, region)| Some((BindingUse::of(kind)?, region)));
         for ((access, region), binding) in regions.zip(KernelId(kernel).portable().bindings) {
             let Some(region) = region else {
-                let id = plan.depth.map_or(0, |depth| depth.image);
-                self.bound.push(StepResource { id, owner: Owner::Host, access, offset: 0, size: 0 });
+                self.bound.push(StepResource { id: depth, owner: Owner::Host, access, offset: 0, size: 0 });
                 offsets.push(0);
                 continue;
             };
@@ -158,7 +165,7 @@ impl Replay {
                 let rest = &plan.uniforms[region.offset as usize..];
                 self.steps.upload(id, 0, [&rest[..rest.len().min(region.size as usize)]]);
             }
-            Resource::Staging if !region.is_stand_in => self.steps.upload(id, 0, plan.staged_within(region)),
+            Resource::Staging if !region.is_stand_in => self.steps.upload(id, 0, plan.staging.within(region)),
             _ => {}
         }
         self.placed.insert((region, copy), id);

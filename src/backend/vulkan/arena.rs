@@ -48,7 +48,8 @@ impl Arena {
             Some(index) => index,
             None => {
                 // With slack, so that uploads which vary a little from frame to frame fit the same chunk.
-                let chunk = memory.create(device, (padded + padded / 4).next_multiple_of(LEAST_CHUNK), self.purpose)?;
+                let roomy = (padded + padded / 4).next_multiple_of(LEAST_CHUNK).min(device.capabilities.max_binding);
+                let chunk = memory.create(device, roomy.max(padded), self.purpose)?;
                 self.chunks.push((chunk, 0));
                 self.chunks.len() - 1
             }

@@ -2,9 +2,9 @@
 
 use super::MemoryAllocator;
 use crate::{
-    Error,
-    error::{Result, ensure, error},
-    plan::Capabilities,
+    Growing,
+    error::{Error, Result, ensure, error},
+    plan::{Capabilities, MAX_WORKGROUPS},
 };
 use ash::vk::{self, Handle};
 use std::ffi::CStr;
@@ -29,7 +29,77 @@ pub struct VulkanDesc<'a> {
     pub pipeline_cache: vk::PipelineCache,
     /// Supplies all GPU memory, if given.
     pub allocator: Option<Box<dyn MemoryAllocator>>,
+    #[doc(hidden)]
+    pub growing: Growing,
 }
+
+impl<'a> VulkanDesc<'a> {
+    /// With nothing optional. Put this after `..` to give more.
+    pub fn new(
+        instance: vk::Instance,
+        physical_device: vk::PhysicalDevice,
+        device: vk::Device,
+        get_instance_proc_addr: vk::PFN_vkGetInstanceProcAddr,
+        queue_families: &'a [u32],
+    ) -> Self {
+        Self {
+            instance,
+            physical_device,
+            device,
+            get_instance_proc_addr,
+            queue_families,
+            first_instance: false,
+            debug_utils: false,
+            pipeline_cache: vk::PipelineCache::null(),
+            allocator: None,
+            growing: Growing::default(),
+        }
+    }
+}
+
+/// All that the library and its allocator call.
+const INSTANCE_FUNCTIONS: [&CStr; 4] = [
+    c"vkGetDeviceProcAddr",
+    c"vkGetPhysicalDeviceMemoryProperties",
+    c"vkGetPhysicalDeviceProperties",
+    c"vkGetPhysicalDeviceQueueFamilyProperties",
+];
+const DEVICE_FUNCTIONS: &[&CStr] = &[
+    c"vkAllocateDescriptorSets",
+    c"vkAllocateMemory",
+    c"vkBindBufferMemory",
+    c"vkCmdBindDescriptorSets",
+    c"vkCmdBindPipeline",
+    c"vkCmdCopyBuffer",
+    c"vkCmdDispatch",
+    c"vkCmdPipelineBarrier",
+    c"vkCmdPushConstants",
+    c"vkCmdResetQueryPool",
+    c"vkCmdWriteTimestamp",
+    c"vkCreateBuffer",
+    c"vkCreateComputePipelines",
+    c"vkCreateDescriptorPool",
+    c"vkCreateDescriptorSetLayout",
+    c"vkCreatePipelineLayout",
+    c"vkCreateQueryPool",
+    c"vkCreateSampler",
+    c"vkCreateShaderModule",
+    c"vkDestroyBuffer",
+    c"vkDestroyDescriptorPool",
+    c"vkDestroyDescriptorSetLayout",
+    c"vkDestroyPipeline",
+    c"vkDestroyPipelineLayout",
+    c"vkDestroyQueryPool",
+    c"vkDestroySampler",
+    c"vkDestroyShaderModule",
+    c"vkFreeMemory",
+    c"vkGetBufferMemoryRequirements",
+    c"vkGetQueryPoolResults",
+    c"vkMapMemory",
+    c"vkResetDescriptorPool",
+    c"vkUnmapMemory",
+    c"vkUpdateDescriptorSets",
+];
 
 pub(super) struct Device {
     pub instance: ash::Instance,
@@ -59,7 +129,7 @@ impl Device {
         let find = |name: &CStr| unsafe { (desc.get_instance_proc_addr)(desc.instance, name.as_ptr()) };
         // In place of a missing function ash puts one that aborts.
         let debug_functions = [c"vkCmdBeginDebugUtilsLabelEXT", c"vkCmdEndDebugUtilsLabelEXT"];
-        for name in [c"vkGetDeviceProcAddr", c"vkGetPhysicalDeviceProperties"] {
+        for name in INSTANCE_FUNCTIONS {
             ensure!(find(name).is_some(), InvalidArgument, "vulkan.get_instance_proc_addr does not find {name:?}");
         }
         ensure!(
@@ -78,6 +148,22 @@ impl Device {
             (instance, raw, properties, families)
         };
         ensure!(properties.api_version >= vk::API_VERSION_1_1, Unsupported, "the device has Vulkan 1.0; 1.1 is needed");
+        ensure!(
+            find(c"vkGetPhysicalDeviceProperties2").is_some(),
+            Unsupported,
+            "the instance was created for Vulkan 1.0; 1.1 is needed"
+        );
+        for name in DEVICE_FUNCTIONS {
+            // SAFETY: the device is valid, and the name is a C string.
+            let found = unsafe { instance.get_device_proc_addr(desc.device, name.as_ptr()) };
+            ensure!(found.is_some(), InvalidArgument, "vulkan.get_instance_proc_addr does not lead to {name:?}");
+        }
+        let mut more = vk::PhysicalDeviceMaintenance3Properties::default();
+        // SAFETY: the function was found, and the structure is core in Vulkan 1.1.
+        unsafe {
+            let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut more);
+            instance.get_physical_device_properties2(desc.physical_device, &mut all);
+        }
         let limits = properties.limits;
         let invocations = limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]);
         crate::backend::check_limits(invocations, limits.max_per_stage_descriptor_storage_buffers)?;
@@ -110,9 +196,11 @@ impl Device {
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             labels: desc.debug_utils.then(|| ash::ext::debug_utils::DeviceFn::load(address)),
             capabilities: Capabilities {
-                max_binding: limits.max_storage_buffer_range.into(),
+                // With a little to spare, for what a driver adds to a buffer.
+                max_binding: (more.max_memory_allocation_size.max(1 << 30) - (1 << 20))
+                    .min(limits.max_storage_buffer_range.into()),
                 binding_alignment: limits.min_storage_buffer_offset_alignment.max(4),
-                max_workgroups: limits.max_compute_work_group_count[0].min(65535),
+                max_workgroups: limits.max_compute_work_group_count[0].min(MAX_WORKGROUPS),
                 max_storage_buffers: limits.max_per_stage_descriptor_storage_buffers,
                 runs_tuned_kernels: crate::backend::runs_tuned_kernels(
                     properties.vendor_id,
@@ -136,6 +224,7 @@ pub(super) fn failed(call: &'static str) -> impl Fn(vk::Result) -> Error {
         vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => {
             error!(OutOfMemory, "{call} returned {result:?}")
         }
+        vk::Result::ERROR_DEVICE_LOST => error!(DeviceLost, "{call} returned {result:?}: {}", crate::backend::LOST),
         _ => error!(Device, "{call} returned {result:?}"),
     }
 }

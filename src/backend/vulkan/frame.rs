@@ -107,16 +107,21 @@ impl Frame {
         Ok(Some(Timers { pool: self.query_pools[index], first, count }))
     }
 
+    /// Says whether the device turned out to be lost.
+    ///
     /// # Safety
     ///
     /// The GPU has finished the frame.
-    pub unsafe fn deliver(&self, device: &Device, deliver: &mut dyn FnMut(Receipt<'_>)) {
+    pub unsafe fn deliver(&self, device: &Device, deliver: &mut dyn FnMut(Receipt<'_>)) -> bool {
+        let mut is_lost = false;
         for &Expected { ticket, readback, timers } in &self.expected {
             let mut ticks = [0u64; QUERIES_A_PLAN as usize];
             let timed = timers.filter(|&Timers { pool, first, count }| {
                 let (ticks, wide) = (&mut ticks[..2 * count as usize], vk::QueryResultFlags::TYPE_64);
                 // SAFETY: the frame reset and wrote these queries, and the call does not wait.
-                unsafe { device.raw.get_query_pool_results(pool, first, ticks, wide) }.is_ok()
+                let read = unsafe { device.raw.get_query_pool_results(pool, first, ticks, wide) };
+                is_lost |= read == Err(vk::Result::ERROR_DEVICE_LOST);
+                read.is_ok()
             });
             let nanoseconds: [u64; MAX_PASSES] = std::array::from_fn(|pass| {
                 let elapsed = ticks[2 * pass + 1].wrapping_sub(ticks[2 * pass]) & device.timestamp_mask;
@@ -126,10 +131,11 @@ impl Frame {
             let readback = unsafe { std::slice::from_raw_parts(readback.mapped.cast(), readback.size / 4) };
             deliver(Receipt {
                 ticket,
-                readback: Some(readback),
+                readback: (!is_lost).then_some(readback),
                 nanoseconds: &nanoseconds[..timed.map_or(0, |it| it.count as usize)],
             });
         }
+        is_lost
     }
 
     /// Readies it for another frame, or without `keep` frees all that it has.

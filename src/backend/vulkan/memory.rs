@@ -7,6 +7,7 @@ use gpu_allocator::{AllocationSizes, MemoryLocation, vulkan as pool};
 
 /// Memory for one buffer.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct MemoryRequest {
     /// In bytes.
     pub size: u64,

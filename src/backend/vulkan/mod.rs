@@ -12,9 +12,9 @@ pub use memory::{Allocation, MemoryAllocator, MemoryRequest};
 
 use super::{Backend, Commands, Receipt, Target};
 use crate::{
-    Context, ContextOptions, Depth,
-    error::{Result, ensure, error},
-    plan::{BufferId, Capabilities, Kernel, Plan},
+    error::{ErrorKind, Result, ensure, error},
+    limits::MAX_FRAMES_IN_FLIGHT,
+    plan::{BufferId, Capabilities, Depth, Kernel, Plan},
 };
 use ash::vk::{self, Handle};
 use device::Device;
@@ -23,33 +23,7 @@ use memory::{Buffer, Memory, Purpose};
 use record::{Prepared, Recorder};
 use std::collections::{BTreeMap, VecDeque};
 
-impl Context {
-    /// A context that records into command buffers of the host's Vulkan device.
-    ///
-    /// # Safety
-    ///
-    /// The handles must be valid and belong together, and outlive the context. No frame may be called finished before
-    /// the GPU has finished it, or abandoned once any of it was submitted. When the context is dropped, the GPU must
-    /// have finished every frame.
-    pub unsafe fn from_vulkan(desc: VulkanDesc<'_>, options: &ContextOptions) -> Result<Self> {
-        // SAFETY: the caller's promise.
-        let device = unsafe { Device::load(&desc) }?;
-        let backend = Vulkan {
-            memory: Memory::new(&device, desc.allocator)?,
-            pipelines: pipelines::Pipelines::new(&device, desc.pipeline_cache)?,
-            device,
-            buffers: BTreeMap::new(),
-            frames: VecDeque::new(),
-            spare_frames: Vec::new(),
-            newest_frame: 0,
-            garbage: VecDeque::new(),
-            sets: Vec::new(),
-        };
-        Self::new(Box::new(backend), options)
-    }
-}
-
-struct Vulkan {
+pub(crate) struct Vulkan {
     device: Device,
     memory: Memory,
     pipelines: pipelines::Pipelines,
@@ -62,9 +36,34 @@ struct Vulkan {
     garbage: VecDeque<(u64, Buffer)>,
     /// For the dispatches of the plan being recorded.
     sets: Vec<vk::DescriptorSet>,
+    /// Likewise for its pages of staged data.
+    staging: Vec<arena::Block>,
+    /// A call has said so.
+    is_lost: bool,
 }
 
 impl Vulkan {
+    /// # Safety
+    ///
+    /// As for [`Context::from_vulkan`](crate::Context::from_vulkan).
+    pub unsafe fn new(desc: VulkanDesc<'_>) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let device = unsafe { Device::load(&desc) }?;
+        Ok(Self {
+            memory: Memory::new(&device, desc.allocator)?,
+            pipelines: pipelines::Pipelines::new(&device, desc.pipeline_cache)?,
+            device,
+            buffers: BTreeMap::new(),
+            frames: VecDeque::new(),
+            spare_frames: Vec::new(),
+            newest_frame: 0,
+            garbage: VecDeque::new(),
+            sets: Vec::new(),
+            staging: Vec::new(),
+            is_lost: false,
+        })
+    }
+
     /// Does all that can fail. What it takes from the frame comes back with the frame.
     fn prepare(&mut self, plan: &Plan) -> Result<Prepared> {
         let Self { device, memory, frames, .. } = self;
@@ -77,11 +76,14 @@ impl Vulkan {
         for &(id, size) in &plan.creates {
             self.buffers.insert(id, memory.create(device, size, Purpose::Device)?);
         }
+        self.staging.clear();
+        for size in plan.staging.page_sizes() {
+            self.staging.push(frame.staging.take(device, memory, size)?);
+        }
         Ok(Prepared {
             uniforms: frame.uniforms.take(device, memory, plan.uniforms_size)?,
             readback: frame.readback.take(device, memory, plan.readback_size)?,
             timers: frame.timers(device, plan.timers())?,
-            staging: frame.staging.take(device, memory, plan.staging_size)?,
         })
     }
 
@@ -118,15 +120,29 @@ impl Backend for Vulkan {
     fn run(&mut self, plan: &Plan, ticket: u64, commands: Commands<'_>) -> Result<()> {
         let commands = match commands.target {
             Target::Vulkan(commands) if !commands.is_null() => commands,
-            _ => return Err(error!(InvalidArgument, "commands is null; this context records into the host's")),
+            _ => {
+                return Err(error!(
+                    InvalidArgument,
+                    "command_buffer is null, but this context records into the host's VkCommandBuffer"
+                ));
+            }
         };
-        let prepared = self.prepare(plan).inspect_err(|_| {
+        ensure!(!self.is_lost, DeviceLost, "{}", super::LOST);
+        ensure!(
+            self.frames.len() <= MAX_FRAMES_IN_FLIGHT as usize,
+            Limit,
+            "over {MAX_FRAMES_IN_FLIGHT} frames are in flight; give frame.latency, or say which have finished"
+        );
+        let prepared = self.prepare(plan).inspect_err(|error| {
+            self.is_lost = error.kind() == ErrorKind::DeviceLost;
             for buffer in plan.creates.iter().filter_map(|(id, _)| self.buffers.remove(id)) {
                 // SAFETY: nothing was recorded that uses it.
                 unsafe { self.memory.destroy(&self.device, buffer) };
             }
         })?;
-        let staged = plan.staged().map(|(offset, bytes)| (prepared.staging, offset as usize, bytes));
+        let staged = self.staging.iter().enumerate().flat_map(|(page, &block)| {
+            plan.staging.page(page).map(move |(offset, bytes)| (block, offset as usize, bytes))
+        });
         for (block, offset, bytes) in
             staged.chain([(prepared.uniforms, 0, &plan.uniforms[..])]).filter(|it| !it.2.is_empty())
         {
@@ -156,7 +172,7 @@ impl Backend for Vulkan {
         while let Some(frame) = self.frames.pop_front_if(|frame| frame.number <= finished) {
             // SAFETY: the host promised that the frames it calls finished are.
             unsafe {
-                frame.deliver(&self.device, deliver);
+                self.is_lost |= frame.deliver(&self.device, deliver);
                 self.recycle(frame);
             }
         }

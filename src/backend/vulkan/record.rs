@@ -1,9 +1,8 @@
 //! Records a plan into the host's command buffer. All that can fail has been done by now.
 
 use super::{Vulkan, arena::Block, frame::Timers, pipelines::descriptor_type};
-use crate::{
-    Depth, DepthFormat,
-    plan::{BindingKind, Dispatch, MAX_STORAGE_BUFFERS, Plan, Region, Resource, Scope, Step},
+use crate::plan::{
+    BindingKind, Depth, DepthFormat, Dispatch, MAX_STORAGE_BUFFERS, Plan, Region, Resource, Scope, Step,
 };
 use arrayvec::ArrayVec;
 use ash::vk::{self, Handle};
@@ -13,7 +12,6 @@ const MAX_BINDINGS: usize = MAX_STORAGE_BUFFERS as usize + 4;
 
 /// A plan's share of its frame.
 pub(super) struct Prepared {
-    pub staging: Block,
     pub uniforms: Block,
     pub readback: Block,
     pub timers: Option<Timers>,
@@ -93,22 +91,25 @@ impl Recorder<'_> {
     }
 
     fn locate(&self, region: &Region) -> vk::DescriptorBufferInfo {
-        let within = |block: Block| (block.buffer, block.offset);
-        let (buffer, start) = match region.resource {
-            Resource::Owned(id) => (self.backend.buffers[&id].raw, 0),
-            Resource::Lent(handle) => (vk::Buffer::from_raw(handle), 0),
-            Resource::Staging => within(self.prepared.staging),
+        let within = |block: Block| (block.buffer, block.offset + region.offset);
+        let (buffer, offset) = match region.resource {
+            Resource::Owned(id) => (self.backend.buffers[&id].raw, region.offset),
+            Resource::Lent(handle) => (vk::Buffer::from_raw(handle), region.offset),
+            Resource::Staging => {
+                let (page, offset) = self.plan.staging.locate(region.offset);
+                (self.backend.staging[page].buffer, self.backend.staging[page].offset + offset)
+            }
             Resource::Uniforms => within(self.prepared.uniforms),
             Resource::Readback => within(self.prepared.readback),
         };
-        vk::DescriptorBufferInfo { buffer, offset: start + region.offset, range: region.size }
+        vk::DescriptorBufferInfo { buffer, offset, range: region.size }
     }
 
     /// # Safety
     ///
     /// As for `record`; `set` is new, and of the kernel's layout.
     unsafe fn dispatch(&self, dispatch: &Dispatch, set: vk::DescriptorSet) {
-        let depth = self.plan.depth.unwrap_or_default();
+        let depth = self.plan.depth(dispatch);
         let image = [vk::DescriptorImageInfo::default()
             .image_view(vk::ImageView::from_raw(depth.image))
             .image_layout(layout(&depth))];

@@ -21,22 +21,18 @@ pub(super) fn bind_groups(backend: &Wgpu, plan: &Plan, parcel: &Parcel) -> Resul
             (0..).zip(plan.bindings(dispatch).chain([(BindingKind::Uniform, Some(constants))]))
         {
             let resource = match (kind, region) {
-                (_, Some(Region { resource, offset, size, .. })) => {
-                    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                        buffer: locate(backend, parcel, resource)?,
-                        offset,
-                        size: wgpu::BufferSize::new(size),
-                    })
+                (_, Some(region)) => {
+                    let ((buffer, offset), size) =
+                        (locate(backend, plan, parcel, &region)?, wgpu::BufferSize::new(region.size));
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })
                 }
                 (BindingKind::Sampler, None) => wgpu::BindingResource::Sampler(&backend.pipelines.sampler),
-                (_, None) => {
-                    wgpu::BindingResource::TextureView(backend.resources.image(plan.depth.unwrap_or_default().image)?)
-                }
+                (_, None) => wgpu::BindingResource::TextureView(backend.resources.image(plan.depth(dispatch).image)?),
             };
             entries.push(wgpu::BindGroupEntry { binding, resource });
         }
         let (label, layout) = (Some(dispatch.kernel.info().name), &backend.pipelines.get(dispatch.kernel).bindings);
-        Ok(backend.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries }))
+        Ok(backend.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries }))
     };
     plan.dispatches().enumerate().map(bind_group).collect()
 }
@@ -67,8 +63,8 @@ pub(super) fn encode(
             }
             Step::Copy { from, to } => {
                 let [source, destination] =
-                    [from, to].map(|it| locate(backend, parcel, it.resource).expect("copies use no lent buffer"));
-                encoder.copy_buffer_to_buffer(source, from.offset, destination, to.offset, from.size);
+                    [from, to].map(|it| locate(backend, plan, parcel, it).expect("copies use no lent buffer"));
+                encoder.copy_buffer_to_buffer(source.0, source.1, destination.0, destination.1, from.size);
             }
             Step::Dispatch(dispatch) => {
                 let desc =
@@ -84,14 +80,18 @@ pub(super) fn encode(
     parcel.seal(encoder);
 }
 
-/// Fails for a lent buffer that the host has removed since the early stage.
-fn locate<'a>(backend: &'a Wgpu, parcel: &'a Parcel, resource: Resource) -> Result<&'a wgpu::Buffer> {
-    let filled = |buffer: &'a Option<wgpu::Buffer>| Ok(buffer.as_ref().expect("the parcel has been filled"));
-    match resource {
-        Resource::Owned(id) => backend.resources.buffer(backend.resources.handle_of(id)),
-        Resource::Lent(handle) => backend.resources.buffer(handle).map_err(|error| error.about("an output's ")),
-        Resource::Staging => filled(&parcel.staging),
+/// A region's buffer, and its offset there. It fails for a lent one that the host has destroyed since the early stage.
+fn locate<'a>(backend: &'a Wgpu, plan: &Plan, parcel: &'a Parcel, region: &Region) -> Result<(&'a wgpu::Buffer, u64)> {
+    let filled = |buffer: &'a Option<wgpu::Buffer>| buffer.as_ref().expect("the parcel has been filled");
+    let buffer = match region.resource {
+        Resource::Owned(id) => backend.resources.buffer(backend.resources.handle_of(id))?,
+        Resource::Lent(handle) => backend.resources.buffer(handle).map_err(|error| error.about("an output's "))?,
+        Resource::Staging => {
+            let (page, offset) = plan.staging.locate(region.offset);
+            return Ok((filled(&parcel.staging[page]), offset));
+        }
         Resource::Uniforms => filled(&parcel.uniforms),
         Resource::Readback => filled(&parcel.readback),
-    }
+    };
+    Ok((buffer, region.offset))
 }

@@ -2,8 +2,8 @@
 
 use super::resources::image_descriptor;
 use crate::{
-    DepthFormat,
     error::{Result, ensure, error},
+    plan::DepthFormat,
 };
 use wgpu::{BufferUsages, TextureFormat as Format};
 

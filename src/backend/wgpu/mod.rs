@@ -2,32 +2,32 @@
 
 mod device;
 mod encode;
+mod gpu;
 mod import;
-mod native;
-mod objects;
+pub(crate) mod native;
+pub(crate) mod objects;
 mod parcel;
 mod pipelines;
 mod resources;
+mod transfers;
 
+pub(crate) use gpu::Gpu;
 pub use native::{ImageImport, NativeDevice};
-pub use objects::{DeviceObjects, ImageObject};
 
 use super::{Backend, Commands, Receipt, Target};
 use crate::{
-    BufferRange, Depth,
     error::{Result, error},
-    plan::{BufferId, Capabilities, Kernel, Plan},
+    plan::{BufferId, BufferRange, Capabilities, Depth, Kernel, Plan},
 };
 use parcel::Parcel;
 use std::collections::VecDeque;
 
 pub(crate) struct Wgpu {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
+    pub gpu: Gpu,
     name: String,
     capabilities: Capabilities,
     pipelines: pipelines::Pipelines,
-    resources: resources::Resources,
+    pub resources: resources::Resources,
     /// In flight, oldest first.
     parcels: VecDeque<Parcel>,
     spare_parcels: Vec<Parcel>,
@@ -35,21 +35,16 @@ pub(crate) struct Wgpu {
 }
 
 impl Wgpu {
-    fn new_encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("cullis") })
-    }
-
     /// Does all that can fail, short of encoding.
     fn prepare(&mut self, plan: &Plan, parcel: &mut Parcel) -> Result<Vec<wgpu::BindGroup>> {
         for dispatch in plan.dispatches() {
-            self.pipelines.prepare(&self.device, dispatch.kernel)?;
+            self.pipelines.prepare(&self.gpu, dispatch.kernel)?;
         }
         for &(id, size) in &plan.creates {
-            self.resources.create_owned(&self.device, id, size)?;
+            self.resources.create_owned(&self.gpu, id, size)?;
         }
-        let device = &self.device;
-        device::scoped(device, || parcel.fill(device, &self.queue, plan))?;
-        device::scoped(device, || encode::bind_groups(self, plan, parcel))?
+        self.gpu.scoped(|| parcel.fill(&self.gpu.device, &self.gpu.queue, plan))?;
+        self.gpu.scoped(|| encode::bind_groups(self, plan, parcel))?
     }
 }
 
@@ -63,7 +58,7 @@ impl Backend for Wgpu {
     }
 
     fn prewarm(&mut self, kernel: Kernel) -> Result<()> {
-        self.pipelines.prepare(&self.device, kernel)
+        self.pipelines.prepare(&self.gpu, kernel)
     }
 
     fn begin_frame(&mut self, number: u64) {
@@ -77,19 +72,19 @@ impl Backend for Wgpu {
             Target::Vulkan(_) => {
                 return Err(error!(
                     InvalidArgument,
-                    "commands is a VkCommandBuffer, but this context submits to its own device"
+                    "command_buffer is a VkCommandBuffer, but this context submits to its own device"
                 ));
             }
         };
         let mut parcel = self.spare_parcels.pop().unwrap_or_default();
         (parcel.frame, parcel.ticket) = (self.newest_frame, ticket);
         let recorded = self.prepare(plan, &mut parcel).and_then(|bind_groups| {
-            device::scoped(&self.device, || match lent_encoder {
+            self.gpu.scoped(|| match lent_encoder {
                 Some(encoder) => encode::encode(self, plan, &parcel, &bind_groups, encoder),
                 None => {
-                    let mut encoder = self.new_encoder();
+                    let mut encoder = self.gpu.new_encoder();
                     encode::encode(self, plan, &parcel, &bind_groups, &mut encoder);
-                    self.queue.submit([encoder.finish()]);
+                    self.gpu.queue.submit([encoder.finish()]);
                 }
             })
         });
@@ -105,14 +100,14 @@ impl Backend for Wgpu {
 
     fn retire(&mut self, _finished: u64, ended: u64, deliver: &mut dyn FnMut(Receipt<'_>)) {
         // A lost device is reported by the next stage that is recorded.
-        let _ = self.device.poll(wgpu::PollType::Poll);
+        let _ = self.gpu.poll(wgpu::PollType::Poll);
         while let Some(frame) = self.parcels.front().map(|parcel| parcel.frame).filter(|&frame| frame <= ended) {
             let count = self.parcels.iter().take_while(|parcel| parcel.frame == frame).count();
             if !self.parcels.range(..count).all(Parcel::is_settled) {
                 break;
             }
             for mut parcel in self.parcels.drain(..count) {
-                if parcel.open(self.queue.get_timestamp_period(), deliver) {
+                if parcel.open(self.gpu.queue.get_timestamp_period(), deliver) {
                     self.spare_parcels.push(parcel);
                 }
             }

@@ -1,11 +1,13 @@
 //! Native Vulkan handles out of a wgpu context, and the host's buffers and depth into it, through wgpu-hal.
 
-use crate::{BufferRange, Context, Depth, DepthFormat, error::Result};
+use super::Gpu;
+use crate::{error::Result, plan::DepthFormat};
 use ash::vk;
 
 /// The Vulkan objects under a wgpu device. They stay the library's.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs, reason = "Vulkan's names")]
+#[non_exhaustive]
 pub struct NativeDevice {
     pub instance: vk::Instance,
     pub physical_device: vk::PhysicalDevice,
@@ -31,45 +33,11 @@ pub struct ImageImport {
     pub stencil: bool,
     /// Its samples a pixel. Zero means 1.
     pub samples: u32,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
 }
 
-impl Context {
-    /// The handles of a wgpu device that runs on Vulkan.
-    pub fn native_device(&self) -> Result<NativeDevice> {
-        hal::device(&self.wgpu_device()?.0)
-    }
-
-    /// The `VkBuffer` behind a buffer id. It is valid until the id is removed.
-    pub fn native_buffer(&self, buffer: u64) -> Result<vk::Buffer> {
-        hal::buffer(&self.wgpu_buffer(buffer)?)
-    }
-
-    /// Gives an id to a `VkBuffer` that stays the host's, and returns all of it.
-    ///
-    /// # Safety
-    ///
-    /// The buffer must be of [`Context::native_device`], bound to memory, at least `size` bytes long, and made with
-    /// storage usage (and transfer usage, to be read or written through the context). It must live until its id is
-    /// removed and the GPU has finished with it. The host orders its own use against the library's with barriers.
-    pub unsafe fn import_buffer(&self, buffer: vk::Buffer, size: u64) -> Result<BufferRange> {
-        // SAFETY: the caller's promise.
-        self.add_buffer(&unsafe { hal::import_buffer(&self.wgpu_device()?.0, buffer, size) }?)
-    }
-
-    /// Gives an id to a depth image that stays the host's, and describes it.
-    ///
-    /// # Safety
-    ///
-    /// The image must be of [`Context::native_device`], bound to memory, and as described. It must live until its id
-    /// is removed and the GPU has finished with it. Whenever a pyramid is built from it, it must be in
-    /// `DEPTH_STENCIL_READ_ONLY_OPTIMAL`, or `SHADER_READ_ONLY_OPTIMAL` for R32F.
-    pub unsafe fn import_image(&self, import: &ImageImport) -> Result<Depth> {
-        // SAFETY: the caller's promise.
-        self.add_image(&unsafe { hal::import_image(&self.wgpu_device()?.0, import) }?)
-    }
-}
-
-pub(super) use hal::vulkan_limits;
+pub(crate) use hal::*;
 
 fn not_vulkan() -> crate::Error {
     crate::error::error!(Unsupported, "context is not on Vulkan")
@@ -77,7 +45,7 @@ fn not_vulkan() -> crate::Error {
 
 #[cfg(not(target_vendor = "apple"))]
 mod hal {
-    use super::{super::device::scoped, super::import, *};
+    use super::{super::import, *};
     use crate::error::ensure;
     use ash::vk::Handle;
     use wgpu::TextureUses;
@@ -117,12 +85,13 @@ mod hal {
     /// # Safety
     ///
     /// As for [`Context::import_buffer`].
-    pub unsafe fn import_buffer(device: &wgpu::Device, buffer: vk::Buffer, size: u64) -> Result<wgpu::Buffer> {
+    pub unsafe fn import_buffer(gpu: &Gpu, buffer: vk::Buffer, size: u64) -> Result<wgpu::Buffer> {
+        let device = &gpu.device;
         hal_device(device)?;
         ensure!(!buffer.is_null(), InvalidArgument, "vk_buffer is null");
         let desc = import::buffer(size)?;
         // SAFETY: the caller's promise. An externally owned buffer is never destroyed or mapped by wgpu.
-        scoped(device, || unsafe {
+        gpu.scoped(|| unsafe {
             device.create_buffer_from_hal::<Vulkan>(
                 vulkan::Buffer::from_raw_externally_owned(buffer, Box::new(|| {})),
                 &desc,
@@ -133,8 +102,8 @@ mod hal {
     /// # Safety
     ///
     /// As for [`Context::import_image`].
-    pub unsafe fn import_image(device: &wgpu::Device, import: &ImageImport) -> Result<wgpu::Texture> {
-        let ImageImport { image, width, height, format, stencil, samples } = *import;
+    pub unsafe fn import_image(gpu: &Gpu, import: &ImageImport) -> Result<wgpu::Texture> {
+        let (device, ImageImport { image, width, height, format, stencil, samples, .. }) = (&gpu.device, *import);
         ensure!(!image.is_null(), InvalidArgument, "vk_image is null");
         let desc = import::image(device, [width, height], format, stencil, samples)?;
         let hal_desc = wgpu_hal::TextureDescriptor {
@@ -159,9 +128,7 @@ mod hal {
             )
         };
         // SAFETY: wgpu only ever samples it, at which times it holds depth and is in the layout that this state means.
-        scoped(device, || unsafe {
-            device.create_texture_from_hal::<Vulkan>(texture, &desc, TextureUses::RESOURCE, true)
-        })
+        gpu.scoped(|| unsafe { device.create_texture_from_hal::<Vulkan>(texture, &desc, TextureUses::RESOURCE, true) })
     }
 }
 
@@ -182,11 +149,11 @@ mod hal {
         Err(not_vulkan())
     }
 
-    pub unsafe fn import_buffer(_: &wgpu::Device, _: vk::Buffer, _: u64) -> Result<wgpu::Buffer> {
+    pub unsafe fn import_buffer(_: &Gpu, _: vk::Buffer, _: u64) -> Result<wgpu::Buffer> {
         Err(not_vulkan())
     }
 
-    pub unsafe fn import_image(_: &wgpu::Device, _: &ImageImport) -> Result<wgpu::Texture> {
+    pub unsafe fn import_image(_: &Gpu, _: &ImageImport) -> Result<wgpu::Texture> {
         Err(not_vulkan())
     }
 }

@@ -16,7 +16,7 @@ const TIMESTAMP_BYTES: u64 = 16 * MAX_PASSES as u64;
 pub(super) struct Parcel {
     pub frame: u64,
     pub ticket: u64,
-    pub staging: Option<wgpu::Buffer>,
+    pub staging: Vec<Option<wgpu::Buffer>>,
     /// The plan's uniforms, then each dispatch's constants.
     pub uniforms: Option<wgpu::Buffer>,
     pub readback: Option<wgpu::Buffer>,
@@ -51,13 +51,14 @@ impl Parcel {
     pub fn fill(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, plan: &Plan) {
         (self.readback_size, self.timers, self.mapped) = (plan.readback_size, plan.timers(), Arc::default());
 
-        let staging =
-            holding(device, &mut self.staging, plan.staging_size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST);
-        if let Some(mut view) =
-            wgpu::BufferSize::new(plan.staging_size).and_then(|size| queue.write_buffer_with(staging, 0, size))
-        {
-            for (offset, bytes) in plan.staged() {
-                view.slice(offset as usize..offset as usize + bytes.len()).copy_from_slice(bytes);
+        let pages = plan.staging.page_sizes();
+        self.staging.resize(self.staging.len().max(pages.len()), None);
+        for (page, (size, buffer)) in pages.zip(&mut self.staging).enumerate() {
+            let buffer = holding(device, buffer, size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST);
+            if let Some(mut view) = wgpu::BufferSize::new(size).and_then(|it| queue.write_buffer_with(buffer, 0, it)) {
+                for (offset, bytes) in plan.staging.page(page) {
+                    view.slice(offset as usize..offset as usize + bytes.len()).copy_from_slice(bytes);
+                }
             }
         }
         let mut uniforms = plan.uniforms.clone();
@@ -109,14 +110,15 @@ impl Parcel {
             let ticks: [[u64; 2]; MAX_PASSES] = bytemuck::pod_read_unaligned(ticks);
             let nanoseconds =
                 ticks.map(|[start, end]| (end.saturating_sub(start) as f64 * f64::from(nanoseconds_a_tick)) as u64);
+            // wgpu aligns a mapping to 8.
             deliver(Receipt {
                 ticket: self.ticket,
-                readback: Some(&bytemuck::pod_collect_to_vec(&readback[..self.readback_size as usize])),
+                readback: bytemuck::try_cast_slice(&readback[..self.readback_size as usize]).ok(),
                 nanoseconds: &nanoseconds[..self.timers as usize],
             });
         }
         receipt.unmap();
-        self.staging.take_if(|staging| staging.size() > KEPT_STAGING);
+        self.staging.retain(|page| page.as_ref().is_some_and(|buffer| buffer.size() <= KEPT_STAGING));
         true
     }
 }

@@ -1,6 +1,6 @@
 //! Compute pipelines, each made when it is first needed.
 
-use super::device::scoped;
+use super::Gpu;
 use crate::{
     error::Result,
     plan::{BindingKind, KERNEL_COUNT, Kernel},
@@ -25,9 +25,9 @@ impl Pipelines {
         self.by_kernel[kernel as usize].as_ref().expect("a plan's pipelines are prepared first")
     }
 
-    pub fn prepare(&mut self, device: &wgpu::Device, kernel: Kernel) -> Result<()> {
+    pub fn prepare(&mut self, gpu: &Gpu, kernel: Kernel) -> Result<()> {
         if self.by_kernel[kernel as usize].is_none() {
-            self.by_kernel[kernel as usize] = Some(scoped(device, || create(device, kernel))?);
+            self.by_kernel[kernel as usize] = Some(gpu.scoped(|| create(&gpu.device, kernel))?);
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use super::key::{self, Key};
 use crate::{
     error::Result,
     gpu::CELL,
+    heap::push,
     scene::{column::Column, dirty::ones},
 };
 use std::{collections::BTreeMap, ops::RangeInclusive};
@@ -33,12 +34,6 @@ pub(in crate::scene) struct Tier {
     sparse: Vec<u32>,
     /// The groups that were made or dissolved, for the tier above to take.
     pub(super) changed: Vec<u32>,
-}
-
-fn push<T>(list: &mut Vec<T>, value: T) -> Result<()> {
-    list.try_reserve(1)?;
-    list.push(value);
-    Ok(())
 }
 
 impl Tier {

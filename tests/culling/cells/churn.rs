@@ -91,7 +91,7 @@ fn cells_draw_no_more_than_the_flat_path(side: u32) {
             assert!(100 * hiding.all.len() <= 105 * flat_hiding.all.len(), "frame {frame}: {:?}", hiding.statistics);
         }
         let sum = |of: fn(&cullis::Statistics) -> u32| frames.iter().map(|[it, _]| of(&it.statistics)).sum::<u32>();
-        assert!(sum(|it| it.hidden_together) != 0 && sum(|it| it.drawn_late) != 0);
+        assert!(sum(|it| it.occluded_together) != 0 && sum(|it| it.drawn_late) != 0);
         assert!(sum(|it| it.visited) < sum(|it| it.instances), "no cell was rejected");
     });
 }

@@ -3,13 +3,13 @@
 use super::{field, walled_in, with_cells};
 use crate::hosts_watch::{each_watched, watch};
 use crate::{hosts_heap::allocations, rig::*};
-use cullis::{ContextOptions, Cull, Frame, Prewarm};
+use cullis::{ContextOptions, Cull, Frame};
 use fastrand::Rng;
 
 #[test]
 fn a_prewarmed_scene_with_cells_makes_no_pipeline_and_allocates_nothing_while_still() {
     each_watched(false, |rig, _| {
-        rig.context.prewarm(Prewarm { occlusion: true, cells: true, ..Prewarm::default() }).unwrap();
+        rig.context.prewarm(cullis::Features::OCCLUSION | cullis::Features::CELLS).unwrap();
         let (mut world, pipelines) = (World::new(rig), watch(|watch| watch.pipelines));
         let cube = world.mesh(&Shape::cube());
         field(257, &mut Rng::with_seed(1)).into_iter().for_each(|place| _ = world.add(cube, place));

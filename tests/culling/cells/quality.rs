@@ -54,7 +54,7 @@ impl<'r> Field<'r> {
             }
             assert!(at.z > -31.0 - 2.0 * radius || !culled.keeps(slot), "{place}");
         }
-        assert!(seen > 10 && culled.statistics.hidden_together > 1000, "{:?}", culled.statistics);
+        assert!(seen > 10 && culled.statistics.occluded_together > 1000, "{:?}", culled.statistics);
         culled.statistics.visited
     }
 }

@@ -28,7 +28,7 @@ fn exempt_instances_are_drawn_from_among_rejected_neighbours() {
             ordinary.iter().for_each(|&slot| world.edit(slot, |it| it.flags = InstanceFlags::NEVER_CULL));
             let culled = viewer.frame(&world);
             assert!(ordinary.iter().all(|&slot| culled.keeps(slot)));
-            viewer.cull.cull_nothing = true;
+            viewer.cull.keep_all = true;
             assert_eq!(viewer.frame(&world).all.len(), world.instances.len());
         }
     });
@@ -49,7 +49,7 @@ fn what_was_hidden_together_comes_out_late_and_is_explained_as_it_went() {
             paint_wall(&viewer, 30.0, |x, _, _| x >= 128);
             let opened = viewer.frame(&world);
             assert!(opened.late.len() > 1000 && closed.statistics.visited < 1200, "{:?}", closed.statistics);
-            assert!((1000..closed.statistics.hidden_together).contains(&opened.statistics.hidden_together));
+            assert!((1000..closed.statistics.occluded_together).contains(&opened.statistics.occluded_together));
 
             let it = viewer.view.explain(Some(world.id(slot))).unwrap().unwrap();
             let drawn = [&opened.early, &opened.late].map(|list| list.contains(&slot));
@@ -71,12 +71,12 @@ fn weighing_and_last_frame_mode_count_what_cells_hide() {
         viewer.cull.occlusion = Occlusion::LastFrame;
         let lossy = viewer.frame(&world);
         assert!(exact.all.iter().all(|&slot| lossy.keeps(slot)));
-        assert!(lossy.statistics.deferred == 0 && lossy.statistics.hidden_together > 1000, "{:?}", lossy.statistics);
+        assert!(lossy.statistics.deferred == 0 && lossy.statistics.occluded_together > 1000, "{:?}", lossy.statistics);
 
         (viewer.cull.occlusion, viewer.cull.weigh) = (Occlusion::TwoPhase, true);
         let weighed = viewer.frame(&world).statistics;
-        assert!(exact.statistics.hidden_together > 1000 && weighed.rejected_occlusion > 1000);
-        assert_eq!(weighed.triangles_hidden, 12 * u64::from(weighed.rejected_occlusion));
+        assert!(exact.statistics.occluded_together > 1000 && weighed.rejected_occlusion > 1000);
+        assert_eq!(weighed.triangles_occluded, 12 * u64::from(weighed.rejected_occlusion));
     });
 }
 

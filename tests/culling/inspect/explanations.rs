@@ -39,7 +39,7 @@ fn each_fate_comes_with_the_numbers_that_were_compared() {
             viewer.lending = lending;
             let mut why = |slot, fate| {
                 let it = explain(&world, &mut viewer, slot).0;
-                assert_eq!((it.fate, it.camera), (fate, 0), "{lending:?}: {it:?}");
+                assert_eq!((it.fate, it.camera_index), (fate, 0), "{lending:?}: {it:?}");
                 it
             };
             let it = why(early, Fate::DrawnEarly);
@@ -130,13 +130,13 @@ fn the_numbers_are_those_of_the_camera_that_came_nearest_to_drawing_it() {
             let slot = world.add(cube, at(x, 0.0, z));
             let it = explain(&world, &mut viewer, slot).0;
             assert!(
-                (it.fate, it.camera) == (fate, camera) && it.plane.unwrap().1 > 0.0 && it.depths.is_some(),
+                (it.fate, it.camera_index) == (fate, camera) && it.plane.unwrap().1 > 0.0 && it.depths.is_some(),
                 "{it:?}"
             );
         }
         // A caster that its receivers rule out is outside one of their planes.
         let narrow = Optics::reaching(0.1, 0.1).camera(64, 64);
-        (viewer.eyes, viewer.cull.shadow) = (vec![], Some(Shadow { camera: Some(narrow), ..Shadow::default() }));
+        (viewer.eyes, viewer.cull.shadow) = (vec![], Some(Shadow { viewer: Some(narrow), ..Shadow::default() }));
         let beside = world.add(cube, at(6.0, 0.0, -8.0));
         let it = explain(&world, &mut viewer, beside).0;
         assert!(

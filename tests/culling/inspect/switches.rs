@@ -7,7 +7,7 @@ use cullis::{Detail, Occlusion, Shadow};
 fn a_frozen_view_keeps_its_cameras_and_pyramid_but_follows_the_scene() {
     each_rig(|rig| {
         for shadow in
-            [None, Some(Shadow { camera: Some(Optics::reaching(0.5, 0.5).camera(64, 64)), ..Shadow::default() })]
+            [None, Some(Shadow { viewer: Some(Optics::reaching(0.5, 0.5).camera(64, 64)), ..Shadow::default() })]
         {
             let Crowd { mut world, meshes, .. } = Crowd::new(rig, 400);
             let mut viewer = Viewer::new(&world, camera(64, 64));
@@ -19,7 +19,7 @@ fn a_frozen_view_keeps_its_cameras_and_pyramid_but_follows_the_scene() {
 
             let elsewhere = camera(64, 64).looking(Vec3::X, Vec3::Z);
             (viewer.cull.freeze, viewer.cull.camera) = (true, elsewhere);
-            viewer.cull.shadow = shadow.map(|it| Shadow { camera: Some(elsewhere), ..it });
+            viewer.cull.shadow = shadow.map(|it| Shadow { viewer: Some(elsewhere), ..it });
             paint_wall(&viewer, 10.0, |_, _, _| true);
             for _ in 0..2 {
                 let frozen = viewer.frame_parts(&world);

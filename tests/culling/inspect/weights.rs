@@ -24,7 +24,7 @@ fn triangles_drawn_and_hidden_count_whole_instances_at_full_detail() {
                 paint_wall(&viewer, 10.0, |x, _, _| x >= open);
                 viewer.cull.weigh = is_weighed;
                 let it = viewer.frame_parts(&world).statistics;
-                assert_eq!([it.triangles_drawn, it.triangles_hidden], expected.map(|count| 74 * count), "{it:?}");
+                assert_eq!([it.triangles_drawn, it.triangles_occluded], expected.map(|count| 74 * count), "{it:?}");
             }
         }
     });

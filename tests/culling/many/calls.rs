@@ -142,7 +142,7 @@ fn b8_a_deformed_instance_is_kept_in_every_view() {
         let mut seats = cameras.map(|camera| Seat::new(&world, camera, wanted.clone()));
         seats[2..]
             .iter_mut()
-            .for_each(|it| it.viewer.cull.shadow = Some(Shadow { camera: Some(eye), ..Shadow::default() }));
+            .for_each(|it| it.viewer.cull.shadow = Some(Shadow { viewer: Some(eye), ..Shadow::default() }));
         seats[1].viewer.eyes.push(Viewer::new(&world, eye.posed(at(0.1, 0.0, 0.0))));
         frame(&world, &mut seats, &[0, 1, 2, 3, 4]);
         for [ordinary, meshlets] in seats.iter().map(|seat| [0, 1].map(|at| &seat.targets[0][at])) {

@@ -94,8 +94,8 @@ fn an_instance_is_drawn_from_its_first_distance_up_to_its_second() {
                 ([8.0, -1.0], 2),
             ] {
                 viewer.cull.camera = viewer.cull.camera.posed(at(eye[0], 0.0, eye[1]));
-                for (cull_nothing, lending) in [(false, Lending::Phases), (true, Lending::Every)] {
-                    (viewer.cull.cull_nothing, viewer.lending) = (cull_nothing, lending);
+                for (keep_all, lending) in [(false, Lending::Phases), (true, Lending::Every)] {
+                    (viewer.cull.keep_all, viewer.lending) = (keep_all, lending);
                     let kept = viewer.frame_parts(&world);
                     let slots = Vec::from_iter(kept.parts.iter().map(|it| it.0.value).chain(kept.slots()));
                     assert_eq!((slots, kept.statistics.rejected_distance), (vec![0, shown], 2), "{eye:?}");

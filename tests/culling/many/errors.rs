@@ -39,13 +39,13 @@ fn a_refused_call_changes_none_of_its_views() {
                     InvalidArgument,
                     "clip_planes",
                 ),
-                (lit(Shadow { camera: Some(broken), ..Shadow::default() }), InvalidArgument, "shadow.camera"),
+                (lit(Shadow { viewer: Some(broken), ..Shadow::default() }), InvalidArgument, "shadow.viewer"),
                 (lit(Shadow { filter_radius: -1.0, ..Shadow::default() }), InvalidArgument, "filter_radius"),
                 (lit(Shadow { receiver_margin: f32::NAN, ..Shadow::default() }), InvalidArgument, "receiver_margin"),
             ] {
                 refused(early(&views, &[good[0], good[1], last]), kind, words);
             }
-            refused(View::cull_late_together(&views, recorder.library()), InvalidState, "no early stage");
+            refused(View::cull_late_together(&views, &[], recorder.library()), InvalidState, "no early stage");
         });
         let all = frame(&crowd.world, &mut seats, &[0, 1, 2]);
         assert!(all.iter().all(|it| it.rejected_occlusion != 0 && it.drawn_early != 0), "{all:?}");
@@ -71,15 +71,15 @@ fn the_late_stage_of_a_call_needs_every_pyramid_of_every_camera() {
             View::cull_early_together(&views, &culls, recorder.library()).unwrap();
             refused(View::cull_early_together(&views, &culls, recorder.library()), InvalidState, "late stage");
             views.iter().for_each(|view| view.build_pyramid(&depth, recorder.library()).unwrap());
-            refused(View::cull_late_together(&views, recorder.library()), InvalidState, "camera 1");
+            refused(View::cull_late_together(&views, &[], recorder.library()), InvalidState, "camera 1");
             refused(rig.context.end_frame(), InvalidState, "late");
             refused(
-                views[1].build_pyramid(&Depth { camera: 2, ..depth }, recorder.library()),
+                views[1].build_pyramid(&Depth { camera_index: 2, ..depth }, recorder.library()),
                 InvalidArgument,
-                "depth.camera",
+                "depth.camera_index",
             );
             seats[1].viewer.build_pyramids(views[1], 1, recorder);
-            View::cull_late_together(&views, recorder.library()).unwrap();
+            View::cull_late_together(&views, &[], recorder.library()).unwrap();
         });
         for (view, whole) in views.into_iter().zip(whole) {
             let now = view.statistics().unwrap().unwrap();

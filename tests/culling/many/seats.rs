@@ -34,7 +34,7 @@ impl<'r> Seat<'r> {
         cull.skip_layers = [0, 1, 6, 0, 4][number % 5];
         cull.detail = (number % 3 != 1).then_some(Detail { hysteresis: 0.3, ..Detail::default() });
         cull.occlusion = [Occlusion::Off, Occlusion::LastFrame].get((number + 2) % 7).copied().unwrap_or_default();
-        cull.shadow = (number % 6 == 3).then_some(Shadow { camera: Some(camera(64, 64)), ..Shadow::default() });
+        cull.shadow = (number % 6 == 3).then_some(Shadow { viewer: Some(camera(64, 64)), ..Shadow::default() });
         (cull.stable_order, cull.weigh, cull.no_frustum) = (matches!(number, 28 | 36), number % 9 == 2, number == 13);
         seat
     }
@@ -90,7 +90,7 @@ pub fn record(seats: &[&Seat], recorder: &mut Recorder) {
     View::cull_early_together(&views, &culls, recorder.library()).unwrap();
     seats.iter().for_each(|seat| seat.viewer.build_pyramids(&seat.viewer.view, 0, recorder));
     views.reverse();
-    View::cull_late_together(&views, recorder.library()).unwrap();
+    View::cull_late_together(&views, &[], recorder.library()).unwrap();
     for (seat, cull) in seats.iter().zip(culls) {
         seat.twin.cull_early(&Cull { outputs: &seat.outputs(1), ..cull }, recorder.library()).unwrap();
         seat.viewer.build_pyramids(&seat.twin, 0, recorder);

@@ -3,26 +3,15 @@
 use super::{calls::SIFTED, seats::Seat};
 use crate::hosts_watch::{each_watched, watch};
 use crate::{hosts_heap::allocations, outputs_target::of_form, rig::*};
-use cullis::{Cull, Depth, Form, Frame, GroupFlags, Output, Prewarm, View};
+use cullis::{Cull, Depth, Form, Frame, GroupFlags, Output, View};
 
 #[test]
 fn prewarmed_frames_of_many_views_make_no_pipeline_and_steady_ones_allocate_nothing() {
     each_watched(false, |rig, _| {
-        let [occlusion, compact, lods, meshlets, order, gathered, visibility, inspection] = [true; 8];
-        let most = Prewarm {
-            occlusion,
-            compact,
-            lods,
-            meshlets,
-            order,
-            gathered,
-            visibility,
-            inspection,
-            ..Prewarm::default()
-        };
+        let most = cullis::Features::all() - cullis::Features::MANY_VIEWS - cullis::Features::CELLS;
         rig.context.prewarm(most).unwrap();
         let without_sifting = watch(|watch| watch.pipelines);
-        rig.context.prewarm(Prewarm { many_views: true, ..most }).unwrap();
+        rig.context.prewarm(cullis::Features::MANY_VIEWS | most).unwrap();
         let pipelines = watch(|watch| watch.pipelines);
         assert!(pipelines > without_sifting);
 
@@ -56,8 +45,10 @@ fn prewarmed_frames_of_many_views_make_no_pipeline_and_steady_ones_allocate_noth
             rig.context.begin_frame(&Frame { latency: 1, timed: true, ..Frame::default() }).unwrap();
             View::cull_early_together(&views, &culls, recorder.library()).unwrap();
             seats.iter().for_each(|seat| seat.viewer.build_pyramids(&seat.viewer.view, 0, &mut recorder));
-            views[0].build_pyramid(&Depth { camera: 1, ..seats[2].viewer.depth.depth }, recorder.library()).unwrap();
-            View::cull_late_together(&views, recorder.library()).unwrap();
+            views[0]
+                .build_pyramid(&Depth { camera_index: 1, ..seats[2].viewer.depth.depth }, recorder.library())
+                .unwrap();
+            View::cull_late_together(&views, &[], recorder.library()).unwrap();
             rig.context.end_frame().unwrap();
             views[3].visibility(|_, _| ()).unwrap();
             counts.push((allocations() - before.0, watch(|watch| watch.requests) - before.1));

@@ -87,9 +87,9 @@ fn c4_what_has_no_cone_is_kept_from_behind() {
         world.set_group(1, cullis::GroupFlags::TWO_SIDED);
         let mut viewer = viewer(&world, camera(64, 64));
         assert_eq!(viewer.draw_parts(&world).slots(), [1, 2, 3, 4, 5, 6]);
-        viewer.cull.back_faces = true;
+        viewer.cull.draws_back_faces = true;
         assert_eq!(viewer.draw_parts(&world).all, whole(0..7, 1));
-        viewer.cull.back_faces = false;
+        viewer.cull.draws_back_faces = false;
         world.set_group(1, cullis::GroupFlags::empty());
         assert_eq!(viewer.draw_parts(&world).slots(), [2, 3, 4, 5, 6]);
     });
@@ -205,7 +205,7 @@ fn from_inside_a_closed_mesh_only_back_faces_show() {
         world.add(ball, scaled(10.0, [0.0; 3]));
         let mut viewer = viewer(&world, camera(64, 64));
         assert_eq!(viewer.draw_parts(&world).all, [[0; 2]; 0]);
-        viewer.cull.back_faces = true;
+        viewer.cull.draws_back_faces = true;
         assert!((25..75).contains(&viewer.draw_parts(&world).all.len()));
     });
 }

@@ -4,10 +4,11 @@ use super::{forms::assorted, frames::half_seen, target::MESHLET_FORMS, viewer::w
 use crate::hosts_watch::{each_watched, watch};
 use crate::outputs_target::{FORMS, Target};
 use crate::{hosts_heap::allocations, lod::ladder, occlusion::paint_wall, rig::*};
-use cullis::{Cull, Detail, Form, Frame, InstanceData, List, Output, Prewarm, Stage, StageResource, Strided};
+use cullis::{Cull, Detail, Form, Frame, InstanceData, List, Output, Stage, StageResource, Strided};
 
 fn after_prewarming_frames_make_no_pipeline_and_steady_ones_allocate_nothing(rig: &Rig) {
-    let prewarm = Prewarm { occlusion: true, compact: true, lods: true, meshlets: true, ..Prewarm::default() };
+    let prewarm =
+        cullis::Features::OCCLUSION | cullis::Features::COMPACT | cullis::Features::LODS | cullis::Features::MESHLETS;
     rig.context.prewarm(prewarm).unwrap();
     let pipelines = watch(|watch| watch.pipelines);
     let (mut world, mut viewer) = assorted(rig);

@@ -42,8 +42,8 @@ fn meshlets_under_hidden_nodes_are_counted() {
             paint_wall(&viewer, 10.0, |x, _, _| x < open);
             viewer.frame_parts(&world);
             let it = viewer.frame_parts(&world).statistics.meshlets;
-            assert_eq!(it.drawn_early + it.drawn_late + it.rejected_occlusion + it.hidden_together, 1600, "{it:?}");
-            assert_eq!(it.hidden_together != 0, open == 20, "{it:?}");
+            assert_eq!(it.drawn_early + it.drawn_late + it.rejected_occlusion + it.occluded_together, 1600, "{it:?}");
+            assert_eq!(it.occluded_together != 0, open == 20, "{it:?}");
         }
     });
 }

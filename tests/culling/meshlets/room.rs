@@ -100,7 +100,10 @@ fn d1_the_sizes_reported_as_needed_hold_every_range() {
             let enough = target(&world, form, |sizes| *sizes = needed);
             assert_eq!(in_two_phases(&mut viewer, &[enough.output]).overflowed, 0, "{form:?}: {needed:?}");
             assert_same(&enough.pairs(), &all, form);
-            let less = target(&world, form, |sizes| *sizes = OutputSizes { instances: needed.instances - 8, ..needed });
+            let less = target(&world, form, |sizes| {
+                *sizes = needed;
+                sizes.instances -= 8;
+            });
             assert_eq!(in_two_phases(&mut viewer, &[less.output]).overflowed, 1, "{form:?}: {needed:?}");
         }
     });

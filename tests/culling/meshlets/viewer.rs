@@ -86,14 +86,14 @@ impl<'r> Viewer<'r> {
     fn same_levels(&mut self, world: &World<'r>) -> Vec<Vec<f32>> {
         let view = std::mem::replace(&mut self.view, View::new(&world.scene, &ViewDesc::default()).unwrap());
         let cull = self.cull;
-        self.cull = Cull { cull_nothing: true, meshlet_budget: 0, ..cull };
+        self.cull = Cull { keep_all: true, meshlet_budget: 0, ..cull };
         self.run_parts(world, true);
         (self.view, self.cull) = (view, cull);
         self.each_eye().map(|eye| eye.depth.host.read()).collect()
     }
 
     fn front_for(&self, eye: &Self, mirrored: bool, two_sided: bool) -> Option<host::vk::FrontFace> {
-        (!two_sided && !self.cull.back_faces).then(|| eye.cull.camera.front_face(mirrored))
+        (!two_sided && !self.cull.draws_back_faces).then(|| eye.cull.camera.front_face(mirrored))
     }
 
     /// An output for each list that is lent, or none if the form would have nothing to draw.

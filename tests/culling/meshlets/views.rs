@@ -241,7 +241,7 @@ fn culling_nothing_keeps_every_meshlet_of_what_is_shown() {
         viewer.cull.skip_layers = 2;
         viewer.draw_parts(&world);
         assert_eq!(viewer.draw_parts(&world).slots(), [0]);
-        viewer.cull.cull_nothing = true;
+        viewer.cull.keep_all = true;
         assert_eq!(viewer.draw_parts(&world).early, whole(0..4, 54));
     });
 }

@@ -33,7 +33,7 @@ fn random_clumps_under_random_cameras() {
             }
             tally.draw(&world, &mut viewer, false);
             tally.draw_until_settled(&world, &mut viewer);
-            together += viewer.view.statistics().unwrap().unwrap().hidden_together;
+            together += viewer.view.statistics().unwrap().unwrap().occluded_together;
         });
         assert!(tally.kept.min(tally.outside).min(together as usize) != 0 || seeds(8).count() < 8, "{tally:?}");
     });

@@ -108,7 +108,7 @@ fn around(instance: &Instance, shape: &Shape, meshlet: u32) -> Instance {
 
 /// Whether the meshlet is flat, well away from the eye, and shows it its back, under a transform that keeps angles.
 fn is_averted(world: &World, viewer: &Viewer, instance: &Instance, shape: &Shape, meshlet: u32) -> bool {
-    let is_exempt = viewer.cull.back_faces || world.two_sided.contains(&shape.group);
+    let is_exempt = viewer.cull.draws_back_faces || world.two_sided.contains(&shape.group);
     if is_exempt || instance.flags.contains(InstanceFlags::NO_CONE) || instance.bounds.is_some() {
         return false;
     }
@@ -162,7 +162,7 @@ pub fn run(rig: &Rig, rng: &mut Rng, tally: &mut Tally, more: u32) {
     let mut viewer = shot.viewer(&world, rng);
     let (pixels, fade, cone_bias) = (rng.magnitude(0.3..4.0), rng.u32(0..2) as f32 * 0.3, rng.u32(0..2) as f32);
     viewer.cull.detail = rng.bool().then_some(Detail { pixels, fade, cone_bias, ..Detail::default() });
-    (viewer.cull.back_faces, viewer.wanted.fades, viewer.rebuilds) = (rng.one_in(6), fade != 0.0, true);
+    (viewer.cull.draws_back_faces, viewer.wanted.fades, viewer.rebuilds) = (rng.one_in(6), fade != 0.0, true);
     for _ in 0..3 {
         edit(rng, &shot, &mut world, &mut meshes);
         shot.wander(rng);

@@ -69,7 +69,8 @@ pub fn shadow(rig: &Rig, rng: &mut Rng, [shadowed, dropped]: &mut [usize; 2], ma
     // Its rasteriser does not clamp depth, and would leave holes that are not in a real shadow map.
     light.cull.occlusion = if light.cull.camera.eye().w == 0.0 { Occlusion::Off } else { Occlusion::TwoPhase };
     let [filter_radius, receiver_margin] = [4.0, 1.0].map(|most| rng.within(-most..most).max(0.0));
-    let shadow = Shadow { camera: Some(seer.camera()), no_receivers: true, filter_radius, receiver_margin };
+    let shadow =
+        Shadow { viewer: Some(seer.camera()), no_receivers: true, filter_radius, receiver_margin, ..Shadow::default() };
     light.cull.shadow = Some(shadow);
     light.draw_parts(&world);
     let (all, whole) = (light.draw_parts(&world), light.drawn.clone());

@@ -51,7 +51,7 @@ fn the_hlsl_and_msl_have_each_binding_at_its_number_and_no_other() {
                 BindingUse::Read => ('t', "buffer"),
                 BindingUse::Write => ('u', "buffer"),
                 BindingUse::Uniform => ('b', "buffer"),
-                BindingUse::Depth | BindingUse::MultisampledDepth => ('t', "texture"),
+                _ => ('t', "texture"),
             };
             assert!(hlsl.contains(&format!("register({register}{number})")), "{name}: {binding:?}");
             assert!(msl.contains(&format!("[[{attribute}({number})]]")), "{name}: {binding:?}");

@@ -67,15 +67,16 @@ impl Rig {
         let mut queue_families = vec![handles.queue_family];
         queue_families.extend(handles.features.compute_queue.then(|| gpu.queue_family(Queue::Compute)));
         let desc = VulkanDesc {
-            instance: handles.instance,
-            physical_device: handles.physical_device,
-            device: handles.device,
-            get_instance_proc_addr: handles.get_instance_proc_addr,
-            queue_families: &queue_families,
             first_instance: handles.features.multi_draw,
             debug_utils: handles.features.debug_utils,
-            pipeline_cache: vk::PipelineCache::null(),
             allocator: allocator(&gpu),
+            ..VulkanDesc::new(
+                handles.instance,
+                handles.physical_device,
+                handles.device,
+                handles.get_instance_proc_addr,
+                &queue_families,
+            )
         };
         // SAFETY: the handles are the device's, which `_owner` keeps until the context has gone.
         let context = unsafe { Context::from_vulkan(desc, &setup.context_options()) };
@@ -113,6 +114,7 @@ impl Rig {
             standard_samples: limits.standard_sample_locations == vk::TRUE,
             viewport_bits: limits.viewport_sub_pixel_bits,
             max_buffer_bytes: limits.max_storage_buffer_range.into(),
+            ..ReplayDesc::default()
         };
         let context = Context::for_replay(&desc, &setup.context_options()).unwrap();
         let replayer = Some(Mutex::new(Replayer::new(&gpu)));

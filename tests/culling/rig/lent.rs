@@ -53,7 +53,15 @@ impl Rig {
             }
             Backend::Own => {
                 let stencil = host.image().shape().format == vk::Format::D24_UNORM_S8_UINT;
-                let import = ImageImport { image: host.image().raw(), width, height, format: stored, stencil, samples };
+                let import = ImageImport {
+                    image: host.image().raw(),
+                    width,
+                    height,
+                    format: stored,
+                    stencil,
+                    samples,
+                    ..ImageImport::default()
+                };
                 // SAFETY: the image is as described, rests in the layout that the library needs, and outlives its id.
                 unsafe { self.context.import_image(&import) }.unwrap()
             }
@@ -71,7 +79,7 @@ impl LentBuffer<'_> {
 impl Drop for LentBuffer<'_> {
     fn drop(&mut self) {
         if self.rig.backend == Backend::Own {
-            let removed = self.rig.context.remove_buffer(self.all.buffer).and(self.rig.context.wait());
+            let removed = self.rig.context.destroy_buffer(self.all.buffer).and(self.rig.context.wait());
             assert!(removed.is_ok() || std::thread::panicking(), "{removed:?}");
         } else if self.rig.backend == Backend::Replay {
             self.rig.replayer().forget(self.all.buffer);
@@ -82,7 +90,7 @@ impl Drop for LentBuffer<'_> {
 impl Drop for LentDepth<'_> {
     fn drop(&mut self) {
         if self.rig.backend == Backend::Own {
-            let removed = self.rig.context.remove_image(self.depth.image).and(self.rig.context.wait());
+            let removed = self.rig.context.destroy_image(self.depth.image).and(self.rig.context.wait());
             assert!(removed.is_ok() || std::thread::panicking(), "{removed:?}");
         } else if self.rig.backend == Backend::Replay {
             self.rig.replayer().forget(self.depth.image);

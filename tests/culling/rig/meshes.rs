@@ -145,6 +145,7 @@ impl Mesh {
             lods,
             lods_by_size: *lods_by_size,
             meshlets: if meshlets.iter().all(|part| part.count == 0) { &[] } else { &meshlets },
+            ..MeshDesc::default()
         })
     }
 }

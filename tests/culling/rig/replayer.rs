@@ -148,7 +148,7 @@ impl Replayer {
         let kinds = kernel.bindings().map(|binding| match binding.access {
             BindingUse::Read | BindingUse::Write => vk::DescriptorType::STORAGE_BUFFER,
             BindingUse::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
-            BindingUse::Depth | BindingUse::MultisampledDepth => vk::DescriptorType::SAMPLED_IMAGE,
+            _ => vk::DescriptorType::SAMPLED_IMAGE,
         });
         let code = match std::env::var("CULLIS_TEST_SPIRV") {
             Ok(folder) => std::fs::read(format!("{folder}/{}.spv", kernel.name())).unwrap(),
@@ -173,7 +173,9 @@ impl Replayer {
                 commands.copy(from.all(), to.buffer.range(offset, from.size()));
                 commands.keep(to.clone());
             }
-            Step::Dispatch { kernel, groups, resources } => self.dispatch(kernel, groups, resources, commands),
+            Step::Dispatch { kernel, workgroups: groups, resources } => {
+                self.dispatch(kernel, groups, resources, commands)
+            }
             Step::Barrier { before, after } => commands.barrier(access(before), access(after)),
             Step::ReadBack { id, size, ticket } => {
                 let (from, to, recording) = (&self.buffers[&id], self.gpu.buffer(size, Memory::Host), Arc::new(()));

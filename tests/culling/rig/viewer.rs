@@ -203,7 +203,7 @@ impl<'r> Viewer<'r> {
     /// From the depth of each eye from `first` on.
     pub fn build_pyramids(&self, view: &View, first: usize, recorder: &mut Recorder) {
         for (eye, camera) in self.each_eye().zip(0..).skip(first) {
-            view.build_pyramid(&Depth { camera, ..eye.depth.depth }, recorder.library()).unwrap();
+            view.build_pyramid(&Depth { camera_index: camera, ..eye.depth.depth }, recorder.library()).unwrap();
         }
     }
 }

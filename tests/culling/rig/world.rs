@@ -70,9 +70,9 @@ impl Instance {
             translations: translation.as_ref().map(Strided::repeat),
             layers: Some(Strided::repeat(&self.layers)),
             flags: Some(Strided::repeat(&self.flags)),
-            user_values: None,
             bounds: self.bounds.as_ref().map(Strided::repeat),
             clear_bounds: self.bounds.is_none(),
+            ..InstanceData::default()
         })
     }
 }

@@ -47,7 +47,7 @@ fn a_caster_has_the_cameras_cut_of_clusters() {
         }
         let cut_in = |camera, shadow| {
             let mut viewer = viewer(&world, camera);
-            (viewer.cull.shadow, viewer.cull.back_faces, viewer.cull.occlusion) = (shadow, true, Occlusion::Off);
+            (viewer.cull.shadow, viewer.cull.draws_back_faces, viewer.cull.occlusion) = (shadow, true, Occlusion::Off);
             viewer.frame_parts(&world)
         };
         let seen = cut_in(eye, None);

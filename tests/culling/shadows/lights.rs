@@ -72,10 +72,9 @@ fn the_shadow_flags_choose_the_kind_of_view() {
                 world.add_with(mesh, at(2.5 * step as f32, 0.0, -10.0), flags);
             }
             let mut viewer = Viewer::new(&world, camera(64, 64));
-            for (cull_nothing, lending) in [(false, Lending::Phases), (false, Lending::Every), (true, Lending::Phases)]
-            {
+            for (keep_all, lending) in [(false, Lending::Phases), (false, Lending::Every), (true, Lending::Phases)] {
                 for (shadow, expected) in [(None, &[0, 1, 5][..]), (Some(Shadow::default()), &[0, 2])] {
-                    (viewer.cull.cull_nothing, viewer.lending, viewer.cull.shadow) = (cull_nothing, lending, shadow);
+                    (viewer.cull.keep_all, viewer.lending, viewer.cull.shadow) = (keep_all, lending, shadow);
                     let kept = viewer.draw_parts(&world);
                     assert_eq!(
                         (&slots(&kept)[..], kept.statistics.rejected_layers as usize),
@@ -99,7 +98,7 @@ fn meshlets_face_the_light_and_not_the_camera() {
         for lens in [cascade(Optics::default(), 64), cube_faces(vec3(0.0, 10.0, -10.0), 64)[4]] {
             let mut light = light(&world, lens, seen_by(camera(64, 64)));
             assert_eq!(light.draw_parts(&world).of(0), [0]);
-            light.cull.back_faces = true;
+            light.cull.draws_back_faces = true;
             assert_eq!(light.draw_parts(&world).of(0), [0, 1]);
         }
     });

@@ -21,7 +21,7 @@ fn receiver(from_clip: &DMat4, rng: &mut Rng) -> Option<DVec3> {
 /// Of the comparisons that the host's filter makes for so many points: how many find a shadow in `whole`, and how many
 /// go the other way in what `light` last drew.
 pub fn compare(light: &Viewer, whole: &[f32], shadow: &Shadow, points: u32) -> [u32; 2] {
-    let (seer, camera) = (shadow.camera.unwrap(), light.drawn_with.unwrap_or(light.cull.camera));
+    let (seer, camera) = (shadow.viewer.unwrap(), light.drawn_with.unwrap_or(light.cull.camera));
     let (from_clip, to_clip, viewport) = (to_clip(&seer).inverse(), to_clip(&camera), camera.vulkan_viewport());
     let half = dvec2(viewport.width.into(), viewport.height.into()) / 2.0;
     let (centre, size) = (dvec2(viewport.x.into(), viewport.y.into()) + half, light.depth.host.size().map(f64::from));

@@ -15,7 +15,7 @@ fn cascade(optics: Optics, size: u32) -> Camera {
 }
 
 fn seen_by(camera: Camera) -> Shadow {
-    Shadow { camera: Some(camera), ..Shadow::default() }
+    Shadow { viewer: Some(camera), ..Shadow::default() }
 }
 
 /// With no occlusion.

@@ -66,7 +66,7 @@ fn every_lookup_from_the_cameras_frustum_is_as_in_the_unculled_map() {
         let mut missed = 0;
         for (number, (lens, drawn_with)) in suns.into_iter().chain(lamps).enumerate() {
             let mut light = light(&world, lens, Shadow::default());
-            (light.drawn_with, light.cull.back_faces) = (drawn_with, true);
+            (light.drawn_with, light.cull.draws_back_faces) = (drawn_with, true);
             light.cull.occlusion = if drawn_with.is_some() { Occlusion::Off } else { Occlusion::TwoPhase };
             let (all, whole) = (light.draw_parts(&world), light.drawn.clone());
             for (step, (filter_radius, receiver_margin)) in [(0.0, 0.0), (5.0, 0.0), (1.0, 2.5)].into_iter().enumerate()

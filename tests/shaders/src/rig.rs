@@ -51,16 +51,16 @@ impl Rig {
             gpu.name()
         );
         let handles = gpu.handles();
+        let families = &[handles.queue_family];
         let desc = VulkanDesc {
-            instance: handles.instance,
-            physical_device: handles.physical_device,
-            device: handles.device,
-            get_instance_proc_addr: handles.get_instance_proc_addr,
-            queue_families: &[handles.queue_family],
             first_instance: true,
-            debug_utils: false,
-            pipeline_cache: vk::PipelineCache::null(),
-            allocator: None,
+            ..VulkanDesc::new(
+                handles.instance,
+                handles.physical_device,
+                handles.device,
+                handles.get_instance_proc_addr,
+                families,
+            )
         };
         let options = ContextOptions { check_plans: true, ..ContextOptions::default() };
         // SAFETY: `desc` is true of the device, which is never destroyed.

@@ -66,8 +66,7 @@ impl Library {
 
 impl Renderer for Library {
     fn frame(&mut self, stage: &Stage, camera: &Camera, commands: &mut Commands) -> Result<()> {
-        let frame = cullis::Frame { number: self.frames + 1, finished: self.frames, ..cullis::Frame::default() };
-        self.frames = self.context.begin_frame(&frame)?;
+        self.frames = self.context.begin_frame(&cullis::Frame { latency: 1, ..cullis::Frame::default() })?;
         let outputs = &Vec::from_iter(self.lent.iter().map(|lent| lent.output));
         // The baseline has no size test.
         let cull = Cull { camera: camera.describe(), outputs, no_exact_size: true, ..Cull::default() };

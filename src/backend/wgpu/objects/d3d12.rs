@@ -1,6 +1,6 @@
 //! Direct3D 12.
 
-use super::{super::device::scoped, *};
+use super::*;
 use std::mem::ManuallyDrop;
 use wgpu_hal::{api::Dx12, dx12};
 use windows_core::Interface;
@@ -39,7 +39,7 @@ pub unsafe fn import_buffer(
 ) -> Result<wgpu::Buffer> {
     hal_device(device)?;
     // SAFETY: the caller's promise. wgpu releases only the reference that is added here.
-    scoped(device, || unsafe {
+    Ok(unsafe {
         let buffer = dx12::Device::buffer_from_raw(add_reference(object), desc.size, None);
         device.create_buffer_from_hal::<Dx12>(buffer, desc)
     })
@@ -56,7 +56,7 @@ pub unsafe fn import_image(
     hal_device(device)?;
     let wgpu::TextureDescriptor { format, dimension, size, sample_count, .. } = *desc;
     // SAFETY: the caller's promise. wgpu only ever samples it, at which times it holds depth and is in this state.
-    scoped(device, || unsafe {
+    Ok(unsafe {
         let raw = dx12::Device::texture_from_raw(add_reference(object), format, dimension, size, 1, sample_count, None);
         device.create_texture_from_hal::<Dx12>(raw, desc, wgpu::TextureUses::RESOURCE, true)
     })

@@ -1,6 +1,6 @@
 //! Metal.
 
-use super::{super::device::scoped, *};
+use super::*;
 use objc2::{Message, rc::Retained};
 use objc2_metal::MTLTextureType;
 use wgpu_hal::{CopyExtent, api::Metal, metal};
@@ -43,9 +43,7 @@ pub unsafe fn import_buffer(
 ) -> Result<wgpu::Buffer> {
     hal_device(device)?;
     // SAFETY: the caller's promise. wgpu releases only the reference that is added here.
-    scoped(device, || unsafe {
-        device.create_buffer_from_hal::<Metal>(metal::Device::buffer_from_raw(add_reference(object)), desc)
-    })
+    Ok(unsafe { device.create_buffer_from_hal::<Metal>(metal::Device::buffer_from_raw(add_reference(object)), desc) })
 }
 
 /// # Safety
@@ -60,7 +58,7 @@ pub unsafe fn import_image(
     let kind = if desc.sample_count > 1 { MTLTextureType::Type2DMultisample } else { MTLTextureType::Type2D };
     let size = CopyExtent { width: desc.size.width, height: desc.size.height, depth: 1 };
     // SAFETY: the caller's promise. wgpu only ever samples it, at which times it holds depth.
-    scoped(device, || unsafe {
+    Ok(unsafe {
         let raw = metal::Device::texture_from_raw(add_reference(object), desc.format, kind, 1, 1, size, None);
         device.create_texture_from_hal::<Metal>(raw, desc, wgpu::TextureUses::RESOURCE, true)
     })

@@ -7,8 +7,11 @@
 #[cfg_attr(not(any(windows, target_vendor = "apple")), path = "absent.rs")]
 mod hal;
 
-use super::import;
-use crate::{BufferRange, Context, Depth, DepthFormat, Error, error::Result};
+use super::{Gpu, import};
+use crate::{
+    error::{Error, Result},
+    plan::DepthFormat,
+};
 use std::{ffi::c_void, ptr::NonNull};
 
 /// An `ID3D12` interface, or a Metal `id`.
@@ -40,42 +43,24 @@ pub struct ImageObject {
     pub samples: u32,
 }
 
-/// Experimental: these are type-checked for Windows and macOS, and have never been run there.
-impl Context {
-    /// The objects of a wgpu device that runs on Direct3D 12 or Metal.
-    pub fn device_objects(&self) -> Result<DeviceObjects> {
-        let (device, queue) = self.wgpu_device()?;
-        hal::device(&device, &queue)
-    }
+pub use hal::{buffer, device};
 
-    /// The `ID3D12Resource` or `MTLBuffer` behind a buffer id. It is valid until the id is removed.
-    pub fn buffer_object(&self, buffer: u64) -> Result<*mut c_void> {
-        hal::buffer(&self.wgpu_buffer(buffer)?)
-    }
+/// # Safety
+///
+/// As the header asks of `cullis_buffer_import_object`.
+pub unsafe fn import_buffer(gpu: &Gpu, object: Object, size: u64) -> Result<wgpu::Buffer> {
+    let desc = import::buffer(size)?;
+    // SAFETY: the caller's promise.
+    gpu.scoped(|| unsafe { hal::import_buffer(&gpu.device, object, &desc) })?
+}
 
-    /// Gives an id to an `ID3D12Resource` or an `MTLBuffer`, and returns all of it. The id holds a reference.
-    ///
-    /// # Safety
-    ///
-    /// The buffer must be of [`Context::device_objects`], and at least `size` bytes long. On Direct3D 12 it must allow
-    /// unordered access, and be in the common state between submissions.
-    pub unsafe fn import_buffer_object(&self, object: NonNull<c_void>, size: u64) -> Result<BufferRange> {
-        // SAFETY: the caller's promise.
-        self.add_buffer(&unsafe { hal::import_buffer(&self.wgpu_device()?.0, object, &import::buffer(size)?) }?)
-    }
-
-    /// Gives an id to a depth texture, and describes it. The id holds a reference.
-    ///
-    /// # Safety
-    ///
-    /// The texture must be of [`Context::device_objects`], and as described. On Direct3D 12 a depth format must be
-    /// typeless, and whenever a pyramid is built from it the texture must be in `ALL_SHADER_RESOURCE`.
-    pub unsafe fn import_image_object(&self, image: &ImageObject) -> Result<Depth> {
-        let device = self.wgpu_device()?.0;
-        let desc = import::image(&device, [image.width, image.height], image.format, image.stencil, image.samples)?;
-        // SAFETY: the caller's promise.
-        self.add_image(&unsafe { hal::import_image(&device, image.object, &desc) }?)
-    }
+/// # Safety
+///
+/// As the header asks of `cullis_image_import_object`.
+pub unsafe fn import_image(gpu: &Gpu, image: &ImageObject) -> Result<wgpu::Texture> {
+    let desc = import::image(&gpu.device, [image.width, image.height], image.format, image.stencil, image.samples)?;
+    // SAFETY: the caller's promise.
+    gpu.scoped(|| unsafe { hal::import_image(&gpu.device, image.object, &desc) })?
 }
 
 fn no_objects() -> Error {

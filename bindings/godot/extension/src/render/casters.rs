@@ -35,7 +35,7 @@ pub fn casters(survey: &Survey, sights: &[Sight], scenario: Rid, node: Transform
         // No length grows by more than this on its way into the node's space.
         let stretch = node.basis.inverse().rows.iter().map(|row| row.length_squared()).sum::<f32>().sqrt();
         casters.shadow = Shadow {
-            camera: Some(sight.camera(node)),
+            viewer: Some(sight.camera(node)),
             no_receivers: sun.spread > 0.0,
             receiver_margin: margin * stretch,
             ..Shadow::default()

@@ -75,7 +75,7 @@ impl Culled {
 
         let cameras: Vec<_> = sights.iter().map(|sight| sight.camera(look.transform)).collect();
         let culls = is_known && settings.culling && look.shadows != ShadowCastingSetting::DOUBLE_SIDED;
-        let whole = Cull { detail, cull_nothing: true, occlusion: Occlusion::Off, ..Cull::default() };
+        let whole = Cull { detail, keep_all: true, occlusion: Occlusion::Off, ..Cull::default() };
         self.shadows = Audience::Shadows.casting(look).and_then(|_| {
             let casters = (culls && settings.cull_shadows)
                 .then(|| casters::casters(survey, &sights, look.scenario, look.transform))
@@ -84,16 +84,16 @@ impl Culled {
                 return Some(Request { cameras: cameras.clone(), cull: whole });
             };
             if shadow.no_receivers {
-                shadow.camera = cameras.first().copied();
+                shadow.viewer = cameras.first().copied();
             }
-            let cull = Cull { cull_nothing: false, no_exact_size: true, shadow: Some(shadow), ..whole };
+            let cull = Cull { keep_all: false, no_exact_size: true, shadow: Some(shadow), ..whole };
             (!lights.is_empty()).then_some(Request { cameras: lights, cull })
         });
 
         let is_seen = Audience::Cameras.casting(look).is_some() && !self.lists.is_empty();
         let occludes = culls && is_seen && sights.iter().all(|sight| sight.eye.layers & settings.occluder_layers != 0);
         self.scouted = sights.iter().filter(|_| occludes).map(|sight| sight.eye.viewport).collect();
-        let cull = Cull { cull_nothing: !culls, stable_order: settings.stable_order, ..whole };
+        let cull = Cull { keep_all: !culls, stable_order: settings.stable_order, ..whole };
         self.cameras = Request { cameras, cull };
         Ok(())
     }
@@ -101,7 +101,7 @@ impl Culled {
     /// Reflection probes are drawn before the cameras, from anywhere, so they get everything.
     pub fn cull_for_probes(&self, tools: &mut Tools) -> Result<()> {
         let stable_order = self.cameras.cull.stable_order;
-        let cull = Cull { cull_nothing: true, stable_order, ..Cull::default() };
+        let cull = Cull { keep_all: true, stable_order, ..Cull::default() };
         self.cull(tools, &self.probe_view, &Request { cameras: Vec::new(), cull }, Occlusion::Off)?;
         self.deal(tools, Audience::Cameras)?;
         self.deal(tools, Audience::Shadows)
@@ -115,7 +115,7 @@ impl Culled {
 
     pub fn take_depth(&self, viewport: Rid, depth: &Depth) -> Result<()> {
         if let Some(camera) = self.scouted.iter().position(|&it| it == viewport) {
-            self.camera_view.build_pyramid(&Depth { camera: camera as u32, ..*depth }, Commands::default())?;
+            self.camera_view.build_pyramid(&Depth { camera_index: camera as u32, ..*depth }, Commands::default())?;
         }
         Ok(())
     }

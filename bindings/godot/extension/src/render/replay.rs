@@ -81,7 +81,7 @@ impl Replayer {
             Step::Create { id, size, uniform } => drop(self.buffers.insert(id, Buffer::new(size, uniform)?)),
             Step::Release { id } => drop(self.buffers.remove(&id)),
             Step::Upload { id, offset, bytes } => self.buffers[&id].write(offset, bytes)?,
-            Step::Dispatch { kernel, groups, resources } => {
+            Step::Dispatch { kernel, workgroups: groups, resources } => {
                 let rids = resources.iter().map(|resource| match resource.owner {
                     Owner::Library => self.buffers[&resource.id].rid(),
                     Owner::Host => Rid::new(resource.id),

@@ -1,0 +1,2 @@
+#include "lib/pyramid_base.wgsl"
+#include "lib/depth_buffer.wgsl"

@@ -1,0 +1,102 @@
+//! Which context a scene and its views are on.
+
+use super::{
+    context::Shared,
+    engine::{Engine, SceneEntry, ViewEntry},
+};
+use crate::{
+    chain::{Settings, ViewState},
+    error::Result,
+    ids::Table,
+    limits::MAX_HANDLES,
+    scene::Commit,
+};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+struct Seat {
+    /// In the engine.
+    id: u64,
+    /// The size of viewport that its pyramid has room for at first.
+    room: [u32; 2],
+}
+
+/// A scene and its views share one, and hold its lock for as long as they use the engine.
+pub(super) struct Home {
+    pub engine: Shared,
+    /// In the engine. Zero once the scene has been destroyed.
+    pub scene: u64,
+    /// By the keys that the views hold, which stay as they are when the scene moves.
+    seats: Table<Seat>,
+}
+
+impl Home {
+    pub fn new(engine: &Shared, newest: &Arc<Mutex<Commit>>) -> Result<(Self, Settings)> {
+        engine.with(|inner| {
+            let home = Self { engine: engine.clone(), scene: add_scene(inner, newest)?, seats: Table::new("view") };
+            Ok((home, inner.settings))
+        })
+    }
+
+    pub fn add_view(&mut self, room: [u32; 2]) -> Result<u64> {
+        self.seats.next_index(MAX_HANDLES)?;
+        let id = self.engine.with(|engine| add_view(engine, self.scene, room))?;
+        Ok(self.seats.insert(Seat { id, room }))
+    }
+
+    /// A view's id in the engine.
+    pub fn view(&self, key: u64) -> Result<u64> {
+        Ok(self.seats.get(key)?.id)
+    }
+
+    pub fn remove_view(&mut self, key: u64) {
+        if let Ok(seat) = self.seats.remove(key) {
+            self.engine.if_alive(|engine| engine.remove_view(seat.id));
+        }
+    }
+
+    pub fn remove_scene(&mut self) {
+        self.engine.if_alive(|engine| engine.remove_scene(std::mem::take(&mut self.scene)));
+    }
+
+    /// Moves to another engine if that has room and `resend` succeeds, and otherwise stays.
+    pub fn move_to(
+        &mut self,
+        to: &Shared,
+        newest: &Arc<Mutex<Commit>>,
+        resend: impl FnOnce(&Settings) -> Result<()>,
+    ) -> Result<()> {
+        let (mut scene, mut views) = (0, Vec::new());
+        let arrived = to.with(|engine| {
+            scene = add_scene(engine, newest)?;
+            for (_, seat) in self.seats.iter() {
+                views.try_reserve(1)?;
+                views.push(add_view(engine, scene, seat.room)?);
+            }
+            Ok(engine.settings)
+        });
+        let moved = arrived.and_then(|settings| resend(&settings));
+        let mut left = to.clone();
+        if moved.is_ok() {
+            std::mem::swap(&mut self.engine, &mut left);
+            std::mem::swap(&mut self.scene, &mut scene);
+            self.seats.values_mut().zip(&mut views).for_each(|(seat, id)| std::mem::swap(&mut seat.id, id));
+        }
+        left.if_alive(|engine| {
+            engine.remove_scene(scene);
+            views.into_iter().for_each(|view| engine.remove_view(view));
+        });
+        moved
+    }
+}
+
+fn add_scene(engine: &mut Engine, newest: &Arc<Mutex<Commit>>) -> Result<u64> {
+    engine.scenes.next_index(MAX_HANDLES)?;
+    Ok(engine.scenes.insert(Box::new(SceneEntry::new(newest.clone()))))
+}
+
+fn add_view(engine: &mut Engine, scene: u64, room: [u32; 2]) -> Result<u64> {
+    engine.views.next_index(MAX_HANDLES)?;
+    Ok(engine.views.insert(Box::new(ViewEntry { scene, state: ViewState::new(room), ..ViewEntry::default() })))
+}

@@ -1,0 +1,62 @@
+//! Where a context's self-test stands.
+
+use crate::{backend::Receipt, chain::Answers};
+
+/// What came of [`Context::self_test`](super::Context::self_test).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SelfTest {
+    /// None has been recorded, or its frame was abandoned.
+    #[default]
+    NotRun,
+    /// Its frame is not yet known to have finished.
+    Pending,
+    /// The kernels in use gave the right answers.
+    Passed,
+    /// The tuned kernels did not, and later frames run the plain ones. Another self-test tries those.
+    FellBack,
+    /// The plain kernels did not. Draw without the library on this device.
+    Failed,
+}
+
+#[derive(Debug)]
+struct Pending {
+    frame: u64,
+    ticket: u64,
+    is_tuned: bool,
+    answers: Answers,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Exam {
+    pending: Option<Pending>,
+    last: SelfTest,
+    /// No later test takes this back.
+    pub distrusts_tuned: bool,
+}
+
+impl Exam {
+    pub fn state(&self) -> SelfTest {
+        if self.pending.is_some() { SelfTest::Pending } else { self.last }
+    }
+
+    pub fn begin(&mut self, frame: u64, ticket: u64, is_tuned: bool, answers: Answers) {
+        (self.pending, self.last) = (Some(Pending { frame, ticket, is_tuned, answers }), SelfTest::NotRun);
+    }
+
+    pub fn abandon(&mut self, frame: u64) {
+        self.pending.take_if(|pending| pending.frame == frame);
+    }
+
+    /// Receipts come in order, so a later one means that the test's own is lost.
+    pub fn accept(&mut self, receipt: &Receipt<'_>) {
+        let Some(pending) = self.pending.take_if(|pending| pending.ticket <= receipt.ticket) else { return };
+        self.last = match receipt.readback.filter(|_| receipt.ticket == pending.ticket) {
+            None => SelfTest::NotRun,
+            Some(readback) if pending.answers.are_in(readback) => SelfTest::Passed,
+            Some(_) if pending.is_tuned => SelfTest::FellBack,
+            Some(_) => SelfTest::Failed,
+        };
+        self.distrusts_tuned |= self.last == SelfTest::FellBack;
+    }
+}

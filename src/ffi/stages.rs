@@ -1,0 +1,68 @@
+//! The stages of a frame.
+
+use super::{
+    arguments::handle,
+    camera::{cullis_depth, read_depth},
+    cull::{cullis_cull, with_culls, with_depths},
+    result::{cullis_result, guard},
+    scene::cullis_scene,
+    view::cullis_view,
+    vulkan::{cullis_command_buffer, to_commands},
+};
+use crate::View;
+
+/// Records the early stage of `count` views of one scene, after the scene's upload if this frame has not had it. It
+/// fills the outputs that hold early survivors. Each view keeps a copy of its cameras and outputs for the later stages.
+///
+/// A call takes 1 to CULLIS_MAX_VIEWS views, and as many cameras in all. Each view gets what it would by itself. They
+/// share their barriers, and in a large scene one pass reads each slot for all of them; the first view keeps 4 bytes a
+/// slot and view for that. Each view's times are those of the call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_cull_early(
+    culls: *const cullis_cull,
+    count: u32,
+    command_buffer: cullis_command_buffer,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_cull_early", || unsafe {
+        with_culls(culls, count, |views, culls| View::cull_early_together(views, culls, to_commands(command_buffer)))
+    })
+}
+
+/// Records the late stage of `count` views of one scene, after a build of the pyramid from each of their `depths`. It
+/// fills the outputs that hold late survivors. Of each cull it reads `view`, `depths` and `depth_count` alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_cull_late(
+    culls: *const cullis_cull,
+    count: u32,
+    command_buffer: cullis_command_buffer,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_cull_late", || unsafe {
+        with_depths(culls, count, |views, depths| View::cull_late_together(views, depths, to_commands(command_buffer)))
+    })
+}
+
+/// Records the scene's upload by itself. Otherwise the frame's first early stage does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_upload(
+    scene: *mut cullis_scene,
+    command_buffer: cullis_command_buffer,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_upload", || unsafe { handle(scene, "scene")?.0.upload(to_commands(command_buffer)) })
+}
+
+/// Records a build of a pyramid by itself, from depth that was drawn with this frame's camera. It may be called again
+/// after the late draws, to leave the next frame a fuller history.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_view_build_pyramid(
+    view: *mut cullis_view,
+    depth: *const cullis_depth,
+    command_buffer: cullis_command_buffer,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_view_build_pyramid", || unsafe {
+        handle(view, "view")?.0.build_pyramid(&read_depth(depth)?, to_commands(command_buffer))
+    })
+}

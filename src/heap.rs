@@ -1,0 +1,22 @@
+//! Allocations that the input sizes. They fail with an error, where Rust's own would abort.
+
+use crate::error::Result;
+
+pub(crate) fn collect<T>(values: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let (mut values, mut all) = (values.into_iter(), Vec::new());
+    all.try_reserve_exact(values.size_hint().0)?;
+    values.try_for_each(|value| push(&mut all, value))?;
+    Ok(all)
+}
+
+#[inline]
+pub(crate) fn push<T>(list: &mut Vec<T>, value: T) -> Result<()> {
+    list.try_reserve(1)?;
+    list.push(value);
+    Ok(())
+}
+
+/// Makes room for `count` in all.
+pub(crate) fn reserve<T>(list: &mut Vec<T>, count: usize) -> Result<()> {
+    Ok(list.try_reserve(count.saturating_sub(list.len()))?)
+}
