@@ -41,9 +41,9 @@ int main(void) {
     cullis_camera camera = {sizeof camera, CULLIS_CAMERA_REVERSED_DEPTH, .viewport = {.width = 1024, .height = 1024},
                             .view = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
                             .projection = {[0] = 1, [5] = -1, [11] = -1, [14] = 0.1f}};
-    cullis_cull cull = {sizeof cull, .camera = &camera, .outputs = &output, .output_count = 1};
+    cullis_cull cull = {sizeof cull, .view = view, .cameras = &camera, .outputs = &output};
     check(cullis_frame_begin(context, NULL));
-    check(cullis_cull_early(view, &cull, NULL));
+    check(cullis_cull_early(&cull, 1, NULL));
     check(cullis_frame_end(context));
 
     uint32_t command[5], slots[10]; // indexCount, instanceCount, firstIndex, vertexOffset, firstInstance
