@@ -15,7 +15,7 @@ cullis_mesh_desc cube_desc(void) {
 
 cullis_instance add_at(cullis_scene* scene, cullis_mesh mesh, float x, float y, float z, float scale) {
     float rows[12] = {scale, 0, 0, x, 0, scale, 0, y, 0, 0, scale, z};
-    cullis_instance_data data = {sizeof data, .meshes = {.data = &mesh}, .transforms = {.data = rows}};
+    cullis_instance_data data = {sizeof data, CULLIS_MATRIX_ROWS_3X4, .meshes.data = &mesh, .transforms.data = rows};
     cullis_instance id;
     OK(cullis_instances_create(scene, 1, &data, &id));
     return id;

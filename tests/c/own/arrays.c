@@ -18,17 +18,23 @@ static void each_matrix_layout_gives_the_same_rows(void) {
         cullis_instance_data data = {sizeof data, cases[i].layout, {&cube, .repeat = 1}, .transforms.data = packed + 1};
         cullis_instance first;
         OK(cullis_instances_create(scene, 2, &data, &first));
-        EQUAL((uint32_t)first, 4 + 2 * i);
+        EQUAL(CULLIS_SLOT(first), 4 + 2 * i);
     }
     cullis_buffer_range range;
     float found[12][12];
     OK(cullis_scene_commit(scene));
     OK(cullis_frame_begin(context, NULL));
     OK(cullis_scene_upload(scene, NULL));
-    OK(cullis_scene_transforms(scene, &range, NULL));
+    OK(cullis_scene_buffer(scene, CULLIS_COLUMN_TRANSFORMS, &range));
     CHECK(range.size >= sizeof found);
     OK(cullis_buffer_read(context, range.buffer, range.offset, sizeof found, found));
     for (int slot = 4; slot < 12; slot++) CHECK(memcmp(found[slot], rows, sizeof rows) == 0);
+    cullis_buffer_range none;
+    POISON(none);
+    FAILS(cullis_scene_buffer(scene, 2, &none), INVALID_ARGUMENT, "column is 2");
+    UNWRITTEN(none);
+    OK(cullis_scene_buffer(scene, CULLIS_COLUMN_LOW_TRANSLATIONS, &none));
+    EQUAL(none.size, 0);
     FAILS(cullis_buffer_write(context, range.buffer, 0, 4, rows), INVALID_ARGUMENT, "buffer");
     FAILS(cullis_buffer_destroy(context, range.buffer), INVALID_ARGUMENT, "buffer");
     OK(cullis_frame_end(context));
@@ -43,9 +49,10 @@ static void each_matrix_layout_gives_the_same_rows(void) {
     OK(cullis_scene_commit(scene));
     OK(cullis_frame_begin(context, NULL));
     OK(cullis_scene_upload(scene, NULL));
-    OK(cullis_scene_transforms(scene, &range, &low_range));
-    OK(cullis_buffer_read(context, range.buffer, range.offset + (uint32_t)last * sizeof high, sizeof high, high));
-    OK(cullis_buffer_read(context, low_range.buffer, low_range.offset + (uint32_t)last * sizeof low, sizeof low, low));
+    OK(cullis_scene_buffer(scene, CULLIS_COLUMN_TRANSFORMS, &range));
+    OK(cullis_scene_buffer(scene, CULLIS_COLUMN_LOW_TRANSLATIONS, &low_range));
+    OK(cullis_buffer_read(context, range.buffer, range.offset + CULLIS_SLOT(last) * sizeof high, sizeof high, high));
+    OK(cullis_buffer_read(context, low_range.buffer, low_range.offset + CULLIS_SLOT(last) * 12, sizeof low, low));
     for (int axis = 0; axis < 3; axis++) CHECK((double)high[4 * axis + 3] + low[axis] == far_away[axis]);
     OK(cullis_frame_end(context));
 }
@@ -65,8 +72,8 @@ static void every_array_takes_an_odd_stride_and_address(void) {
         memcpy(bytes[i] + BOUNDS, &bounds, sizeof bounds);
     }
 #define AT(offset) {(unsigned char*)bytes + (offset), STRIDE, 0}
-    cullis_instance_data data = {sizeof data, 0,         AT(MESH), AT(ROWS),   AT(PLACE),
-                                 AT(LAYERS),  AT(FLAGS), AT(USER), AT(BOUNDS), .reset = 0};
+    cullis_instance_data data = {sizeof data, CULLIS_MATRIX_ROWS_3X4, AT(MESH), AT(ROWS), AT(PLACE),
+                                 AT(LAYERS), AT(FLAGS), AT(USER), AT(BOUNDS), .reset = 0};
     cullis_instance first;
     OK(cullis_instances_create(scene, 6, &data, &first));
     memset(bytes, 0xFF, sizeof bytes); // no pointer is kept

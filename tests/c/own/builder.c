@@ -68,7 +68,7 @@ static void a_built_graph_draws_less_as_more_error_is_allowed(void) {
     desc.flags = CULLIS_BUILD_LOD;
     cullis_meshlets made = build(&desc);
     CHECK(((const cullis_lod_group*)made.lod_groups.data)[made.lod_group_count - 1].error == FLT_MAX);
-    cull.flags = CULLIS_CULL_NOTHING;
+    cull.flags = CULLIS_CULL_KEEP_ALL;
     EQUAL(triangles_in(&made, drawn_of(&made)), BALL_INDICES / 3);
     cullis_detail detail = {sizeof detail, .pixels = 0.5f};
     cull.detail = &detail;

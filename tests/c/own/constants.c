@@ -59,7 +59,7 @@ static void each_cull_flag_and_field_has_its_effect(void) {
     EQUAL(settled(), SEEN | TINY);
     cull.flags = CULLIS_CULL_NO_FRUSTUM;
     EQUAL(settled(), SEEN | OUTSIDE);
-    cull.flags = CULLIS_CULL_NOTHING;
+    cull.flags = CULLIS_CULL_KEEP_ALL;
     EQUAL(settled(), SEEN | OUTSIDE | TINY | OCCLUDED);
 
     uint32_t layers[4] = {1, 2, 3, 0};
@@ -80,10 +80,10 @@ static void a_frozen_view_keeps_its_camera_and_pyramid(void) {
 static void weighing_counts_triangles(void) {
     add_at(scene, cube, 1, 0, -20, 1);
     EQUAL(settled(), SEEN);
-    CHECK(!statistics().triangles_drawn && !statistics().triangles_hidden);
+    CHECK(!statistics().triangles_drawn && !statistics().triangles_occluded);
     cull.flags = CULLIS_CULL_WEIGH;
     EQUAL(frame(), SEEN);
-    CHECK(statistics().triangles_drawn == 12 && statistics().triangles_hidden == 24);
+    CHECK(statistics().triangles_drawn == 12 && statistics().triangles_occluded == 24);
 }
 
 static void draw_distances_have_two_ends(void) {
@@ -181,8 +181,8 @@ static void only_a_timed_frame_has_times(void) {
     add_at(scene, cube, 0, 0, 10, 1);
     OK(cullis_scene_commit(scene));
     OK(cullis_frame_begin(context, &timed));
-    OK(cullis_cull_early(view, &cull, NULL));
-    OK(cullis_cull_late(view, &wall, NULL));
+    OK(cullis_cull_early(&cull, 1, NULL));
+    OK(cullis_cull_late(&cull, 1, NULL));
     OK(cullis_frame_end(context));
     cullis_statistics found = statistics();
     EQUAL(found.frame, timed.number);

@@ -21,12 +21,11 @@ static void bad_contexts_views_and_frames(void) {
     WITH(desc, max_binding_bytes = 131071, cullis_context_create(&desc, &made), INVALID_ARGUMENT, "max_binding_bytes");
     WITH(view_desc, max_height = 16385, cullis_view_create(scene, &view_desc, &made_view), LIMIT_EXCEEDED,
          "max_height");
-    FAILS(cullis_context_prewarm(context, 1u << 31), INVALID_ARGUMENT, "which");
+    FAILS(cullis_context_prewarm(context, 1u << 31), INVALID_ARGUMENT, "features");
     WITH(next, flags = 2, cullis_frame_begin(context, &next), INVALID_ARGUMENT, "frame.flags");
     WITH(next, reserved = 1, cullis_frame_begin(context, &next), INVALID_ARGUMENT, "frame.reserved");
     WITH(next, number = last, cullis_frame_begin(context, &next), INVALID_ARGUMENT, "frame.number");
-    WITH(next, finished = last + 1, cullis_frame_begin(context, &next), INVALID_ARGUMENT, "frame.finished");
-    FAILS(cullis_frames_finished(context, last + 1), INVALID_ARGUMENT, "finished");
+    OK(cullis_frames_finished(context, last + 1)); // a host may count frames in which it began none
     UNWRITTEN(made), UNWRITTEN(made_view), check_unchanged();
     EQUAL(statistics().frame, last + 1);
 }
@@ -105,7 +104,8 @@ static void one_bad_value_refuses_a_whole_call(void) {
     BAD_DATA(in, distances[1][0] = -1, INVALID_ARGUMENT, "distances[1]");
     BAD_DATA(in, distances[1][1] = NAN, INVALID_ARGUMENT, "distances[1]");
     BAD_DATA(in, bounds[1].min[0] = 1, INVALID_ARGUMENT, "bounds[1]");
-    BAD_DATA(data, matrix = 4, INVALID_ARGUMENT, "data.matrix");
+    BAD_DATA(data, matrix = 0, INVALID_ARGUMENT, "data.matrix");
+    BAD_DATA(data, matrix = 5, INVALID_ARGUMENT, "data.matrix");
     BAD_DATA(data, reset = 2, INVALID_ARGUMENT, "data.reset");
     BAD_DATA(data, reset = CULLIS_RESET_BOUNDS, INVALID_ARGUMENT, "reset");
     BAD_DATA(data, reserved = 1, INVALID_ARGUMENT, "data.reserved");
@@ -139,7 +139,7 @@ static void stale_null_and_foreign_ids_are_refused(void) {
     OK(cullis_group_map_create(scene, NULL, 0, &made));
     OK(cullis_instances_destroy(scene, ids[1], 1));
     cullis_instance replaced = add_at(scene, cube, 0, 0, 10, 1);
-    CHECK((uint32_t)replaced == 1 && replaced != ids[1]);
+    CHECK(CULLIS_SLOT(replaced) == 1 && replaced != ids[1]);
     instances[1] = ids[1];
     frame();
 
@@ -171,10 +171,10 @@ static void bad_culls_write_nothing(void) {
     uint32_t words[WORDS];
     OK(cullis_buffer_destroy(context, stale.buffer));
     OK(cullis_frame_begin(context, NULL));
-#define BAD_CULL(value, change, result, words) WITH(value, change, cullis_cull_early(view, &cull, NULL), result, words)
+#define BAD_CULL(value, change, result, words) WITH(value, change, cullis_cull_early(&cull, 1, NULL), result, words)
     BAD_CULL(cull, flags = 1u << 31, INVALID_ARGUMENT, "cull.flags");
     BAD_CULL(cull, occlusion = 3, INVALID_ARGUMENT, "cull.occlusion");
-    BAD_CULL(cull, output_count = 0, INVALID_ARGUMENT, "outputs");
+    BAD_CULL(cull, reserved = 1, INVALID_ARGUMENT, "culls[0].reserved");
     BAD_CULL(cull, min_pixels = NAN, INVALID_ARGUMENT, "min_pixels");
     BAD_CULL(camera, flags = 65, INVALID_ARGUMENT, "camera.flags");
     BAD_CULL(camera, flags &= ~CULLIS_CAMERA_REVERSED_DEPTH, INVALID_ARGUMENT, "REVERSED_DEPTH");
@@ -218,10 +218,10 @@ static void bad_culls_write_nothing(void) {
     BAD_CULL(outputs[1], instances.offset = UINT64_MAX - 3, INVALID_ARGUMENT, "outputs[1].instances");
     BAD_CULL(outputs[1], counts = outputs[2].commands, INVALID_ARGUMENT, "outputs[1].counts");
     BAD_CULL(outputs[1], instances = outputs[0].commands, INVALID_ARGUMENT, "outputs[1].instances overlaps");
-    FAILS(cullis_cull_early(view, &cull, words), INVALID_ARGUMENT, "commands");
+    FAILS(cullis_cull_early(&cull, 1, words), INVALID_ARGUMENT, "command_buffer");
     read_words(outputs[0].commands, words);
     CHECK(all_bytes(words, 0, sizeof words, 0));
-    OK(cullis_cull_early(view, &cull, NULL));
+    OK(cullis_cull_early(&cull, 1, NULL));
     EQUAL(drawn(outputs), SEEN | OCCLUDED);
 }
 
@@ -233,10 +233,10 @@ static void bad_depth_leaves_the_late_stage_to_be_recorded(void) {
     set_wall(5, 0);
     OK(cullis_image_destroy(context, stale.image));
     OK(cullis_frame_begin(context, NULL));
-    OK(cullis_cull_early(view, &cull, NULL));
+    OK(cullis_cull_early(&cull, 1, NULL));
 #define BAD_DEPTH(change, result, words)                                                                               \
-    WITH(wall, change, cullis_build_pyramid(view, &wall, NULL), result, words);                                        \
-    WITH(wall, change, cullis_cull_late(view, &wall, NULL), result, words)
+    WITH(wall, change, cullis_view_build_pyramid(view, &wall, NULL), result, words);                                        \
+    WITH(wall, change, cullis_cull_late(&cull, 1, NULL), result, words)
     BAD_DEPTH(format = 4, INVALID_ARGUMENT, "depth.format");
     BAD_DEPTH(format = CULLIS_FORMAT_D16, INVALID_ARGUMENT, "depth");
     BAD_DEPTH(image = 0, INVALID_ARGUMENT, "depth.image");
@@ -244,10 +244,10 @@ static void bad_depth_leaves_the_late_stage_to_be_recorded(void) {
     BAD_DEPTH(width = 16385, LIMIT_EXCEEDED, "depth");
     BAD_DEPTH(width = SIDE + 1, INVALID_ARGUMENT, "depth");
     BAD_DEPTH(samples = 4, INVALID_ARGUMENT, "depth.samples");
-    BAD_DEPTH(camera = 1, INVALID_ARGUMENT, "depth.camera is 1");
+    BAD_DEPTH(camera_index = 1, INVALID_ARGUMENT, "camera_index is 1");
     BAD_DEPTH(reserved = 1, INVALID_ARGUMENT, "depth.reserved");
-    FAILS(cullis_cull_late(view, &small, NULL), INVALID_ARGUMENT, "camera.viewport");
-    OK(cullis_cull_late(view, &wall, NULL));
+    WITH(cull, depths = &small, cullis_cull_late(&cull, 1, NULL), INVALID_ARGUMENT, "camera.viewport");
+    OK(cullis_cull_late(&cull, 1, NULL));
     OK(cullis_frame_end(context));
     EQUAL(drawn(outputs), SEEN | OCCLUDED);
 }

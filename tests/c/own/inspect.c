@@ -24,7 +24,7 @@ static void visibility_bits_reach_a_buffer_and_the_cpu(void) {
     CHECK(back[1] == 1 << 4 && back[2] == 0 && all_bytes(back, 12, 16, 0xA5));
 
     OK(cullis_frame_begin(context, NULL));
-    WITH(outputs[1], flags = CULLIS_OUTPUT_READ_BACK, cullis_cull_early(view, &cull, NULL), INVALID_ARGUMENT,
+    WITH(outputs[1], flags = CULLIS_OUTPUT_READ_BACK, cullis_cull_early(&cull, 1, NULL), INVALID_ARGUMENT,
          "2 that are read back");
 }
 
@@ -49,7 +49,7 @@ static void an_explanation_has_the_numbers_compared(void) {
     CHECK(why.fate == CULLIS_FATE_ABSENT && all_bytes(&why, 4, sizeof why, 0));
     EQUAL(fate_of(ids[3]), CULLIS_FATE_OCCLUSION);
     EQUAL(why.flags, CULLIS_EXPLANATION_PLANE | CULLIS_EXPLANATION_RECTANGLE | CULLIS_EXPLANATION_DEPTHS);
-    CHECK(near(why.distance, 20) && why.plane_distance > 0 && why.camera == 0);
+    CHECK(near(why.distance, 20) && why.plane_distance > 0 && why.camera_index == 0);
     CHECK(near(why.nearest_depth, DEPTH_AT(19)) && near(why.occluder_depth, DEPTH_AT(5)));
     for (int i = 0; i < 4; i++) CHECK(near(why.rectangle[i], SIDE / 2 * (i < 2 ? 18 : 20) / 19.0f));
 
@@ -84,9 +84,9 @@ static void each_other_fate_is_told(void) {
 static void an_explanation_names_the_camera_that_saw_it(void) {
     cullis_camera cameras[2] = {camera, camera};
     cameras[1].view[14] = -13;
-    cull.camera = cameras, cull.camera_count = 2, cull.occlusion = CULLIS_OCCLUSION_OFF;
+    cull.cameras = cameras, cull.camera_count = 2, cull.occlusion = CULLIS_OCCLUSION_OFF;
     EQUAL(fate_of(ids[1]), CULLIS_FATE_DRAWN_EARLY);
-    EQUAL(why.camera, 1);
+    EQUAL(why.camera_index, 1);
 }
 
 static void each_level_of_the_pyramid_can_be_copied(void) {

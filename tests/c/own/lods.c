@@ -33,7 +33,7 @@ static uint32_t lods_drawn(void) {
 }
 
 static void each_measure_of_detail_picks_the_lod(void) {
-    OK(cullis_context_prewarm(context, CULLIS_PREWARM_LODS));
+    OK(cullis_context_prewarm(context, CULLIS_FEATURE_LODS));
     give_the_cube_lods(0.1f, 0);
     EQUAL(lods_drawn(), COARSE);
     detail.pixels = 0.5f;

@@ -41,7 +41,7 @@ static cullis_instance add_described(void) {
 }
 
 static void each_test_of_a_meshlet_has_its_count_and_its_flag(void) {
-    OK(cullis_context_prewarm(context, CULLIS_PREWARM_MESHLETS));
+    OK(cullis_context_prewarm(context, CULLIS_FEATURE_MESHLETS));
     describe_five();
     cullis_instance id = add_described();
     EQUAL(meshlets_drawn(), SEEN);
@@ -52,7 +52,7 @@ static void each_test_of_a_meshlet_has_its_count_and_its_flag(void) {
     CHECK(found.meshlets_rejected_cone == 1 && found.meshlets_rejected_occlusion == 1);
     CHECK(!found.meshlets_rejected_lod && !found.meshlets_ns && found.meshlet_budget_needed && !found.overflowed);
 
-    cull.flags = CULLIS_CULL_BACK_FACES;
+    cull.flags = CULLIS_CULL_DRAWS_BACK_FACES;
     EQUAL(meshlets_drawn(), SEEN | AWAY);
     cull.flags = 0;
     const uint32_t flags[3] = {CULLIS_INSTANCE_NO_CONE, CULLIS_INSTANCE_NEVER_CULL, 0},
@@ -116,7 +116,7 @@ static uint32_t cull_two(cullis_form form) {
     describe_five();
     in.all.first_id = 50;
     add_described();
-    outputs[1].form = form, cull.output_count = 2, cull.flags = CULLIS_CULL_BACK_FACES;
+    outputs[1].form = form, cull.output_count = 2, cull.flags = CULLIS_CULL_DRAWS_BACK_FACES;
     EQUAL(settled(), SEEN);
     read_words(outputs[1].commands, commands);
     read_words(outputs[1].instances, list);

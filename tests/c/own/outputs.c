@@ -87,7 +87,7 @@ static void gathered_instances_have_a_transform_and_a_payload(void) {
 
     OK(cullis_frame_begin(context, NULL));
 #define BAD_GATHER(change, words)                                                                                      \
-    WITH(outputs[0], change, cullis_cull_early(view, &cull, NULL), INVALID_ARGUMENT, words)
+    WITH(outputs[0], change, cullis_cull_early(&cull, 1, NULL), INVALID_ARGUMENT, words)
     BAD_GATHER(payload_size = 6, "outputs[0].payload_size is 6");
     BAD_GATHER(payload_size = 1028, "outputs[0].payload_size is 1028");
     BAD_GATHER(payload_size = 0, "payload and payload_size together");
@@ -168,7 +168,7 @@ static void the_most_outputs_take_the_most_accesses(void) {
     EQUAL(statistics().overflowed, 1 << 7);
     cull.output_count++;
     OK(cullis_frame_begin(context, NULL));
-    FAILS(cullis_cull_early(view, &cull, NULL), LIMIT_EXCEEDED, "output_count is 9");
+    FAILS(cullis_cull_early(&cull, 1, NULL), LIMIT_EXCEEDED, "output_count is 9");
 }
 
 static void buffers_start_as_zeros_and_take_writes(void) {

@@ -19,13 +19,13 @@ static void use_replay(void) {
     add_four(scene, cube, ids);
     outputs[0].commands = (cullis_buffer_range){COMMANDS_TAG, 0, 20};
     outputs[0].instances = (cullis_buffer_range){LIST_TAG, 260, 400};
-    wall.image = DEPTH_TAG;
+    wall.image = DEPTH_TAG, cull.view = view;
 }
 
 static void record(void) {
     OK(cullis_frame_begin(replayed, NULL));
-    OK(cullis_cull_early(view, &cull, NULL));
-    OK(cullis_cull_late(view, &wall, NULL));
+    OK(cullis_cull_early(&cull, 1, NULL));
+    OK(cullis_cull_late(&cull, 1, NULL));
     OK(cullis_frame_end(replayed));
 }
 

@@ -28,7 +28,7 @@ static void* resized(const void* value, uint32_t size, int tail) {
         OK(call);                                                                                                      \
     } while (0)
 
-static cullis_cull* with_camera(const cullis_camera* other) { return cull.camera = other, &cull; }
+static cullis_cull* with_camera(const cullis_camera* other) { return cull.cameras = other, &cull; }
 
 static void input_may_be_longer_only_with_zeros(void) {
     cullis_context_desc context_desc = CULLIS_INIT(cullis_context_desc);
@@ -46,9 +46,11 @@ static void input_may_be_longer_only_with_zeros(void) {
     CHECK_SIZES(data, cullis_instances_patch(scene, ids[0], 1, it), "data");
     CHECK_SIZES(outputs[0], cullis_scene_layout(scene, it, &layout), "output");
     CHECK_SIZES(next, cullis_frame_begin(context, it), "frame");
-    CHECK_SIZES(cull, cullis_cull_early(other_view, it, NULL), "cull");
-    CHECK_SIZES(camera, cullis_cull_early(view, with_camera(it), NULL), "camera");
-    CHECK_SIZES(wall, cullis_cull_late(view, it, NULL), "depth");
+    cull.view = other_view;
+    CHECK_SIZES(cull, cullis_cull_early(it, 1, NULL), "culls[0]");
+    cull.view = view;
+    CHECK_SIZES(camera, cullis_cull_early(with_camera(it), 1, NULL), "cameras[0]");
+    CHECK_SIZES(wall, cullis_cull_late((cull.depths = it, &cull), 1, NULL), "depths[0]");
     OK(cullis_frame_end(context));
     cullis_view_destroy(other_view);
     EQUAL(drawn(outputs), SEEN | OCCLUDED);
@@ -121,7 +123,7 @@ static void the_structs_of_meshlets_and_detail_can_grow(void) {
     cullis_built_meshlets_destroy(built);
     CHECK_SIZES(meshlets, cullis_mesh_replace(scene, cube, (mesh_desc.meshlets = it, &mesh_desc)), "meshlets[0]");
     OK(cullis_frame_begin(context, NULL));
-    CHECK_SIZES(detail, cullis_cull_early(view, (cull.detail = it, &cull), NULL), "detail");
+    CHECK_SIZES(detail, cullis_cull_early((cull.detail = it, &cull), 1, NULL), "detail");
     EQUAL(drawn(outputs), SEEN | OCCLUDED);
 }
 
@@ -134,9 +136,9 @@ static void the_structs_of_shadows_and_inspection_can_grow(void) {
     OK(cullis_frame_begin(context, NULL));
     CHECK_FILLS(cullis_pyramid_level, cullis_view_copy_pyramid(view, 0, 0, NULL, it, NULL), "image");
     cull.occlusion = CULLIS_OCCLUSION_OFF;
-    CHECK_SIZES(shadow, cullis_cull_early(view, (cull.shadow = it, &cull), NULL), "shadow");
+    CHECK_SIZES(shadow, cullis_cull_early((cull.shadow = it, &cull), 1, NULL), "shadow");
     cull.shadow = &shadow;
-    CHECK_SIZES(camera, cullis_cull_early(view, (shadow.camera = it, &cull), NULL), "shadow.camera");
+    CHECK_SIZES(camera, cullis_cull_early((shadow.viewer = it, &cull), 1, NULL), "shadow.viewer: camera");
     EQUAL(drawn(outputs), SEEN | OCCLUDED);
 }
 
@@ -149,16 +151,15 @@ static void arrays_of_culls_and_cameras_step_by_their_sizes(void) {
         cullis_cull value;
         char tail[16];
     } culls[2] = {{.value = cull}, {.value = cull}};
-    cullis_view* views[2] = {view};
     for (int i = 0; i < 2; i++) cameras[i].value.size = sizeof cameras[i], culls[i].value.size = sizeof culls[i];
     cameras[1].value.view[14] = -13;
-    culls[1].value.camera = &cameras[0].value, culls[1].value.camera_count = 2, culls[1].value.outputs = &outputs[1];
-    OK(cullis_view_create(scene, NULL, &views[1]));
+    culls[1].value.cameras = &cameras[0].value, culls[1].value.camera_count = 2, culls[1].value.outputs = &outputs[1];
+    OK(cullis_view_create(scene, NULL, &culls[1].value.view));
     OK(cullis_frame_begin(context, NULL));
-    OK(cullis_cull_early_together(views, &culls[0].value, 2, NULL));
+    OK(cullis_cull_early(&culls[0].value, 2, NULL));
     EQUAL(drawn(&outputs[0]), SEEN | OCCLUDED);
     EQUAL(drawn(&outputs[1]), SEEN | OUTSIDE | OCCLUDED);
-    cullis_view_destroy(views[1]);
+    cullis_view_destroy(culls[1].value.view);
 }
 
 static void returned_arrays_take_the_hosts_stride(void) {

@@ -57,7 +57,7 @@ static void back_to_front_has_both_phases_in_a_form_of_its_own(void) {
     for (uint32_t i = 0; i < 6; i++) CHECK(words[5 * i] == 36 && words[5 * i + 1] == 1);
 
     OK(cullis_frame_begin(context, NULL));
-    WITH(outputs[1], list = CULLIS_LIST_LATE, cullis_cull_early(view, &cull, NULL), INVALID_ARGUMENT,
+    WITH(outputs[1], list = CULLIS_LIST_LATE, cullis_cull_early(&cull, 1, NULL), INVALID_ARGUMENT,
          "outputs[1].list");
 }
 

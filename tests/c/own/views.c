@@ -14,13 +14,13 @@ static void set_up(void) {
     sun = (cullis_camera){sizeof sun, .viewport = {.width = SIDE, .height = SIDE},
                           .view = {[0] = 1, [6] = 1, [9] = -1, [15] = 1},
                           .projection = {[0] = 1 / 32.0f, [5] = 1 / 32.0f, [10] = -1 / 64.0f, [14] = 0.5f, [15] = 1}};
-    shadow = (cullis_shadow){sizeof shadow, .camera = &camera};
+    shadow = (cullis_shadow){sizeof shadow, .viewer = &camera};
     eyes[0] = eyes[1] = camera, eyes[1].view[12] = -10;
 }
 
 static cullis_cull sun_cull(const cullis_output* output) {
-    return (cullis_cull){sizeof cull,          CULLIS_CULL_NO_EXACT_SIZE, &sun, output, 1,
-                         CULLIS_OCCLUSION_OFF, .shadow = &shadow};
+    return (cullis_cull){sizeof cull, CULLIS_CULL_NO_EXACT_SIZE, view, &sun, output,
+                         .occlusion = CULLIS_OCCLUSION_OFF, .shadow = &shadow};
 }
 
 static void a_shadow_view_keeps_casters_whose_shadows_are_seen(void) {
@@ -35,7 +35,7 @@ static void a_shadow_view_keeps_casters_whose_shadows_are_seen(void) {
     EQUAL(frame(), casters | RIGHT);
     shadow.receiver_margin = 0, shadow.flags = CULLIS_SHADOW_NO_RECEIVERS;
     EQUAL(frame(), casters | RIGHT | OUTSIDE);
-    shadow.flags = 0, shadow.camera = NULL;
+    shadow.flags = 0, shadow.viewer = NULL;
     EQUAL(frame(), casters | RIGHT | OUTSIDE);
     cull.shadow = NULL;
     EQUAL(frame(), SEEN | TINY | OCCLUDED | RIGHT | OUTSIDE);
@@ -52,14 +52,15 @@ static void shadow_flags_part_the_two_kinds_of_view(void) {
     EQUAL(statistics().rejected_layers, 1);
 }
 
-static void frame_together(cullis_view* const views[3], const cullis_cull culls[3], cullis_depth second_eye) {
-    second_eye.camera = 1;
+static void frame_together(cullis_cull culls[3], cullis_depth second_eye) {
+    second_eye.camera_index = 1;
+    const cullis_depth both[2] = {second_eye, wall};
+    culls[2].depths = both, culls[2].depth_count = 2;
     OK(cullis_frame_begin(context, NULL));
-    OK(cullis_cull_early_together(views, culls, 3, NULL));
-    OK(cullis_build_pyramid(views[0], &wall, NULL));
-    OK(cullis_build_pyramid(views[2], &wall, NULL));
-    OK(cullis_build_pyramid(views[2], &second_eye, NULL));
-    OK(cullis_cull_late_together(views, 3, NULL));
+    OK(cullis_cull_early(culls, 3, NULL));
+    WITH(culls[2], depth_count = 1, cullis_cull_late(culls, 3, NULL), INVALID_STATE, "camera 0");
+    WITH(culls[2], depth_count = UINT32_MAX, cullis_cull_late(culls, 3, NULL), LIMIT_EXCEEDED, "depth_count");
+    OK(cullis_cull_late(culls, 3, NULL));
     OK(cullis_frame_end(context));
 }
 
@@ -68,10 +69,11 @@ static void a_camera_a_sun_and_two_eyes_in_one_call(void) {
     set_up();
     OK(cullis_scene_commit(scene));
     for (int i = 1; i < 3; i++) OK(cullis_view_create(scene, NULL, &views[i]));
-    const cullis_cull culls[3] = {
-        cull, sun_cull(&outputs[1]), {sizeof cull, 0, eyes, &outputs[2], 1, .camera_count = 2}};
-    frame_together(views, culls, wall);
-    frame_together(views, culls, wall);
+    cullis_cull culls[3] = {
+        cull, sun_cull(&outputs[1]), {sizeof cull, 0, views[2], eyes, &outputs[2], .camera_count = 2}};
+    culls[1].view = views[1];
+    frame_together(culls, wall);
+    frame_together(culls, wall);
     EQUAL(drawn(&outputs[0]), SEEN);
     EQUAL(drawn(&outputs[1]), SEEN | TINY | OCCLUDED | ABOVE);
     EQUAL(drawn(&outputs[2]), SEEN | RIGHT);
@@ -80,7 +82,7 @@ static void a_camera_a_sun_and_two_eyes_in_one_call(void) {
     set_wall(5, 0);
     cullis_depth open = wall;
     set_wall(5, SIDE);
-    frame_together(views, culls, open);
+    frame_together(culls, open);
     EQUAL(drawn(&outputs[0]), SEEN);
     EQUAL(drawn(&outputs[2]), SEEN | RIGHT | OCCLUDED);
     cullis_statistics stereo = CULLIS_INIT(cullis_statistics);
@@ -99,20 +101,20 @@ static void the_most_views_and_cameras_fit_a_call(void) {
     for (uint32_t i = 0; i < COUNT(views); i++) {
         OK(cullis_view_create(scene, NULL, &views[i]));
         lists[i] = (cullis_output){sizeof lists[i], .commands = new_buffer(), .instances = new_buffer()};
-        culls[i] = cull, culls[i].outputs = &lists[i], culls[i].min_pixels = i % 2 ? 6 : 0;
+        culls[i] = cull, culls[i].view = views[i], culls[i].outputs = &lists[i], culls[i].min_pixels = i % 2 ? 6 : 0;
     }
     for (uint32_t i = 0; i < COUNT(cameras); i++) cameras[i] = camera;
     cameras[CULLIS_MAX_CAMERAS - 1].view[14] = -13;
-    culls[0].camera = cull.camera = cameras, cull.camera_count = CULLIS_MAX_CAMERAS;
+    culls[0].cameras = cull.cameras = cameras, cull.camera_count = CULLIS_MAX_CAMERAS;
     EQUAL(frame(), SEEN | OUTSIDE | OCCLUDED);
 
     OK(cullis_frame_begin(context, NULL));
-    WITH(cull, camera_count++, cullis_cull_early(view, &cull, NULL), LIMIT_EXCEEDED, "camera_count is 17");
-    FAILS(cullis_cull_early_together(views, culls, COUNT(views) + 1, NULL), LIMIT_EXCEEDED, "count is 33");
-    FAILS(cullis_cull_late_together(views, COUNT(views) + 1, NULL), LIMIT_EXCEEDED, "count is 33");
-    WITH(culls[0], camera_count = 2, cullis_cull_early_together(views, culls, COUNT(views), NULL), LIMIT_EXCEEDED,
+    WITH(cull, camera_count++, cullis_cull_early(&cull, 1, NULL), LIMIT_EXCEEDED, "camera_count is 17");
+    FAILS(cullis_cull_early(culls, COUNT(views) + 1, NULL), LIMIT_EXCEEDED, "count is 33");
+    FAILS(cullis_cull_late(culls, COUNT(views) + 1, NULL), LIMIT_EXCEEDED, "count is 33");
+    WITH(culls[0], camera_count = 2, cullis_cull_early(culls, COUNT(views), NULL), LIMIT_EXCEEDED,
          "cameras");
-    OK(cullis_cull_early_together(views, culls, COUNT(views), NULL));
+    OK(cullis_cull_early(culls, COUNT(views), NULL));
     OK(cullis_frame_end(context));
     for (uint32_t i = 0; i < COUNT(views); i++) {
         EQUAL(drawn(&lists[i]), i % 2 ? SEEN : SEEN | OCCLUDED);
@@ -122,37 +124,36 @@ static void the_most_views_and_cameras_fit_a_call(void) {
 
 static void one_bad_view_refuses_a_whole_call(void) {
     struct {
-        cullis_view* views[2];
         cullis_cull culls[2];
-    } in = {{view}, {cull, sun_cull(&outputs[1])}};
+    } in = {{cull, sun_cull(&outputs[1])}};
     cullis_scene* other;
     cullis_view* foreign;
     uint32_t words[WORDS];
     set_up();
-    OK(cullis_view_create(scene, NULL, &in.views[1]));
+    OK(cullis_view_create(scene, NULL, &in.culls[1].view));
     OK(cullis_scene_create(context, &other));
     OK(cullis_view_create(other, NULL, &foreign));
     OK(cullis_frame_begin(context, NULL));
 #define BAD_CALL(value, change, words)                                                                                 \
-    WITH(value, change, cullis_cull_early_together(in.views, in.culls, 2, NULL), INVALID_ARGUMENT, words)
-    BAD_CALL(in, views[1] = NULL, "views[1] is null");
-    BAD_CALL(in, views[1] = view, "views[1] repeats views[0]");
-    BAD_CALL(in, views[1] = foreign, "views[1] is of another scene");
+    WITH(value, change, cullis_cull_early(in.culls, 2, NULL), INVALID_ARGUMENT, words)
+    BAD_CALL(in, culls[1].view = NULL, "culls[1].view is null");
+    BAD_CALL(in, culls[1].view = view, "view 1 repeats view 0");
+    BAD_CALL(in, culls[1].view = foreign, "another scene");
     BAD_CALL(in, culls[1].outputs = outputs, "overlaps view 0's outputs[0]");
     BAD_CALL(in, culls[1].min_pixels = -1, "view 1");
     BAD_CALL(shadow, flags = 2, "shadow.flags");
     BAD_CALL(shadow, filter_radius = -1, "shadow.filter_radius");
     BAD_CALL(shadow, receiver_margin = -1, "shadow.receiver_margin");
-    shadow.camera = eyes;
-    BAD_CALL(eyes[0], samples = 3, "shadow.camera.samples");
-    BAD_CALL(eyes[0], reserved = 1, "shadow.camera.reserved");
-    FAILS(cullis_cull_early_together(in.views, in.culls, 0, NULL), INVALID_ARGUMENT, "views is empty");
-    FAILS(cullis_cull_late_together(in.views, 2, NULL), INVALID_STATE, "no early stage");
+    shadow.viewer = eyes;
+    BAD_CALL(eyes[0], samples = 3, "shadow.viewer: camera.samples");
+    BAD_CALL(eyes[0], reserved = 1, "shadow.viewer: camera.reserved");
+    FAILS(cullis_cull_early(in.culls, 0, NULL), INVALID_ARGUMENT, "count is 0");
+    FAILS(cullis_cull_late(in.culls, 2, NULL), INVALID_STATE, "no early stage");
     read_words(outputs[0].commands, words);
     CHECK(all_bytes(words, 0, sizeof words, 0));
-    OK(cullis_cull_early_together(in.views, in.culls, 2, NULL));
+    OK(cullis_cull_early(in.culls, 2, NULL));
     EQUAL(drawn(outputs), SEEN | OCCLUDED);
-    cullis_view_destroy(in.views[1]), cullis_view_destroy(foreign), cullis_scene_destroy(other);
+    cullis_view_destroy(in.culls[1].view), cullis_view_destroy(foreign), cullis_scene_destroy(other);
 }
 
 void view_tests(void) {

@@ -21,7 +21,7 @@ void before_test(void) {
     camera = basic_camera();
     for (uint32_t i = 0; i < COUNT(outputs); i++)
         outputs[i] = (cullis_output){sizeof outputs[i], .commands = new_buffer(), .instances = new_buffer()};
-    cull = (cullis_cull){sizeof cull, .camera = &camera, .outputs = outputs, .output_count = 1};
+    cull = (cullis_cull){sizeof cull, .view = view, &camera, outputs, &wall, .output_count = 1};
     set_wall(5, SIDE);
 }
 
@@ -66,8 +66,8 @@ uint64_t drawn(const cullis_output* output) {
 uint64_t frame(void) {
     OK(cullis_scene_commit(scene));
     OK(cullis_frame_begin(context, NULL));
-    OK(cullis_cull_early(view, &cull, NULL));
-    OK(cullis_cull_late(view, &wall, NULL));
+    OK(cullis_cull_early(&cull, 1, NULL));
+    OK(cullis_cull_late(&cull, 1, NULL));
     OK(cullis_frame_end(context));
     return drawn(outputs);
 }

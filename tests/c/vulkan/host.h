@@ -34,7 +34,7 @@ void free_resources(void);
 typedef struct {
     uint32_t pipelines, uncached_pipelines, labels, host_barriers, allocations, live_allocations, direct_allocations;
     VkPipelineCache cache;
-    int refuse_memory, lose_device;
+    int refuse_memory;
 } Watch;
 
 extern Watch watch;

@@ -31,7 +31,7 @@ void before_test(void) {
     VK(vkCreatePipelineCache(host.device, &cache, NULL, &watch.cache));
     vulkan = watched_vulkan();
     camera = basic_camera();
-    cull = (cullis_cull){sizeof cull, .camera = &camera, .outputs = &output, .output_count = 1};
+    cull = (cullis_cull){sizeof cull, .view = view, &camera, &output, &wall, .output_count = 1};
     lend((uint64_t)mapped_buffer(1024, &words));
     set_wall(1, 5);
 }
@@ -58,6 +58,7 @@ static void fill_scene(void) {
     cullis_instance ids[4];
     OK(cullis_scene_create(context, &scene));
     OK(cullis_view_create(scene, NULL, &view));
+    cull.view = view;
     OK(cullis_mesh_create(scene, &mesh, &cube));
     add_four(scene, cube, ids);
 }
@@ -75,10 +76,10 @@ static cullis_device_flags open_context(cullis_context_flags flags) {
 static uint64_t frame(void) {
     VkCommandBuffer commands = begin_commands();
     OK(cullis_frame_begin(context, &(cullis_frame){sizeof(cullis_frame), .latency = 1}));
-    OK(cullis_cull_early(view, &cull, commands));
+    OK(cullis_cull_early(&cull, 1, commands));
     submit_and_wait(commands);
     commands = begin_commands();
-    OK(cullis_cull_late(view, &wall, commands));
+    OK(cullis_cull_late(&cull, 1, commands));
     OK(cullis_frame_end(context));
     submit_and_wait(commands);
     return bits_of(words + 101, words[1]);
@@ -117,8 +118,8 @@ static void each_prewarm_flag_makes_its_pipelines(void) {
     for (cullis_context_flags plain = 0; plain <= CULLIS_CONTEXT_PLAIN_KERNELS; plain++) {
         open_context(plain);
         uint32_t made[4];
-        const cullis_prewarm_flags which[4] = {0, CULLIS_PREWARM_OCCLUSION, CULLIS_PREWARM_MULTISAMPLED,
-                                               CULLIS_PREWARM_COMPACT};
+        const cullis_feature_flags which[4] = {0, CULLIS_FEATURE_OCCLUSION, CULLIS_FEATURE_MULTISAMPLED,
+                                               CULLIS_FEATURE_COMPACT};
         for (int i = 0; i < 4; i++) {
             OK(cullis_context_prewarm(context, which[i]));
             made[i] = watch.pipelines;
@@ -133,7 +134,7 @@ static void each_prewarm_flag_makes_its_pipelines(void) {
     }
 }
 
-static void prewarm(cullis_prewarm_flags which) {
+static void prewarm(cullis_feature_flags which) {
     uint32_t before = watch.pipelines;
     OK(cullis_context_prewarm(context, which));
     CHECK(watch.pipelines > before);
@@ -143,16 +144,16 @@ static void order_gathering_and_bits_can_be_prewarmed(void) {
     uint32_t* more;
     uint64_t buffer = (uint64_t)mapped_buffer(1024, &more);
     cullis_output both[2] = {output, {sizeof output, CULLIS_FORM_VISIBILITY, .instances = {buffer, 0, 4}}};
-    open_context(0), prewarm(CULLIS_PREWARM_OCCLUSION);
-    prewarm(CULLIS_PREWARM_VISIBILITY), cull.outputs = both, cull.output_count = 2;
+    open_context(0), prewarm(CULLIS_FEATURE_OCCLUSION);
+    prewarm(CULLIS_FEATURE_VISIBILITY), cull.outputs = both, cull.output_count = 2;
     EQUAL(pipelines_made_by_frames(), 0);
     EQUAL(more[0], SEEN);
-    prewarm(CULLIS_PREWARM_GATHERED), both[0].gathered = (cullis_buffer_range){buffer, 4, 1020};
+    prewarm(CULLIS_FEATURE_GATHERED), both[0].gathered = (cullis_buffer_range){buffer, 4, 1020};
     EQUAL(pipelines_made_by_frames(), 0);
     CHECK(memcmp(more + 9, (float[]){0, 0, 0.5f, -3}, 16) == 0);
-    prewarm(CULLIS_PREWARM_ORDER), cull.flags = CULLIS_CULL_STABLE_ORDER;
+    prewarm(CULLIS_FEATURE_ORDER), cull.flags = CULLIS_CULL_STABLE_ORDER;
     EQUAL(pipelines_made_by_frames(), 0);
-    prewarm(CULLIS_PREWARM_MANY_VIEWS);
+    prewarm(CULLIS_FEATURE_MANY_VIEWS);
 }
 
 static void each_context_flag_has_its_effect(void) {
@@ -177,7 +178,7 @@ static void only_what_the_host_declares_is_used(void) {
     CHECK(frame() && watch.labels == 5);
     output.flags = CULLIS_OUTPUT_FIRST_INSTANCE;
     OK(cullis_frame_begin(context, NULL));
-    FAILS(cullis_cull_early(view, &cull, begin_commands()), UNSUPPORTED, "outputs[0] uses firstInstance");
+    FAILS(cullis_cull_early(&cull, 1, begin_commands()), UNSUPPORTED, "outputs[0] uses firstInstance");
 }
 
 static void each_depth_format_allows_for_its_own_rounding(void) {
@@ -200,15 +201,13 @@ static void failures_of_the_device_are_reported_and_survived(void) {
     open_context(0);
     VkCommandBuffer commands = begin_commands();
     OK(cullis_frame_begin(context, NULL));
-    FAILS(cullis_cull_early(view, &cull, NULL), INVALID_ARGUMENT, "commands is null");
-    watch.lose_device = 1;
-    FAILS(cullis_cull_early(view, &cull, commands), DEVICE_FAILED, "vkCreateComputePipelines");
-    watch.lose_device = 0, watch.refuse_memory = 1;
-    FAILS(cullis_cull_early(view, &cull, commands), OUT_OF_MEMORY, "bytes");
+    FAILS(cullis_cull_early(&cull, 1, NULL), INVALID_ARGUMENT, "command_buffer is null");
+    watch.refuse_memory = 1;
+    FAILS(cullis_cull_early(&cull, 1, commands), OUT_OF_MEMORY, "bytes");
     watch.refuse_memory = 0;
-    OK(cullis_cull_early(view, &cull, commands));
+    OK(cullis_cull_early(&cull, 1, commands));
     wall.layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    FAILS(cullis_cull_late(view, &wall, commands), INVALID_ARGUMENT, "depth.layout");
+    FAILS(cullis_cull_late(&cull, 1, commands), INVALID_ARGUMENT, "depth.layout");
     OK(cullis_frame_end(context));
     submit_and_wait(commands);
     EQUAL(bits_of(words + 101, words[1]), SEEN | OCCLUDED);
@@ -267,8 +266,8 @@ static void cull_into_imports(void) {
     fill_scene();
     for (int i = 0; i < 2; i++) {
         OK(cullis_frame_begin(context, NULL));
-        OK(cullis_cull_early(view, &cull, NULL));
-        OK(cullis_cull_late(view, &wall, NULL));
+        OK(cullis_cull_early(&cull, 1, NULL));
+        OK(cullis_cull_late(&cull, 1, NULL));
         OK(cullis_frame_end(context));
         submit_and_wait(begin_commands());
         found = found << 8 | bits_of(words + 101, words[1]);

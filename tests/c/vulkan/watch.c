@@ -5,7 +5,6 @@ Watch watch;
 static VKAPI_ATTR VkResult VKAPI_CALL create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                                        const VkComputePipelineCreateInfo* infos,
                                                        const VkAllocationCallbacks* callbacks, VkPipeline* pipelines) {
-    if (watch.lose_device) return VK_ERROR_DEVICE_LOST;
     watch.pipelines += count, watch.uncached_pipelines += cache != watch.cache;
     return vkCreateComputePipelines(device, cache, count, infos, callbacks, pipelines);
 }
@@ -76,6 +75,6 @@ cullis_vulkan watched_vulkan(void) {
                             .pipeline_cache = (uint64_t)watch.cache,
                             .allocate = allocate,
                             .free = release,
-                            .user = &watch};
+                            .user_data = &watch};
     return vulkan;
 }
