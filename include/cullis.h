@@ -889,7 +889,7 @@ typedef struct cullis_depth {
 // How a view uses depth.
 typedef uint32_t cullis_occlusion;
 // Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-// Nothing is deferred until a pyramid has been built, or if every output is CULLIS_LIST_EARLY.
+// Nothing is deferred until a pyramid has been built, or if what is drawn is in early lists alone.
 #define CULLIS_OCCLUSION_TWO_PHASE 0
 // No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
 #define CULLIS_OCCLUSION_OFF 1

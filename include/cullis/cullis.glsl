@@ -100,7 +100,7 @@ uint cullis_index_vertex(uint vertex_index) {
 
 // ---- Transforms ----
 
-// An element of the transforms from cullis_scene_transforms(), which a slot indexes.
+// An element of CULLIS_COLUMN_TRANSFORMS, from cullis_scene_buffer(), which a slot indexes.
 struct cullis_transform {
     vec4 rows[3];
 };
@@ -119,7 +119,7 @@ vec3 cullis_transform_point(cullis_transform transform, vec3 position) {
 }
 
 // For double translations: the point less the camera's `origin`, which is split into a float and what that lost.
-// `low` is the slot's three floats of `low_translations`.
+// `low` is the slot's element of CULLIS_COLUMN_LOW_TRANSLATIONS.
 vec3 cullis_transform_relative(cullis_transform transform, vec3 low, vec3 origin_high, vec3 origin_low, vec3 position) {
     precise vec3 offset = (cullis_translation(transform) - origin_high) + (low - origin_low);
     return cullis_transform_vector(transform, position) + offset;

@@ -103,7 +103,7 @@ uint cullis_index_vertex(uint vertex_index) {
 
 // ---- Transforms ----
 
-// An element of the transforms from cullis_scene_transforms(), which a slot indexes.
+// An element of CULLIS_COLUMN_TRANSFORMS, from cullis_scene_buffer(), which a slot indexes.
 struct cullis_transform {
     float4 rows[3];
 };
@@ -122,7 +122,7 @@ float3 cullis_transform_point(cullis_transform transform, float3 position) {
 }
 
 // For double translations: the point less the camera's `origin`, which is split into a float and what that lost.
-// `low` is the slot's three floats of `low_translations`.
+// `low` is the slot's element of CULLIS_COLUMN_LOW_TRANSLATIONS.
 float3 cullis_transform_relative(cullis_transform transform, float3 low, float3 origin_high, float3 origin_low,
                                  float3 position) {
     precise float3 offset = (cullis_translation(transform) - origin_high) + (low - origin_low);

@@ -97,7 +97,7 @@ fn cullis_index_vertex(vertex_index: u32) -> u32 {
 
 // ---- Transforms ----
 
-// An element of the transforms from cullis_scene_transforms(), which a slot indexes.
+// An element of CULLIS_COLUMN_TRANSFORMS, from cullis_scene_buffer(), which a slot indexes.
 struct cullis_transform {
     rows: array<vec4<f32>, 3>,
 }
@@ -116,7 +116,8 @@ fn cullis_transform_point(transform: cullis_transform, position: vec3<f32>) -> v
 }
 
 // For double translations: the point less the camera's `origin`, which is split into a float and what that lost.
-// `low` is the slot's three floats of `low_translations`. WGSL cannot stop a compiler from regrouping the sum.
+// `low` is the slot's element of CULLIS_COLUMN_LOW_TRANSLATIONS.
+// WGSL cannot stop a compiler from regrouping the sum.
 fn cullis_transform_relative(
     transform: cullis_transform,
     low: vec3<f32>,

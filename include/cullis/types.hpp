@@ -385,7 +385,7 @@ enum class Format : uint32_t {
 /// How a view uses depth.
 enum class Occlusion : uint32_t {
     /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-    /// Nothing is deferred until a pyramid has been built, or if every output is CULLIS_LIST_EARLY.
+    /// Nothing is deferred until a pyramid has been built, or if what is drawn is in early lists alone.
     TwoPhase = CULLIS_OCCLUSION_TWO_PHASE,
     /// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
     Off = CULLIS_OCCLUSION_OFF,

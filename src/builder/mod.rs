@@ -7,6 +7,7 @@ mod desc;
 mod deviation;
 mod geometry;
 mod levels;
+mod memory;
 mod mesh;
 mod progress;
 mod simplify;
@@ -45,6 +46,7 @@ pub fn build_meshlets(desc: &BuildDesc<'_>, mut progress: impl FnMut(f32) -> boo
 
 fn build(desc: &BuildDesc<'_>, progress: &mut Progress<'_>) -> Result<BuiltMeshlets> {
     let limits = desc.check()?;
+    memory::check(desc, limits)?;
     let (mesh, triangles) = Mesh::read(desc)?;
     progress.report(0.0)?;
 

@@ -109,14 +109,22 @@ impl Run {
 }
 
 /// Nothing may be deferred unless the late survivors get written, and drawn in each way that the early ones are.
-fn can_defer(targets: &[Target]) -> bool {
+fn can_defer(targets: &[Target], occlusion: Occlusion) -> Result<bool> {
     let is_late = |target: &Target| target.output.list != List::Early;
-    let is_drawn_late = |family| {
-        let mut same =
-            targets.iter().filter(|it| it.output.form.family() == family && it.output.form != Form::BackToFront);
-        same.clone().next().is_none() || same.any(is_late)
-    };
-    targets.iter().any(is_late) && is_drawn_late(Family::Instances) && is_drawn_late(Family::Meshlets)
+    let [parts, meshlets] = [Family::Instances, Family::Meshlets].map(|family| {
+        let same = targets.iter().filter(|it| it.output.form.family() == family && it.output.form != Form::BackToFront);
+        same.map(is_late).reduce(|a, b| a || b)
+    });
+    // Such a host draws twice, and would get nothing for it.
+    if let (Some(are_parts_late), Some(are_meshlets_late), Occlusion::TwoPhase) = (parts, meshlets, occlusion) {
+        let [has, lacks] = if are_parts_late { ["ordinary parts", "meshlets"] } else { ["meshlets", "ordinary parts"] };
+        ensure!(
+            are_parts_late == are_meshlets_late,
+            InvalidArgument,
+            "outputs has a late list for the {has} but none for the {lacks}; add it, or turn occlusion off"
+        );
+    }
+    Ok(targets.iter().any(is_late) && parts != Some(false) && meshlets != Some(false))
 }
 
 impl Planner<'_> {
@@ -150,13 +158,7 @@ impl Planner<'_> {
         if !is_frozen && (occlusion == Occlusion::Off || cull.camera_cut) {
             view.pyramid.end_history();
         }
-        let can_defer = can_defer(&targets);
-        ensure!(
-            can_defer || occlusion != Occlusion::TwoPhase || targets.iter().all(|it| it.output.list == List::Early),
-            InvalidArgument,
-            "outputs has late survivors, but draws its ordinary parts or its meshlets from early lists alone, so \
-             nothing could be deferred; add the missing late list, or turn occlusion off"
-        );
+        let can_defer = can_defer(&targets, cull.occlusion)?;
         let uses_history = occlusion == Occlusion::LastFrame || (occlusion == Occlusion::TwoPhase && can_defer);
         let has_history = uses_history && view.pyramid.is_built();
 

@@ -67,6 +67,10 @@ impl Planner<'_> {
             if run.is_reused {
                 depth.check(&view.lenses[camera])?;
             } else {
+                if !earlier.is_empty() {
+                    // The cameras' pyramids share a buffer, and a host that replays binds it whole.
+                    self.plan.barrier(Scope::KERNELS, Scope::KERNELS);
+                }
                 self.build_pyramid(&mut view.pyramid, &view.lenses, depth)?;
             }
             run.pyramids |= 1 << camera;

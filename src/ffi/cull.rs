@@ -22,7 +22,7 @@ pub struct cullis_occlusion(pub u32);
 
 impl cullis_occlusion {
     /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-    /// Nothing is deferred until a pyramid has been built, or if every output is CULLIS_LIST_EARLY.
+    /// Nothing is deferred until a pyramid has been built, or if what is drawn is in early lists alone.
     pub const TWO_PHASE: cullis_occlusion = cullis_occlusion(0);
     /// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
     pub const OFF: cullis_occlusion = cullis_occlusion(1);

@@ -71,7 +71,11 @@ fn a_refused_stage_keeps_the_upload_and_the_history() {
             );
             if rig.backend == Backend::Vulkan {
                 refused(early(&cull(&[Output { first_instance: true, ..good }])), Unsupported, "firstInstance");
-                refused(model.view.cull_early(&cull(&[good]), Commands::default()), InvalidArgument, "commands");
+                refused(
+                    model.view.cull_early(&cull(&[good]), Commands::default()),
+                    InvalidArgument,
+                    "command_buffer is null",
+                );
                 refused(rig.context.create_buffer(4), Unsupported, "context");
             } else if rig.backend == Backend::Own {
                 refused(rig.context.create_image(2, 2, &[0.0; 3]), InvalidArgument, "values");

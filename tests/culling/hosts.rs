@@ -123,3 +123,15 @@ fn the_host_reads_the_librarys_own_buffers_through_native_handles() {
         [commands, instances].iter().for_each(|range| rig.context.destroy_buffer(range.buffer).unwrap());
     });
 }
+
+#[test]
+fn what_the_host_writes_through_a_native_handle_is_not_zeroed_later() {
+    let rig = Rig::open(Backend::Own, Setup::default());
+    let range = rig.context.create_buffer(8).unwrap();
+    rig.context.wait().unwrap();
+    // SAFETY: the buffer is of this device, has transfer usage, and lasts as long as the context.
+    unsafe { rig.gpu.wrap_buffer(rig.context.native_buffer(range.buffer).unwrap(), 8) }.write(4, &[7u32]);
+    let mut bytes = [1; 8];
+    rig.context.read_buffer(range.buffer, 0, &mut bytes).unwrap();
+    assert_eq!(bytes, [0, 0, 0, 0, 7, 0, 0, 0]);
+}

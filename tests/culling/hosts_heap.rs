@@ -2,43 +2,9 @@
 
 use crate::hosts_watch::{each_watched, watch};
 use crate::outputs_target::{FORMS, Target};
+use crate::rig::heap::allocations;
 use crate::slots_model::{Model, cull};
 use cullis::Frame;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
-thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: it is the system's allocator, and counting does not allocate.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's contract is the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's contract is the same.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static HEAP: Counting = Counting;
-
-/// How many this thread has made.
-pub fn allocations() -> u64 {
-    ALLOCATIONS.get()
-}
-
-/// For the test's own work inside a call of the library.
-pub fn uncounted(call: impl FnOnce()) {
-    let before = ALLOCATIONS.get();
-    call();
-    ALLOCATIONS.set(before);
-}
 
 #[test]
 fn a_steady_frame_allocates_and_uploads_nothing() {
@@ -52,7 +18,7 @@ fn a_steady_frame_allocates_and_uploads_nothing() {
             let cull = cull(&outputs[..if frame % 2 == 0 { 3 } else { 1 }]);
             let mut recorder = rig.recorder();
             recorder.host();
-            let before = (ALLOCATIONS.get(), watch(|watch| watch.requests));
+            let before = (allocations(), watch(|watch| watch.requests));
             model.scene.commit().unwrap();
             rig.context.begin_frame(&Frame { latency: 3, timed: true, ..Frame::default() }).unwrap();
             model.scene.layout(&Default::default()).unwrap();
@@ -60,7 +26,7 @@ fn a_steady_frame_allocates_and_uploads_nothing() {
             model.view.cull_late(Some(&model.depth.depth), recorder.library()).unwrap();
             rig.context.end_frame().unwrap();
             let uploaded = model.view.statistics().unwrap().unwrap().uploaded_bytes;
-            counts.push((ALLOCATIONS.get() - before.0, watch(|watch| watch.requests) - before.1, uploaded));
+            counts.push((allocations() - before.0, watch(|watch| watch.requests) - before.1, uploaded));
             drop(recorder.submit());
         }
         assert_ne!(counts[0].0, 0, "allocations are not being counted");

@@ -17,6 +17,12 @@ pub struct Watch {
     /// Of all those requests.
     pub bytes: u64,
     pub live: Vec<u64>,
+    /// Of each of those.
+    pub live_sizes: Vec<u64>,
+    /// Kernels with workgroups of 256 do nothing, as on a driver that has got them wrong.
+    pub drops_wide_dispatches: bool,
+    is_wide: bool,
+    wide: Vec<vk::Pipeline>,
     /// The request to refuse, counted from 1.
     pub refuse: u32,
     real: Option<Real>,
@@ -27,6 +33,9 @@ struct Real {
     instance_function: vk::PFN_vkGetInstanceProcAddr,
     device_function: vk::PFN_vkGetDeviceProcAddr,
     create_pipelines: vk::PFN_vkCreateComputePipelines,
+    create_module: vk::PFN_vkCreateShaderModule,
+    bind_pipeline: vk::PFN_vkCmdBindPipeline,
+    dispatch: vk::PFN_vkCmdDispatch,
 }
 
 thread_local!(static WATCH: RefCell<Watch> = RefCell::default());
@@ -43,8 +52,7 @@ fn real() -> Real {
 pub fn each_watched(check_plans: bool, test: impl Fn(&mut Rig, &dyn Fn(&mut Rig))) {
     for plain_kernels in [false, true] {
         let options = ContextOptions { plain_kernels, check_plans, ..ContextOptions::default() };
-        let renew =
-            |rig: &mut Rig| rig.context = context(&rig.gpu, &options, Some(Box::new(Allocator(rig.gpu.clone()))));
+        let renew = |rig: &mut Rig| rig.context = counted(&rig.gpu, &options);
         let mut rig = Rig::open(Backend::Vulkan, Setup::default());
         renew(&mut rig);
         test(&mut rig, &renew);
@@ -54,6 +62,11 @@ pub fn each_watched(check_plans: bool, test: impl Fn(&mut Rig, &dyn Fn(&mut Rig)
     }
 }
 
+/// As [`context`], with [`Allocator`].
+pub fn counted(gpu: &Gpu, options: &ContextOptions) -> Context {
+    context(gpu, options, Some(Box::new(Allocator(gpu.clone()))))
+}
+
 /// Its labels go to the watch and no further. It must be dropped before `gpu`'s device.
 pub fn context(gpu: &Gpu, options: &ContextOptions, allocator: Option<Box<dyn MemoryAllocator>>) -> Context {
     let handles = gpu.handles();
@@ -61,6 +74,9 @@ pub fn context(gpu: &Gpu, options: &ContextOptions, allocator: Option<Box<dyn Me
         instance_function: handles.get_instance_proc_addr,
         device_function: gpu.instance().fp_v1_0().get_device_proc_addr,
         create_pipelines: gpu.device().fp_v1_0().create_compute_pipelines,
+        create_module: gpu.device().fp_v1_0().create_shader_module,
+        bind_pipeline: gpu.device().fp_v1_0().cmd_bind_pipeline,
+        dispatch: gpu.device().fp_v1_0().cmd_dispatch,
     };
     watch(|watch| watch.real = Some(real));
     let families = &[handles.queue_family];
@@ -89,10 +105,14 @@ unsafe extern "system" fn instance_function(instance: vk::Instance, name: *const
 unsafe extern "system" fn device_function(device: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
     // SAFETY: as above.
     unsafe {
-        if CStr::from_ptr(name) != c"vkCreateComputePipelines" {
-            return (real().device_function)(device, name);
-        }
-        transmute::<vk::PFN_vkCreateComputePipelines, vk::PFN_vkVoidFunction>(create_pipelines)
+        let function = match CStr::from_ptr(name).to_bytes() {
+            b"vkCreateComputePipelines" => create_pipelines as *const (),
+            b"vkCreateShaderModule" => create_module as *const (),
+            b"vkCmdBindPipeline" => bind_pipeline as *const (),
+            b"vkCmdDispatch" => dispatch as *const (),
+            _ => return (real().device_function)(device, name),
+        };
+        transmute::<*const (), vk::PFN_vkVoidFunction>(function)
     }
 }
 
@@ -106,17 +126,49 @@ unsafe extern "system" fn create_pipelines(
 ) -> vk::Result {
     watch(|watch| watch.pipelines += count);
     // SAFETY: the caller's arguments, unchanged.
-    unsafe { (real().create_pipelines)(device, cache, count, infos, callbacks, pipelines) }
+    unsafe {
+        let result = (real().create_pipelines)(device, cache, count, infos, callbacks, pipelines);
+        watch(|watch| watch.wide.extend(watch.is_wide.then_some(*pipelines)));
+        result
+    }
+}
+
+unsafe extern "system" fn create_module(
+    device: vk::Device,
+    info: *const vk::ShaderModuleCreateInfo<'_>,
+    callbacks: *const vk::AllocationCallbacks<'_>,
+    module: *mut vk::ShaderModule,
+) -> vk::Result {
+    // SAFETY: Vulkan requires that much code, and the arguments go on unchanged.
+    unsafe {
+        let code = std::slice::from_raw_parts((*info).p_code, (*info).code_size / 4);
+        // OpExecutionMode, with a LocalSize of 256.
+        watch(|watch| watch.is_wide = code.windows(4).any(|it| matches!(it, [0x0006_0010, _, 17, 256])));
+        (real().create_module)(device, info, callbacks, module)
+    }
+}
+
+unsafe extern "system" fn bind_pipeline(commands: vk::CommandBuffer, point: vk::PipelineBindPoint, raw: vk::Pipeline) {
+    watch(|watch| watch.is_wide = watch.wide.contains(&raw));
+    // SAFETY: the caller's arguments, unchanged.
+    unsafe { (real().bind_pipeline)(commands, point, raw) }
+}
+
+unsafe extern "system" fn dispatch(commands: vk::CommandBuffer, x: u32, y: u32, z: u32) {
+    if !watch(|watch| watch.is_wide && watch.drops_wide_dispatches) {
+        // SAFETY: as above.
+        unsafe { (real().dispatch)(commands, x, y, z) }
+    }
 }
 
 unsafe extern "system" fn begin_label(commands: vk::CommandBuffer, label: *const vk::DebugUtilsLabelEXT<'_>) {
     // SAFETY: Vulkan requires a valid label with a name.
     let name = unsafe { CStr::from_ptr((*label).p_label_name) };
-    crate::hosts_heap::uncounted(|| watch(|watch| watch.labels.push((commands, name.to_string_lossy().into()))));
+    heap::uncounted(|| watch(|watch| watch.labels.push((commands, name.to_string_lossy().into()))));
 }
 
 unsafe extern "system" fn end_label(commands: vk::CommandBuffer) {
-    crate::hosts_heap::uncounted(|| watch(|watch| watch.labels.push((commands, String::new()))));
+    heap::uncounted(|| watch(|watch| watch.labels.push((commands, String::new()))));
 }
 
 /// Gives each request memory of its own, at an offset.
@@ -140,12 +192,13 @@ unsafe impl MemoryAllocator for Allocator {
             let map = || device.map_memory(memory, offset, request.size, vk::MemoryMapFlags::empty()).unwrap().cast();
             (memory, if request.mapped { map() } else { std::ptr::null_mut() })
         };
-        watch(|watch| watch.live.push(memory.as_raw()));
+        watch(|watch| (watch.live.push(memory.as_raw()), watch.live_sizes.push(request.size)));
         Some(Allocation { memory, offset, mapped, handle: memory.as_raw() })
     }
 
     fn free(&mut self, allocation: &Allocation) {
-        watch(|watch| watch.live.swap_remove(watch.live.iter().position(|&it| it == allocation.handle).unwrap()));
+        let at = watch(|watch| watch.live.iter().position(|&it| it == allocation.handle)).unwrap();
+        watch(|watch| (watch.live.swap_remove(at), watch.live_sizes.swap_remove(at)));
         // SAFETY: the memory is live, and the library says that the GPU has finished with it.
         unsafe { self.0.device().free_memory(allocation.memory, None) };
     }

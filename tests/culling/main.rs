@@ -4,7 +4,8 @@
 //! where there is no validation layer, and `CULLIS_TEST_SEEDS` to a count or a range (`40..80`) for more random scenes.
 //! `CULLIS_TEST_CELLS=1` gives every scene cells. Only some tests run in replay too: `CULLIS_TEST_BACKENDS=replay` runs
 //! all of them there, and it may list `vulkan` and `own` as well. `CULLIS_TEST_SPIRV` names a folder of kernels to
-//! replay in place of the library's, such as those that `tests/replay/run` compiles from the HLSL.
+//! replay in place of the library's, such as those that `tests/replay/run` compiles from the HLSL. `CULLIS_TEST_FRAMES`
+//! is the length of the soak.
 
 #![cfg(all(feature = "wgpu", feature = "builder"))]
 
@@ -13,6 +14,7 @@ mod rig;
 mod buffers;
 mod cells;
 mod errors;
+mod faults;
 mod frames;
 mod frames_graph;
 mod hosts;

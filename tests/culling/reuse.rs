@@ -60,6 +60,21 @@ fn a_scene_with_cells_is_reused_likewise() {
 }
 
 #[test]
+fn reserving_room_ends_reuse_since_the_views_buffers_must_grow() {
+    each_rig(|rig| {
+        let Crowd { world, .. } = Crowd::new(rig, 40);
+        let mut viewer = Viewer::new(&world, camera(64, 64));
+        (viewer.cull.occlusion, viewer.cull.unchanged) = (Occlusion::Off, true);
+        let target = world.target(of_form(Form::Visibility));
+        let (reused, before) = ([(); 2].map(|()| viewer.fill([&target]).reused), contents(&target));
+        world.scene.reserve(60_000, 0).and_then(|()| world.scene.commit()).unwrap();
+        let after = viewer.fill([&target]);
+        assert_eq!((reused, after.reused, contents(&target)), ([false, true], false, before));
+        assert!(after.drawn_early != 0 && after.rejected_frustum != 0, "{after:?}");
+    });
+}
+
+#[test]
 fn reused_frames_lose_no_pixel_and_any_change_ends_them() {
     each_rig(|rig| {
         let mut world = World::new(rig);

@@ -121,6 +121,13 @@ impl<'r> Model<'r> {
         model
     }
 
+    /// Attaches the scene to another rig's context.
+    pub fn move_to(&mut self, rig: &'r Rig) {
+        self.scene.attach(&rig.context).unwrap();
+        (self.rig, self.depth, self.wall_in_history) = (rig, rig.depth(Format::D32, [64, 64], 1), false);
+        self.set_wall(self.wall);
+    }
+
     /// Blocks.
     pub fn set_wall(&mut self, wall: bool) {
         let depth = if wall { camera(64, 64).depth_at(5.0) } else { 1.0 };
@@ -274,6 +281,10 @@ impl<'r> Model<'r> {
 
     pub fn abandon_newest(&mut self) {
         self.rig.context.abandon_frame().unwrap();
+        self.forget_history();
+    }
+
+    pub fn forget_history(&mut self) {
         self.wall_in_history = false;
     }
 

@@ -2,7 +2,7 @@
 
 use super::{field, walled_in, with_cells};
 use crate::hosts_watch::{each_watched, watch};
-use crate::{hosts_heap::allocations, rig::*};
+use crate::{rig::heap::allocations, rig::*};
 use cullis::{ContextOptions, Cull, Frame};
 use fastrand::Rng;
 

@@ -25,7 +25,7 @@ fn a_refused_call_changes_none_of_its_views() {
             refused(early(&[], &[]), InvalidArgument, "views is empty");
             refused(early(&[views[0]; 33], &[good[0]; 33]), Limit, "33");
             refused(early(&views, &good[..2]), InvalidArgument, "culls");
-            refused(early(&[views[0], views[1], views[0]], &good), InvalidArgument, "views[2]");
+            refused(early(&[views[0], views[1], views[0]], &good), InvalidArgument, "view 2 repeats view 0");
             refused(early(&[views[0], views[1], &stranger], &good), InvalidArgument, "another scene");
             refused(early(&views, &good.map(|it| Cull { more_cameras: &eyes[..10], ..it })), Limit, "33 cameras");
             for (last, kind, words) in [
@@ -72,6 +72,9 @@ fn the_late_stage_of_a_call_needs_every_pyramid_of_every_camera() {
             refused(View::cull_early_together(&views, &culls, recorder.library()), InvalidState, "late stage");
             views.iter().for_each(|view| view.build_pyramid(&depth, recorder.library()).unwrap());
             refused(View::cull_late_together(&views, &[], recorder.library()), InvalidState, "camera 1");
+            let mut late = |depths: &[&[Depth]]| View::cull_late_together(&views, depths, recorder.library());
+            refused(late(&[&[depth]]), InvalidArgument, "depths holds 1, and views 2");
+            refused(late(&[&[], &[depth; 2]]), InvalidArgument, "view 1: depths has two");
             refused(rig.context.end_frame(), InvalidState, "late");
             refused(
                 views[1].build_pyramid(&Depth { camera_index: 2, ..depth }, recorder.library()),

@@ -88,9 +88,9 @@ pub fn record(seats: &[&Seat], recorder: &mut Recorder) {
     });
     let (culls, mut views) = (Vec::from_iter(culls), Vec::from_iter(seats.iter().map(|seat| &seat.viewer.view)));
     View::cull_early_together(&views, &culls, recorder.library()).unwrap();
-    seats.iter().for_each(|seat| seat.viewer.build_pyramids(&seat.viewer.view, 0, recorder));
+    let depths = Vec::from_iter(seats.iter().rev().map(|seat| seat.viewer.depths()));
     views.reverse();
-    View::cull_late_together(&views, &[], recorder.library()).unwrap();
+    View::cull_late_together(&views, &Vec::from_iter(depths.iter().map(Vec::as_slice)), recorder.library()).unwrap();
     for (seat, cull) in seats.iter().zip(culls) {
         seat.twin.cull_early(&Cull { outputs: &seat.outputs(1), ..cull }, recorder.library()).unwrap();
         seat.viewer.build_pyramids(&seat.twin, 0, recorder);

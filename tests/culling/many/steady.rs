@@ -2,7 +2,7 @@
 
 use super::{calls::SIFTED, seats::Seat};
 use crate::hosts_watch::{each_watched, watch};
-use crate::{hosts_heap::allocations, outputs_target::of_form, rig::*};
+use crate::{outputs_target::of_form, rig::heap::allocations, rig::*};
 use cullis::{Cull, Depth, Form, Frame, GroupFlags, Output, View};
 
 #[test]

@@ -3,7 +3,7 @@
 use super::{forms::assorted, frames::half_seen, target::MESHLET_FORMS, viewer::whole};
 use crate::hosts_watch::{each_watched, watch};
 use crate::outputs_target::{FORMS, Target};
-use crate::{hosts_heap::allocations, lod::ladder, occlusion::paint_wall, rig::*};
+use crate::{lod::ladder, occlusion::paint_wall, rig::heap::allocations, rig::*};
 use cullis::{Cull, Detail, Form, Frame, InstanceData, List, Output, Stage, StageResource, Strided};
 
 fn after_prewarming_frames_make_no_pipeline_and_steady_ones_allocate_nothing(rig: &Rig) {

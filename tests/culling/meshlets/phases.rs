@@ -2,7 +2,7 @@
 
 use crate::outputs_target::of_form;
 use crate::{occlusion::paint_wall, rig::*};
-use cullis::{Form, GroupFlags, InstanceFlags, List, Output};
+use cullis::{Cull, ErrorKind, Form, GroupFlags, InstanceFlags, List, Occlusion, Output};
 
 #[test]
 fn nothing_is_deferred_if_only_bits_or_transparent_things_have_a_late_list() {
@@ -28,6 +28,41 @@ fn nothing_is_deferred_if_only_bits_or_transparent_things_have_a_late_list() {
                 }
             }
         }
+    });
+}
+
+#[test]
+fn a_late_list_for_one_kind_of_part_and_not_the_other_is_refused() {
+    each_rig(|rig| {
+        let Crowd { world, .. } = Crowd::new(rig, 40);
+        let viewer = Viewer::new(&world, camera(64, 64));
+        let forms = [Form::Batches, Form::MeshletList];
+        for (early, lacks) in [(0, "none for the ordinary parts"), (1, "none for the meshlets")] {
+            let lists = [0, 1].map(|at| if at == early { List::Early } else { List::All });
+            let targets = [0, 1].map(|at| world.target(Output { list: lists[at], ..of_form(forms[at]) }));
+            let outputs = &targets.each_ref().map(|it| it.output);
+            rig.frame(|recorder| {
+                let mut early =
+                    |occlusion| viewer.view.cull_early(&Cull { outputs, occlusion, ..viewer.cull }, recorder.library());
+                crate::errors::refused(early(Occlusion::TwoPhase), ErrorKind::InvalidArgument, lacks);
+                early(Occlusion::Off).unwrap();
+            });
+            let it = viewer.view.statistics().unwrap().unwrap();
+            assert!(it.meshlets.drawn_early != 0 && it.rejected_frustum != 0, "{it:?}");
+        }
+    });
+}
+
+#[test]
+fn the_layouts_version_follows_the_room_that_a_meshlet_output_is_lent() {
+    each_rig(|rig| {
+        let Crowd { world, .. } = Crowd::new(rig, 40);
+        let whole = world.target(of_form(Form::MeshletList)).output;
+        let [all, less, again] = [whole.instances.size, 400, 400].map(|size| {
+            let output = Output { instances: cullis::BufferRange { size, ..whole.instances }, ..whole };
+            world.scene.layout(&output).map(|it| (it.version(), Vec::from_iter(it.ranges()))).unwrap()
+        });
+        assert!(all.0 != less.0 && all.1 != less.1 && less == again, "{all:?} {less:?}");
     });
 }
 

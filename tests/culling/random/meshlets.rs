@@ -45,6 +45,7 @@ fn instance(rng: &mut Rng, shot: &Shot, meshes: &[MeshId]) -> Instance {
 /// How many meshlets were drawn in each phase, and how many the oracle made the library cull, by its reason.
 #[derive(Debug, Default)]
 pub struct Tally {
+    frames: u32,
     pub early: u32,
     late: u32,
     pub outside: u32,
@@ -56,6 +57,7 @@ pub struct Tally {
 impl Tally {
     fn draw<'r>(&mut self, world: &World<'r>, viewer: &mut Viewer<'r>, settled: bool) {
         let kept = viewer.draw_parts(world);
+        self.frames += 1;
         self.early += kept.statistics.meshlets.drawn_early;
         self.late += kept.statistics.meshlets.drawn_late;
         assert!(kept.slots().iter().all(|slot| world.instances.contains_key(slot)), "a free slot is drawn");
@@ -179,7 +181,7 @@ fn random_meshlets_and_lods_under_random_cameras_and_edits() {
         let (mut tally, seeds) = (Tally::default(), seeds(8));
         super::replay(seeds.clone(), |rng| run(rig, rng, &mut tally, 0));
         println!("{tally:?}");
-        let Tally { early, late, outside, unsampled, hidden, averted } = tally;
+        let Tally { early, late, outside, unsampled, hidden, averted, .. } = tally;
         let proves = ![early, late, outside, unsampled, hidden, averted].contains(&0);
         assert!(proves || seeds.count() < 8, "the scenes prove too little: {tally:?}");
     });

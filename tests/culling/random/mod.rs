@@ -24,6 +24,7 @@ fn seeds(default: u64) -> Range<u64> {
 /// How many instances were kept, and how many the oracle made the library cull, by its reason.
 #[derive(Debug, Default)]
 struct Tally {
+    frames: u32,
     kept: usize,
     outside: usize,
     unsampled: usize,
@@ -35,6 +36,7 @@ impl Tally {
     fn draw(&mut self, world: &World, viewer: &mut Viewer, settled: bool) {
         let culled = viewer.draw(world);
         assert!(culled.all.iter().all(|slot| world.instances.contains_key(slot)), "a free slot is in {culled:?}");
+        self.frames += 1;
         self.kept += culled.all.len();
         let oracle = Oracle::new(world, viewer);
         for (&slot, (_, instance)) in &world.instances {

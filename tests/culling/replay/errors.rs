@@ -88,7 +88,7 @@ fn a_refused_stage_leaves_no_step() {
 
             // SAFETY: it is recording, outside a pass.
             let vulkan = unsafe { Commands::vulkan(recorder.host().raw()) };
-            refused(model.view.cull_early(&cull(&[good]), vulkan), InvalidArgument, "commands is not null");
+            refused(model.view.cull_early(&cull(&[good]), vulkan), InvalidArgument, "command_buffer is not null");
             let far = Output { instances: BufferRange { offset: 1 << 32, ..good.instances }, ..good };
             refused(model.view.cull_early(&cull(&[far]), Commands::default()), Limit, "outputs[0].instances");
             assert_no_step();

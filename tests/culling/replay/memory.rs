@@ -1,7 +1,7 @@
 //! What the library asks the host to keep, and what it allocates itself.
 
-use crate::hosts_heap::allocations;
 use crate::outputs_target::Target;
+use crate::rig::heap::allocations;
 use crate::rig::*;
 use crate::slots_model::{Model, cull};
 use cullis::{Commands, Context, Form, Frame, Step, Steps};

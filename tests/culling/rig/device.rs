@@ -107,22 +107,32 @@ impl Rig {
     fn replay(setup: Setup) -> Self {
         let _turn = one_at_a_time();
         let gpu = Gpu::open(host::Options { validation: true, features: setup.features });
-        let limits = gpu.properties().limits;
-        let desc = ReplayDesc {
-            tuned_kernels: limits.max_compute_work_group_invocations >= 256,
-            first_instance: gpu.features().multi_draw,
-            standard_samples: limits.standard_sample_locations == vk::TRUE,
-            viewport_bits: limits.viewport_sub_pixel_bits,
-            max_buffer_bytes: limits.max_storage_buffer_range.into(),
-            ..ReplayDesc::default()
-        };
-        let context = Context::for_replay(&desc, &setup.context_options()).unwrap();
+        let context = replay_context(&gpu, setup);
         let replayer = Some(Mutex::new(Replayer::new(&gpu)));
         Self { gpu, context, backend: Backend::Replay, replayer, _owner: None }
+    }
+
+    /// Gives a rig of [`Backend::Replay`] a new context.
+    pub fn replay_anew(&mut self, setup: Setup) {
+        self.context = replay_context(&self.gpu, setup);
+        self.replayer().restart();
     }
 
     /// Of [`Backend::Replay`].
     pub fn replayer(&self) -> MutexGuard<'_, Replayer> {
         self.replayer.as_ref().expect("the rig does not replay").lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn replay_context(gpu: &Gpu, setup: Setup) -> Context {
+    let limits = gpu.properties().limits;
+    let desc = ReplayDesc {
+        tuned_kernels: limits.max_compute_work_group_invocations >= 256,
+        first_instance: gpu.features().multi_draw,
+        standard_samples: limits.standard_sample_locations == vk::TRUE,
+        viewport_bits: limits.viewport_sub_pixel_bits,
+        max_buffer_bytes: limits.max_storage_buffer_range.into(),
+        ..ReplayDesc::default()
+    };
+    Context::for_replay(&desc, &setup.context_options()).unwrap()
 }

@@ -1,7 +1,7 @@
 //! The early, late and whole lists of a cull, as batches: lending, drawing and reading them.
 
 use super::{LentBuffer, Rig, host::Draws};
-use cullis::{Form, GroupMapId, List, Output, OutputLayout, Scene, Statistics};
+use cullis::{List, Output, OutputLayout, Scene, Statistics};
 
 const LISTS: [List; 3] = [List::Early, List::Late, List::All];
 

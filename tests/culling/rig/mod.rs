@@ -20,12 +20,11 @@
 //! | get a large mixed scene | [`Crowd`] |
 //! | record stages yourself | [`Rig::frame`], [`Rig::recorder`], [`Rig::buffer`], [`Rig::depth`], [`Lists`] |
 
-#![allow(dead_code, unused_imports, reason = "a toolbox")]
-
 mod cameras;
 mod crowd;
 mod dense;
 mod device;
+pub mod heap;
 mod lent;
 mod lists;
 mod meshes;

@@ -1,6 +1,6 @@
 //! Runs the library's steps on the host's device, with no barrier but theirs, and holds them to their promises.
 
-use super::host::{self, Access, Binding, Buffer, Commands, DepthTarget, Gpu, Kernel, Memory, vk};
+use super::host::{Access, Binding, Buffer, Commands, DepthTarget, Gpu, Kernel, Memory, vk};
 use cullis::{BindingUse, Context, KernelId, Language, Owner, Step, StepResource, StepScope, Steps};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -36,6 +36,10 @@ pub struct Replayer {
     /// Taken from the library and not yet recorded, oldest first. What needs no command buffer has been done.
     taken: Vec<Steps>,
     kernels: HashMap<u32, Kernel>,
+    /// Those of earlier contexts.
+    spare_kernels: HashMap<u32, Kernel>,
+    /// The kernel whose dispatches are left out, as by a driver that has got it wrong.
+    pub skipped: &'static str,
     buffers: HashMap<u64, Arc<LibraryBuffer>>,
     tagged: HashMap<u64, Tagged>,
     last_tag: u64,
@@ -50,12 +54,20 @@ impl Replayer {
             gpu: gpu.clone(),
             taken: Vec::new(),
             kernels: HashMap::new(),
+            spare_kernels: HashMap::new(),
+            skipped: "",
             buffers: HashMap::new(),
             tagged: HashMap::new(),
             last_tag: 0,
             read_backs: Vec::new(),
             arrived: Arrived::default(),
         }
+    }
+
+    /// For another context, without compiling its kernels again.
+    pub fn restart(&mut self) {
+        let spare_kernels = self.kernels.drain().chain(self.spare_kernels.drain()).collect();
+        *self = Self { spare_kernels, ..Self::new(&self.gpu) };
     }
 
     pub fn tag_buffer(&mut self, buffer: &Buffer) -> u64 {
@@ -154,7 +166,8 @@ impl Replayer {
             Ok(folder) => std::fs::read(format!("{folder}/{}.spv", kernel.name())).unwrap(),
             Err(_) => kernel.code(Language::Spirv),
         };
-        let pipeline = self.gpu.kernel_from_spirv(&code, kinds.collect());
+        let pipeline = self.spare_kernels.remove(&kernel.index());
+        let pipeline = pipeline.unwrap_or_else(|| self.gpu.kernel_from_spirv(&code, kinds.collect()));
         assert!(self.kernels.insert(kernel.index(), pipeline).is_none(), "{} is prepared twice", kernel.name());
     }
 
@@ -173,6 +186,7 @@ impl Replayer {
                 commands.copy(from.all(), to.buffer.range(offset, from.size()));
                 commands.keep(to.clone());
             }
+            Step::Dispatch { kernel, .. } if kernel.name() == self.skipped => {}
             Step::Dispatch { kernel, workgroups: groups, resources } => {
                 self.dispatch(kernel, groups, resources, commands)
             }

@@ -200,10 +200,14 @@ impl<'r> Viewer<'r> {
         self.eyes.iter().map(|eye| eye.cull.camera).collect()
     }
 
+    pub fn depths(&self) -> Vec<Depth> {
+        self.each_eye().zip(0..).map(|(eye, camera_index)| Depth { camera_index, ..eye.depth.depth }).collect()
+    }
+
     /// From the depth of each eye from `first` on.
     pub fn build_pyramids(&self, view: &View, first: usize, recorder: &mut Recorder) {
-        for (eye, camera) in self.each_eye().zip(0..).skip(first) {
-            view.build_pyramid(&Depth { camera_index: camera, ..eye.depth.depth }, recorder.library()).unwrap();
+        for (eye, camera_index) in self.each_eye().zip(0..).skip(first) {
+            view.build_pyramid(&Depth { camera_index, ..eye.depth.depth }, recorder.library()).unwrap();
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use super::gpu::{Buffer, Pipeline, device, server, succeeded};
 use crate::Result;
-use cullis::{BindingUse, Context, ContextOptions, Frame, KernelId, Language, Owner, ReplayDesc, Step, Steps};
+use cullis::{
+    BindingUse, Commands, Context, ContextOptions, Features, Frame, KernelId, Language, Owner, ReplayDesc, Step, Steps,
+};
 use godot::{
     classes::rendering_device::{Limit, UniformType},
     prelude::*,
@@ -48,6 +50,10 @@ impl Replayer {
     /// Opens one of the library's frames, and returns its number.
     pub fn begin(&mut self) -> Result<u64> {
         self.frame = self.context.begin_frame(&Frame::default())?;
+        if self.frame == 1 {
+            // On a driver that gets the tuned kernels wrong, the library then turns to the plain ones.
+            self.context.self_test(Features::OCCLUSION, Commands::default())?;
+        }
         Ok(self.frame)
     }
 
@@ -102,7 +108,8 @@ impl Replayer {
             }
             Step::BeginPass(label) => device().draw_command_begin_label(&*label.to_string_lossy(), Color::ORANGE),
             Step::EndPass => device().draw_command_end_label(),
-            Step::Barrier { .. } => {}
+            // Godot places barriers by itself.
+            _ => {}
         }
         Ok(())
     }
@@ -124,7 +131,7 @@ fn pipeline(kernel: KernelId) -> Result<Pipeline> {
     let bindings = kernel.bindings().map(|binding| match binding.access {
         BindingUse::Read | BindingUse::Write => UniformType::STORAGE_BUFFER,
         BindingUse::Uniform => UniformType::UNIFORM_BUFFER,
-        BindingUse::Depth | BindingUse::MultisampledDepth => UniformType::TEXTURE,
+        _ => UniformType::TEXTURE,
     });
     Pipeline::new(kernel.name(), &kernel.code(Language::Spirv), bindings.collect())
 }
