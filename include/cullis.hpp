@@ -2,6 +2,9 @@
 //
 // Each call is one function of cullis.h, which is the reference for units, limits, lifetimes and threads. Each struct
 // of that header is in cullis/types.hpp with the same fields and layout, but typed, and with its defaults set.
+//
+// Code that compiles with this header compiles with every later one of the same major version, except where it uses
+// the namespaces `internal` or `experimental`.
 #pragma once
 
 // X11 defines None. Where it does, write `StepKind{}`.
@@ -12,7 +15,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <initializer_list>
 
 // What Result::value() does after a failure. Define it, alike in every file, to throw or to use the engine's assertion.
 #ifndef CULLIS_FAIL
@@ -24,7 +26,7 @@ struct VkCommandBuffer_T;
 namespace cullis {
 
 /// A `VkCommandBuffer` on a host's device, and null on the library's own and in replay.
-using Commands = VkCommandBuffer_T*;
+using CommandBuffer = VkCommandBuffer_T*;
 
 /// Why a call failed. It converts to any Result: `if (!scene) return scene.failure();`
 struct Failure {
@@ -57,7 +59,7 @@ private:
     Failure failure_{Code::Ok};
 };
 
-/// What a call came to, and what it gave. Every way to the value insists on success.
+/// What a call came to, and what it gave. `value()` and `->` insist on success.
 template <class T>
 class [[nodiscard]] Result : public Result<void> {
 public:
@@ -67,9 +69,6 @@ public:
     T& value() & { return Result<void>::value(), value_; }
     const T& value() const& { return Result<void>::value(), value_; }
     T value() && { return std::move(value()); }
-    T& operator*() & { return value(); }
-    const T& operator*() const& { return value(); }
-    T operator*() && { return std::move(value()); }
     T* operator->() { return &value(); }
     const T* operator->() const { return &value(); }
 
@@ -134,7 +133,7 @@ private:
 template <class T, class CFunction, class... Arguments>
 Result<T> create(CFunction function, Arguments... arguments) {
     const auto handle = receive<decltype(T().get())>(function, arguments...);
-    return handle ? Result<T>(T(*handle)) : handle.failure();
+    return handle ? Result<T>(T(handle.value())) : handle.failure();
 }
 
 template <class Range>
@@ -165,11 +164,6 @@ struct Instances {
     constexpr Instances slice(uint32_t offset, uint32_t size) const { return {(*this)[offset], size}; }
 };
 
-/// The scene's transforms on the GPU: see cullis_scene_transforms().
-struct Transforms {
-    BufferRange rows, low_translations;
-};
-
 /// All that a stage may use, as a range of Access.
 class Accesses {
 public:
@@ -197,7 +191,7 @@ inline Result<Accesses> stage_accesses(Stage stage, Span<const Output> outputs) 
 /// `bool allocate(const MemoryRequest&, Allocation&)` and `void free(const Allocation&)`, which must not throw.
 template <class Allocator>
 void set_allocator(Vulkan& vulkan, Allocator& allocator) {
-    vulkan.user = &allocator;
+    vulkan.user_data = &allocator;
     vulkan.allocate = [](void* user, const MemoryRequest* request, Allocation* allocation) noexcept -> int32_t {
         return static_cast<Allocator*>(user)->allocate(*request, *allocation) ? 0 : 1;
     };
@@ -221,15 +215,16 @@ inline Result<BuiltMeshlets> build_meshlets(const BuildDesc& desc) {
     return internal::create<BuiltMeshlets>(cullis_meshlets_build, &desc);
 }
 
-/// The same, calling `bool go_on(float fraction)` as it goes. That returns false to cancel, and must not throw.
+/// Has a build call `bool go_on(float fraction)` as it goes. That returns false to cancel, and must not throw.
 template <class Progress>
-Result<BuiltMeshlets> build_meshlets(BuildDesc desc, Progress go_on) {
-    desc.user_data = &go_on;
+void set_progress(BuildDesc& desc, Progress& go_on) {
+    desc.user_data = const_cast<std::remove_const_t<Progress>*>(&go_on);
     desc.progress = [](void* user, float fraction) noexcept -> uint32_t {
         return (*static_cast<Progress*>(user))(fraction) ? 0 : 1;
     };
-    return build_meshlets(desc);
 }
+template <class Progress>
+void set_progress(BuildDesc&, const Progress&&) = delete;
 
 /// How many kernels a replaying host may be asked to run. They are numbered from zero.
 inline uint32_t kernel_count() { return cullis_kernel_count(); }
@@ -262,21 +257,9 @@ class View : public internal::Owner<cullis_view, cullis_view_destroy> {
 public:
     using Owner::Owner;
 
-    /// Records the early stage, after the scene's upload if this frame has not had it.
-    Result<> cull_early(const Cull& cull, Commands commands = nullptr) const {
-        return internal::call(cullis_cull_early, get(), &cull, commands);
-    }
-    /// Records a build of the pyramid, from depth that was drawn with this frame's camera.
-    Result<> build_pyramid(const Depth& depth, Commands commands = nullptr) const {
-        return internal::call(cullis_build_pyramid, get(), &depth, commands);
-    }
-    /// Records a build of the pyramid, and the late stage.
-    Result<> cull_late(const Depth& depth, Commands commands = nullptr) const {
-        return internal::call(cullis_cull_late, get(), &depth, commands);
-    }
-    /// Records the late stage, once the pyramid has been built.
-    Result<> cull_late(Commands commands = nullptr) const {
-        return internal::call(cullis_cull_late, get(), nullptr, commands);
+    /// Records a build of a pyramid by itself. Otherwise cull_late() builds one from each of its depths.
+    Result<> build_pyramid(const Depth& depth, CommandBuffer command_buffer = nullptr) const {
+        return internal::call(cullis_view_build_pyramid, get(), &depth, command_buffer);
     }
 
     /// Of the newest cull that is known to have finished. It never waits.
@@ -291,58 +274,37 @@ public:
                                            internal::count_of(words.size()));
     }
     /// The shape of one level of a camera's newest pyramid. It needs an open frame.
-    Result<PyramidLevel> pyramid_level(uint32_t camera, uint32_t level, Commands commands = nullptr) const {
-        return pyramid(camera, level, nullptr, commands);
+    Result<PyramidLevel> pyramid_level(uint32_t camera_index, uint32_t level,
+                                       CommandBuffer command_buffer = nullptr) const {
+        return pyramid(camera_index, level, nullptr, command_buffer);
     }
     /// Records a copy of that level to `range`, as rows of floats.
-    Result<PyramidLevel> copy_pyramid(uint32_t camera, uint32_t level, const BufferRange& range,
-                                      Commands commands = nullptr) const {
-        return pyramid(camera, level, &range, commands);
+    Result<PyramidLevel> copy_pyramid(uint32_t camera_index, uint32_t level, const BufferRange& range,
+                                      CommandBuffer command_buffer = nullptr) const {
+        return pyramid(camera_index, level, &range, command_buffer);
     }
 
 private:
-    Result<PyramidLevel> pyramid(uint32_t camera, uint32_t level, const BufferRange* range, Commands commands) const {
+    Result<PyramidLevel> pyramid(uint32_t camera_index, uint32_t level, const BufferRange* range,
+                                 CommandBuffer command_buffer) const {
         PyramidLevel shape;
-        const Result<> result = internal::call(cullis_view_copy_pyramid, get(), camera, level, range, &shape, commands);
+        const Result<> result =
+            internal::call(cullis_view_copy_pyramid, get(), camera_index, level, range, &shape, command_buffer);
         return result ? Result<PyramidLevel>(shape) : result.failure();
     }
 };
 
-/// One view's part in cull_early_together().
-struct ViewCull {
-    const View* view = nullptr;
-    Cull cull;
-};
-
-namespace internal {
-inline constexpr Failure too_many_views{Code::LimitExceeded, "cullis: a call takes at most CULLIS_MAX_VIEWS views"};
+/// Records the early stage of one view, or of several of one scene, after the scene's upload if the frame needs it.
+inline Result<> cull_early(Span<const Cull> culls, CommandBuffer command_buffer = nullptr) {
+    return internal::call(cullis_cull_early, culls.data(), internal::count_of(culls.size()), command_buffer);
 }
 
-/// The early stage of several views of one scene. It takes any range of ViewCull: `{{&eye, cull}, {&sun, casters}}`.
-template <class Range = std::initializer_list<ViewCull>>
-Result<> cull_early_together(const Range& parts, Commands commands = nullptr) {
-    cullis_view* views[max_views]{};
-    Cull culls[max_views];
-    uint32_t count = 0;
-    for (const ViewCull& part : parts) {
-        if (count == max_views) return internal::too_many_views;
-        views[count] = part.view ? part.view->get() : nullptr;
-        culls[count++] = part.cull;
-    }
-    return internal::call(cullis_cull_early_together, views, culls, count, commands);
+/// Records the late stage, after a build of the pyramid from each of the culls' `depths`.
+inline Result<> cull_late(Span<const Cull> culls, CommandBuffer command_buffer = nullptr) {
+    return internal::call(cullis_cull_late, culls.data(), internal::count_of(culls.size()), command_buffer);
 }
 
-/// The late stage of several views whose pyramids have been built. It takes any range of `const View*`.
-template <class Range = std::initializer_list<const View*>>
-Result<> cull_late_together(const Range& parts, Commands commands = nullptr) {
-    cullis_view* views[max_views]{};
-    uint32_t count = 0;
-    for (const View* view : parts) {
-        if (count == max_views) return internal::too_many_views;
-        views[count++] = view ? view->get() : nullptr;
-    }
-    return internal::call(cullis_cull_late_together, views, count, commands);
-}
+class Context;
 
 /// Meshes and their instances. Each edit takes effect whole, at the next commit().
 class Scene : public internal::Owner<cullis_scene, cullis_scene_destroy> {
@@ -352,6 +314,8 @@ public:
     Result<View> create_view(const ViewDesc& desc = {}) const {
         return internal::create<View>(cullis_view_create, get(), &desc);
     }
+    /// Moves the scene and its views to another context, as after a lost device. It commits the edits so far.
+    Result<> attach(const Context& context) const;
     /// Makes room for this many in all.
     Result<> reserve(uint32_t instances, uint32_t meshes) const {
         return internal::call(cullis_scene_reserve, get(), instances, meshes);
@@ -382,7 +346,7 @@ public:
     /// Adds instances in consecutive slots. Each array of `data` must hold `count` values.
     Result<Instances> create_instances(uint32_t count, const InstanceData& data) const {
         const auto first = internal::receive<Instance>(cullis_instances_create, get(), count, &data);
-        return first ? Result<Instances>(Instances(*first, count)) : first.failure();
+        return first ? Result<Instances>(Instances(first.value(), count)) : first.failure();
     }
     /// Sets what `data` gives, and leaves the rest.
     Result<> patch_instances(Instances instances, const InstanceData& data) const {
@@ -414,12 +378,12 @@ public:
     }
 
     /// Records the upload by itself. Otherwise the frame's first early stage does.
-    Result<> upload(Commands commands = nullptr) const { return internal::call(cullis_scene_upload, get(), commands); }
-    /// For the host's shaders to read. Ask once the open frame's upload is recorded.
-    Result<Transforms> transforms() const {
-        Transforms found;
-        const Result<> result = internal::call(cullis_scene_transforms, get(), &found.rows, &found.low_translations);
-        return result ? Result<Transforms>(found) : result.failure();
+    Result<> upload(CommandBuffer command_buffer = nullptr) const {
+        return internal::call(cullis_scene_upload, get(), command_buffer);
+    }
+    /// One of the scene's arrays on the GPU, for the host's shaders. Ask once the open frame's upload is recorded.
+    Result<BufferRange> buffer(Column column) const {
+        return internal::receive<BufferRange>(cullis_scene_buffer, get(), column);
     }
 };
 
@@ -433,19 +397,17 @@ public:
     static Result<Context> create(const ContextDesc& desc = {}) {
         return internal::create<Context>(cullis_context_create, &desc);
     }
-    static Result<Context> create(const Vulkan& vulkan, ContextDesc desc = {}) {
-        desc.vulkan = &vulkan;
-        return create(desc);
-    }
-    static Result<Context> create(const Replay& replay, ContextDesc desc = {}) {
-        desc.replay = &replay;
-        return create(desc);
-    }
 
     Result<Scene> create_scene() const { return internal::create<Scene>(cullis_scene_create, get()); }
     Result<DeviceInfo> info() const { return internal::receive<DeviceInfo>(cullis_context_info, get()); }
-    /// Makes pipelines now. Otherwise each is made by the first stage that needs it.
-    Result<> prewarm(PrewarmFlags which = {}) const { return internal::call(cullis_context_prewarm, get(), which); }
+    /// Makes the pipelines that `features` use. Otherwise each is made by the first stage that needs it.
+    Result<> prewarm(FeatureFlags features = {}) const {
+        return internal::call(cullis_context_prewarm, get(), features);
+    }
+    /// Records, in the open frame, culls of a known scene. Once that frame has finished, info() has the verdict.
+    Result<> self_test(FeatureFlags features = {}, CommandBuffer command_buffer = nullptr) const {
+        return internal::call(cullis_context_self_test, get(), features, command_buffer);
+    }
 
     Result<> begin_frame(const Frame& frame = {}) const { return internal::call(cullis_frame_begin, get(), &frame); }
     /// It fails, and the frame stays open, if a view still needs its late stage.
@@ -457,15 +419,14 @@ public:
         return internal::call(cullis_frames_finished, get(), finished);
     }
 
-    /// In replay, the next step. What it points at lasts until the one after is taken.
-    Result<Step> next_step() const { return internal::receive<Step>(cullis_replay_next, get()); }
-    /// In replay, calls `void run(const Step&)` on each step that there is. Do so after each stage.
+    /// In replay, calls `void run(const Step&)` on each step that there is. Do so after each stage. What a step points
+    /// at lasts until `run` returns.
     template <class Run>
     Result<> take_steps(Run&& run) const {
         for (;;) {
-            const Result<Step> step = next_step();
+            const Result<Step> step = internal::receive<Step>(cullis_replay_next, get());
             if (!step || step->kind == StepKind{}) return step.failure();
-            run(*step);
+            run(step.value());
         }
     }
     /// Gives the library what a StepKind::ReadBack read: all of a container.
@@ -519,6 +480,10 @@ public:
     /// Waits until the device has finished all that was submitted.
     Result<> wait() const { return internal::call(cullis_context_wait, get()); }
 };
+
+inline Result<> Scene::attach(const Context& context) const {
+    return internal::call(cullis_scene_attach, get(), context.get());
+}
 
 #ifdef CULLIS_EXPERIMENTAL
 /// The library's own device on Direct3D 12 or Metal. These have never been run there.

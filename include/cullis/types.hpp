@@ -616,16 +616,14 @@ struct Vulkan {
     Handle pipeline_cache{};
     /// Optional, together with `free`: supplies all the library's GPU memory. It returns 0 on success. Both are kept,
     /// are called one at a time from inside the library's calls, and must not call the library.
-    int32_t (*allocate)(void* user_data,
-                        const MemoryRequest* request,
-                        Allocation* allocation) = nullptr;
+    int32_t (*allocate)(void* user_data, const MemoryRequest* request, Allocation* allocation) = nullptr;
     /// Takes back memory that the GPU has finished with.
     void (*free)(void* user_data, const Allocation* allocation) = nullptr;
     /// Passed to both.
     void* user_data{};
 
     constexpr Vulkan& set_queue_families(Span<const uint32_t> values) {
-        queue_families = values.data();
+        queue_families = values.empty() ? nullptr : values.data();
         queue_family_count = internal::count_of(values.size());
         return *this;
     }
@@ -726,12 +724,12 @@ struct BuildDesc {
     void* user_data{};
 
     constexpr BuildDesc& set_indices(Span<const uint32_t> values) {
-        indices = values.data();
+        indices = values.empty() ? nullptr : values.data();
         index_count = internal::count_of(values.size());
         return *this;
     }
     constexpr BuildDesc& set_attributes(Span<const BuildAttribute> values) {
-        attributes = values.data();
+        attributes = values.empty() ? nullptr : values.data();
         attribute_count = internal::count_of(values.size());
         return *this;
     }
@@ -777,17 +775,17 @@ struct Meshlets {
     uint32_t reserved{};
 
     constexpr Meshlets& set_vertices(Span<const uint32_t> values) {
-        vertices = values.data();
+        vertices = values.empty() ? nullptr : values.data();
         vertex_count = internal::count_of(values.size());
         return *this;
     }
     constexpr Meshlets& set_triangles(Span<const uint8_t> values) {
-        triangles = values.data();
+        triangles = values.empty() ? nullptr : values.data();
         triangle_bytes = internal::count_of(values.size());
         return *this;
     }
     constexpr Meshlets& set_indices(Span<const uint32_t> values) {
-        indices = values.data();
+        indices = values.empty() ? nullptr : values.data();
         index_count = internal::count_of(values.size());
         return *this;
     }
@@ -1085,7 +1083,7 @@ struct Shadow {
 struct Cull {
     uint32_t size = sizeof(Cull);
     CullFlags flags{};
-    View* view{};
+    Borrowed<cullis_view> view{};
     /// One, or `camera_count`. With several, as for two eyes or one list for all lights, the outputs hold what any of
     /// them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the first.
     const Camera* cameras{};
@@ -1116,17 +1114,17 @@ struct Cull {
     const Shadow* shadow{};
 
     constexpr Cull& set_cameras(Span<const Camera> values) {
-        cameras = values.data();
+        cameras = values.empty() ? nullptr : values.data();
         camera_count = internal::count_of(values.size());
         return *this;
     }
     constexpr Cull& set_outputs(Span<const Output> values) {
-        outputs = values.data();
+        outputs = values.empty() ? nullptr : values.data();
         output_count = internal::count_of(values.size());
         return *this;
     }
     constexpr Cull& set_depths(Span<const Depth> values) {
-        depths = values.data();
+        depths = values.empty() ? nullptr : values.data();
         depth_count = internal::count_of(values.size());
         return *this;
     }
@@ -1328,7 +1326,7 @@ struct Step {
     uint32_t reserved{};
 
     constexpr Step& set_resources(Span<const StepResource> values) {
-        resources = values.data();
+        resources = values.empty() ? nullptr : values.data();
         resource_count = internal::count_of(values.size());
         return *this;
     }

@@ -193,6 +193,19 @@ struct Handle {
     friend constexpr bool operator!=(Handle a, Handle b) { return a.value != b.value; }
 };
 
+/// The handle of an owner that a struct names: `cull.view = view`. The owner must outlive the calls that read it.
+template <class C>
+struct Borrowed {
+    C* handle = nullptr;
+
+    constexpr Borrowed() = default;
+    constexpr Borrowed(C* theirs) : handle(theirs) {}
+    template <class Owner, internal::If<std::is_same_v<decltype(std::declval<Owner&>().get()), C*>> = 0>
+    Borrowed(Owner& owner) : handle(owner.get()) {}
+    template <class Owner, internal::If<std::is_class_v<Owner> && !std::is_same_v<Owner, Borrowed>> = 0>
+    Borrowed(const Owner&&) = delete;
+};
+
 /// Any function, such as `vkGetInstanceProcAddr`.
 struct Function {
     void (*pointer)() = nullptr;

@@ -23,7 +23,7 @@ Comparer::Comparer(const Options& options, const Scene& scene, const BuiltMeshle
       culler_(library_, renderer_, {options.min_pixels, options.lod_error, options.cone_bias}) {
     if (options.lod_error > 0)
         whole_cut_.emplace(library_, renderer_,
-                           culler_.view().settings().without_occlusion(cullis::CullFlags::Nothing));
+                           culler_.view().settings().without_occlusion(cullis::CullFlags::KeepAll));
 }
 
 FrameRecord Comparer::draw_frame(const Camera& camera) {

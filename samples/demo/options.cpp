@@ -70,7 +70,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     app.add_flag("--meshlets", options.meshlets, "Split every mesh into meshlets, and cull those too");
     add("--lod-error", "PIXELS", "Lossy: draw meshlets at the least detail that errs by no more than this",
         [&](auto& text) { options.lod_error = parse_number("--lod-error", text); });
-    add("--cone-bias", "B", "Experimental, 0 to 1: forgive this share of the LOD error along the line of sight",
+    add("--cone-bias", "B", "0 to 1: forgive this share of the LOD error along the line of sight",
         [&](auto& text) { options.cone_bias = parse_number("--cone-bias", text, 1); });
     app.add_flag("--shadows", options.shadows, "Add a sun with four shadow cascades, and compare the shadows too");
     add("--msaa", "N", "Draw and compare N samples a pixel, 1 or 4 (default: 1)",

@@ -42,8 +42,11 @@ int main() {
     camera.projection = {1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, -1, 0, 0, 0.1, 0};
     camera.viewport = {0, 0, 1024, 1024};
 
+    cullis::Cull cull;
+    cull.view = view;
+    cull.set_cameras(camera).set_outputs(output);
     context.begin_frame().value();
-    view.cull_early(cullis::Cull().set_camera(camera).set_outputs(output)).value();
+    cullis::cull_early(cull).value();
     context.end_frame().value();
 
     uint32_t command[5]; // indexCount, instanceCount, firstIndex, vertexOffset, firstInstance

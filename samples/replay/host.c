@@ -108,7 +108,7 @@ void host_begin_frame(void) {
     check(cullis_frame_begin(context, &frame));
 }
 
-cullis_commands host_commands(void) { return way == WAY_VULKAN ? gpu.commands : NULL; }
+cullis_command_buffer host_commands(void) { return way == WAY_VULKAN ? gpu.commands : NULL; }
 
 void host_stage_recorded(void) {
     if (way == WAY_REPLAY) replayer_run_all(replayer, context);

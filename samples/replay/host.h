@@ -29,7 +29,7 @@ void* host_read(cullis_buffer_range range);
 
 void host_begin_frame(void);
 // What to give a stage, and what to call after it.
-cullis_commands host_commands(void);
+cullis_command_buffer host_commands(void);
 void host_stage_recorded(void);
 // Waits until the frame has finished and its statistics have come.
 void host_end_frame(void);

@@ -39,15 +39,16 @@ static void run_frame(const Yard* yard, cullis_view* const views[2], uint32_t fr
 
     const cullis_camera camera = yard_camera(frame), sun = yard_sun();
     const cullis_detail detail = CULLIS_INIT(cullis_detail);
-    const cullis_shadow shadow = {sizeof shadow, .camera = &camera, .filter_radius = 1};
-    const cullis_cull culls[2] = {
-        {sizeof(cullis_cull), .camera = &camera, .outputs = seen, .output_count = 4, .detail = &detail},
-        {sizeof(cullis_cull), .camera = &sun, .outputs = casters, .output_count = 2, .detail = &detail,
-         .occlusion = CULLIS_OCCLUSION_OFF, .shadow = &shadow}};
-    check(cullis_cull_early_together(views, culls, 2, host_commands()));
+    const cullis_shadow shadow = {sizeof shadow, .viewer = &camera, .filter_radius = 1};
+    cullis_cull culls[2] = {{sizeof *culls, .view = views[0], .cameras = &camera, .outputs = seen, .output_count = 4,
+                             .detail = &detail},
+                            {sizeof *culls, .view = views[1], .cameras = &sun, .outputs = casters, .output_count = 2,
+                             .detail = &detail, .occlusion = CULLIS_OCCLUSION_OFF, .shadow = &shadow}};
+    check(cullis_cull_early(culls, 2, host_commands()));
     host_stage_recorded();
     const cullis_depth depth = host_depth(yard_depth(frame));
-    check(cullis_cull_late(views[0], &depth, host_commands()));
+    culls[0].depths = &depth;
+    check(cullis_cull_late(culls, 1, host_commands()));
     host_stage_recorded();
     host_end_frame();
 

@@ -175,7 +175,7 @@ static void dispatch(const Replayer* replayer, const cullis_step* step) {
     }
     vkCmdBindPipeline(gpu.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
     vkCmdBindDescriptorSets(gpu.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1, &set, 0, NULL);
-    vkCmdDispatch(gpu.commands, step->groups[0], step->groups[1], step->groups[2]);
+    vkCmdDispatch(gpu.commands, step->workgroups[0], step->workgroups[1], step->workgroups[2]);
 }
 
 // Gives the stages of one side of a barrier, and adds to its `access`.

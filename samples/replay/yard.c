@@ -34,7 +34,8 @@ static float* scattered(uint32_t count, float reach, float size) {
 
 static cullis_instance add(cullis_scene* scene, cullis_mesh mesh, uint32_t count, float reach, float size) {
     float* rows = scattered(count, reach, size);
-    cullis_instance_data data = {sizeof data, .meshes = {&mesh, .repeat = 1}, .transforms = {.data = rows}};
+    cullis_instance_data data = {sizeof data, CULLIS_MATRIX_ROWS_3X4, .meshes = {&mesh, .repeat = 1},
+                                 .transforms = {.data = rows}};
     cullis_instance first;
     check(cullis_instances_create(scene, count, &data, &first));
     free(rows);
@@ -92,7 +93,7 @@ Yard yard_create(cullis_context* context) {
 
 static void move(cullis_scene* scene, cullis_instance first, uint32_t count, float reach, float size) {
     float* rows = scattered(count, reach, size);
-    cullis_instance_data data = {sizeof data, .transforms = {.data = rows}};
+    cullis_instance_data data = {sizeof data, CULLIS_MATRIX_ROWS_3X4, .transforms = {.data = rows}};
     check(cullis_instances_patch(scene, first, count, &data));
     free(rows);
 }

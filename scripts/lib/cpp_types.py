@@ -13,7 +13,7 @@ from pathlib import Path
 # What the C types do not say. A field that is not named here keeps its C type.
 HANDLE_FIELDS = {"buffer", "image", "memory", "handle", "pipeline_cache", "vk_image"}
 COUNTS = {"queue_families": "queue_family_count", "indices": "index_count", "vertices": "vertex_count",
-          "triangles": "triangle_bytes", "camera": "camera_count"}
+          "triangles": "triangle_bytes"}
 RENAMED = {"cullis_result": "Code"}
 # Loose macros in C, since their array is untyped.
 INSTANCE_FLAGS = "CULLIS_INSTANCE_"
@@ -89,11 +89,13 @@ def array_element(field: Field) -> str:
 def declaration(struct: Struct, field: Field) -> str:
     kind, name, suffix = cpp(field.type), field.name, field.suffix
     if suffix.startswith("("):
-        return f"{kind} (*{name}){cpp(suffix)} = nullptr"
+        return f"{kind} (*{name}){cpp(' '.join(suffix.split()))} = nullptr"
     if field is struct.fields[0] and (kind, name) == ("uint32_t", "size"):
         return f"uint32_t size = sizeof({cpp(struct.name)})"
     if kind == "Array":
         kind = f"Array<{array_element(field)}>"
+    elif kind == "View*":
+        kind = "Borrowed<cullis_view>"
     elif kind == "uint64_t" and name in HANDLE_FIELDS:
         kind = "Handle"
     elif kind in ("float", "double") and suffix:
@@ -115,7 +117,9 @@ def setter(struct: Struct, field: Field) -> str:
         values = {field.name: "values.data", count: "values.count", f"{one}_stride": "values.stride"}
     else:
         takes = f"Span<{element}>"
-        values = {field.name: "values.data()", count: "internal::count_of(values.size())"}
+        # Some counts take zero for 1, so an empty container must not leave its pointer.
+        values = {field.name: "values.empty() ? nullptr : values.data()",
+                  count: "internal::count_of(values.size())"}
     body = "".join(f"        {name} = {value};\n" for name, value in values.items())
     signature = f"constexpr {cpp(struct.name)}& set_{field.name}({takes} values)"
     return f"    {signature} {{\n{body}        return *this;\n    }}\n"

@@ -25,8 +25,8 @@ void kernels_are_listed_with_their_tables_and_code() {
     }
     REFUSED(describe_kernel(kernel_count()), InvalidArgument, "kernel is");
 
-    std::vector<uint32_t> words(*kernel_code_size(0, Language::Spirv) / 4 + 1), none;
-    EQUAL(*kernel_code(0, Language::Spirv, words), 4 * (words.size() - 1));
+    std::vector<uint32_t> words(kernel_code_size(0, Language::Spirv).value() / 4 + 1), none;
+    EQUAL(kernel_code(0, Language::Spirv, words).value(), 4 * (words.size() - 1));
     CHECK(words.front() == 0x07230203 && words.back() == 0);
     REFUSED(kernel_code(0, Language::Spirv, Span(words.data(), 5)), InvalidArgument, "capacity is 20");
     REFUSED(kernel_code(0, Language::Spirv, none), InvalidArgument, "capacity is 0");
@@ -40,7 +40,10 @@ void replayed_steps_hide_what_is_behind_the_wall() {
     const std::vector<float> depths(SIDE * SIDE, DEPTH_AT(5));
     gpu_write_depth(&image, depths.data());
 
-    const World world(Context::create(Replay()).value());
+    const Replay replay;
+    ContextDesc desc;
+    desc.replay = &replay;
+    const World world(Context::create(desc).value());
     const Context& context = world.context;
     Output output;
     output.commands = {buffer.handle, 0, 256};
@@ -48,6 +51,7 @@ void replayed_steps_hide_what_is_behind_the_wall() {
     Depth wall;
     wall.image = image.view;
     wall.width = wall.height = SIDE;
+    const Cull cull = world.describe(output).set_depths(wall);
     Step read_back;
     const auto run = [&](const Step& step) {
         if (step.kind == StepKind::ReadBack) read_back = step;
@@ -56,12 +60,12 @@ void replayed_steps_hide_what_is_behind_the_wall() {
 
     for (const uint64_t kept : {SEEN | OCCLUDED, +SEEN}) {
         context.begin_frame().value();
-        world.view.cull_early(Cull().set_camera(world.camera).set_outputs(output)).value();
+        cull_early(cull).value();
         context.take_steps(run).value();
-        world.view.cull_late(wall).value();
+        cull_late(cull).value();
         context.take_steps(run).value();
         context.end_frame().value();
-        CHECK(context.next_step()->kind == StepKind::None);
+        context.take_steps([](const Step&) { CHECK(false); }).value();
         gpu_finish();
         const auto* words = static_cast<const uint32_t*>(buffer.mapped);
         EQUAL(bits_of(words + 64, words[1]), kept);

@@ -37,7 +37,7 @@ constexpr bool combine = false;
 template <class A, class B>
 constexpr bool combine<A, B, std::void_t<decltype(A() | B())>> = true;
 static_assert(combine<CullFlags, CullFlags> && !combine<CullFlags, OutputFlags> && !combine<Form, Form>);
-constexpr CullFlags both = CullFlags::Freeze | when(true, CullFlags::Weigh) | when(false, CullFlags::Nothing);
+constexpr CullFlags both = CullFlags::Freeze | when(true, CullFlags::Weigh) | when(false, CullFlags::KeepAll);
 static_assert(uint32_t(both) == (CULLIS_CULL_FREEZE | CULLIS_CULL_WEIGH));
 static_assert((both & ~CullFlags::Freeze) == CullFlags::Weigh && has(both, both) && !has(CullFlags::Weigh, both));
 
@@ -45,6 +45,9 @@ static_assert((both & ~CullFlags::Freeze) == CullFlags::Weigh && has(both, both)
 static_assert(takes<Span<const Output>, std::vector<Output>&> && !takes<Span<const Output>, std::vector<Output>>);
 static_assert(takes<Span<const Output>, Output&> && !takes<Span<const Output>, Output>);
 static_assert(takes<Span<const Output>, Span<Output>> && !takes<Span<Output>, const std::vector<Output>&>);
+using ViewField = decltype(Cull::view);
+static_assert(takes<ViewField, const View&> && takes<ViewField, View&> && takes<ViewField, cullis_view*>);
+static_assert(!takes<ViewField, View> && !takes<ViewField, const View> && !takes<ViewField, Scene&>);
 static_assert(takes<Strided<Part>, Part (&)[2]> && !takes<Strided<Part>, std::array<Part, 2>>);
 static_assert(takes<Array<Mesh>, std::vector<Mesh>&> && !takes<Array<Mesh>, std::vector<Mesh>>);
 

@@ -49,12 +49,24 @@ void owners_destroy_once_and_in_any_order() {
     EQUAL(world.visible(), SEEN | OCCLUDED);
 
     const Output output = world.lend();
-    const Cull cull = Cull().set_camera(world.camera).set_outputs(output);
+    const Cull cull = world.describe(output);
     world.context.begin_frame().value();
     { const Scene last = std::move(world.scene); }
-    REFUSED(world.view.cull_early(cull), InvalidState, "scene");
+    REFUSED(cull_early(cull), InvalidState, "scene");
     world.context = {};
-    REFUSED(world.view.cull_early(cull), InvalidState, "context");
+    REFUSED(cull_early(cull), InvalidState, "context");
+}
+
+void a_scene_moves_to_another_context() {
+    World world;
+    EQUAL(world.visible(), SEEN | OCCLUDED);
+    world.context = {};
+    world.scene.destroy_instances(world.four[3]).value();
+    REFUSED(world.scene.attach(world.context), InvalidArgument, "context is null");
+    world.context = Context::create().value();
+    world.scene.attach(world.context).value();
+    EQUAL(world.view.statistics()->frame, 0);
+    EQUAL(world.visible(), SEEN);
 }
 
 void edits_change_what_is_kept() {
@@ -126,9 +138,13 @@ void built_meshlets_are_imported_and_culled() {
     desc.position_count = 6;
     desc.max_triangles = 1;
     desc.set_indices(indices);
-    REFUSED(build_meshlets(desc, [](float) { return false; }), Cancelled, "");
+    const auto cancel = [](float) { return false; };
+    set_progress(desc, cancel);
+    REFUSED(build_meshlets(desc), Cancelled, "");
     float done = 0;
-    const BuiltMeshlets built = build_meshlets(desc, [&](float fraction) { return done = fraction, true; }).value();
+    const auto note = [&](float fraction) { return done = fraction, true; };
+    set_progress(desc, note);
+    const BuiltMeshlets built = build_meshlets(desc).value();
     const Meshlets arrays = built.arrays().value();
     CHECK(done == 1 && arrays.count == 2);
 
@@ -165,10 +181,24 @@ void buffers_and_transforms_can_be_read() {
 
     context.begin_frame().value();
     world.scene.upload().value();
-    const Transforms transforms = world.scene.transforms().value();
+    const BufferRange transforms = world.scene.buffer(Column::Transforms).value();
     float rows[4][12];
-    context.read_buffer(transforms.rows.buffer, transforms.rows.offset, rows).value();
-    CHECK(rows[1][11] == 10 && rows[3][11] == -20 && transforms.low_translations.size == 0);
+    context.read_buffer(transforms.buffer, transforms.offset, rows).value();
+    CHECK(rows[1][11] == 10 && rows[3][11] == -20);
+    EQUAL(world.scene.buffer(Column::LowTranslations)->size, 0);
+    context.end_frame().value();
+
+    const double far_off[] = {0x1p24 + 0.5, 0, 0};
+    InstanceData moved;
+    moved.translations = far_off;
+    world.scene.patch_instances(world.four[1], moved).value();
+    world.scene.commit().value();
+    context.begin_frame().value();
+    world.scene.upload().value();
+    const BufferRange low = world.scene.buffer(Column::LowTranslations).value();
+    float parts[4][3];
+    context.read_buffer(low.buffer, low.offset, parts).value();
+    CHECK(parts[0][0] == 0 && parts[1][0] == 0.5f);
     context.abandon_frame().value();
     REFUSED(context.end_frame(), InvalidState, "frame");
 }
@@ -180,6 +210,7 @@ void run_scene_tests() {
     RUN(insisting_on_a_failure_prints_it_and_aborts);
     RUN(a_failure_carries_its_code_and_message);
     RUN(owners_destroy_once_and_in_any_order);
+    RUN(a_scene_moves_to_another_context);
     RUN(edits_change_what_is_kept);
     RUN(groups_and_maps_shape_the_draw_ranges);
     RUN(built_meshlets_are_imported_and_culled);

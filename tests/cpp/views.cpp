@@ -7,20 +7,21 @@ namespace {
 
 void two_phases_hide_what_is_behind_the_wall() {
     const World world;
-    world.context.prewarm(PrewarmFlags::Occlusion).value();
+    world.context.prewarm(FeatureFlags::Occlusion).value();
     CHECK(world.context.info()->max_instances > 4);
     Output bits;
     bits.form = Form::Visibility;
     bits.flags = OutputFlags::ReadBack;
     const Output outputs[] = {world.lend(), bits};
     const Depth wall = world.wall();
+    const Cull cull = world.describe(outputs).set_depths(wall);
     EQUAL(world.view.explain(world.four[3])->fate, Fate::Absent);
 
     // The first frame has no history, and so keeps what is hidden.
     for (const uint64_t kept : {SEEN | OCCLUDED, +SEEN}) {
         world.context.begin_frame().value();
-        world.view.cull_early(Cull().set_camera(world.camera).set_outputs(outputs)).value();
-        world.view.cull_late(wall).value();
+        cull_early(cull).value();
+        cull_late(cull).value();
         world.context.end_frame().value();
         EQUAL(world.slots_in(outputs[0]), kept);
     }
@@ -30,7 +31,7 @@ void two_phases_hide_what_is_behind_the_wall() {
     CHECK(why.fate == Fate::Occlusion && has(why.flags, ExplanationFlags::Depths));
     CHECK(why.rectangle[0] < SIDE / 2 && why.rectangle[2] > SIDE / 2);
     uint32_t word = 0;
-    EQUAL(*world.view.visibility(word), 2);
+    EQUAL(world.view.visibility(word).value(), 2);
     EQUAL(word, SEEN);
 
     world.context.begin_frame().value();
@@ -51,24 +52,49 @@ void views_are_culled_together() {
     Camera backwards = world.camera;
     backwards.view[0] = backwards.view[10] = -1;
     const Output outputs[] = {world.lend(), world.lend()};
-    const Cull ahead = Cull().set_camera(world.camera).set_outputs(outputs[0]);
-    Cull behind = Cull().set_camera(backwards).set_outputs(outputs[1]);
-    behind.occlusion = Occlusion::Off;
     const Depth wall = world.wall();
+    std::vector<Cull> culls{world.describe(outputs[0]).set_depths(wall), world.describe(outputs[1])};
+    culls[1].view = rear;
+    culls[1].occlusion = Occlusion::Off;
+    culls[1].set_cameras(backwards);
 
     for (int frame = 0; frame < 2; frame++) {
         world.context.begin_frame().value();
-        cull_early_together({{&world.view, ahead}, {&rear, behind}}).value();
-        world.view.build_pyramid(wall).value();
-        cull_late_together({&world.view, &rear}).value();
+        cull_early(culls).value();
+        cull_late(culls).value();
         world.context.end_frame().value();
     }
     EQUAL(world.slots_in(outputs[0]), SEEN);
     EQUAL(world.slots_in(outputs[1]), OUTSIDE);
 
-    REFUSED(cull_early_together(std::vector<ViewCull>(max_views + 1, {&rear, behind})), LimitExceeded, "MAX_VIEWS");
-    REFUSED(cull_late_together(std::vector<const View*>(max_views + 1, &rear)), LimitExceeded, "MAX_VIEWS");
-    REFUSED(cull_early_together({{&rear, behind}, {nullptr, ahead}}), InvalidArgument, "views[1] is null");
+    world.context.begin_frame().value();
+    culls[1].view = nullptr;
+    REFUSED(cull_early(culls), InvalidArgument, "culls[1].view is null");
+    culls.resize(max_views + 1, culls[0]);
+    REFUSED(cull_early(culls), LimitExceeded, "33");
+    REFUSED(cull_late(culls), LimitExceeded, "33");
+}
+
+// A count of zero would stand for one element.
+void an_emptied_container_gives_no_element() {
+    const World world;
+    std::vector<Output> outputs{world.lend()};
+    outputs.clear();
+    const Cull cull = world.describe(outputs);
+    world.context.begin_frame().value();
+    REFUSED(cull_early(cull), InvalidArgument, "outputs");
+}
+
+void the_self_test_passes() {
+    const Context context = Context::create().value();
+    REFUSED(context.self_test(), InvalidState, "frame");
+    EQUAL(context.info()->self_test, SelfTest::NotRun);
+    context.begin_frame().value();
+    context.self_test(FeatureFlags::Occlusion | FeatureFlags::Compact).value();
+    EQUAL(context.info()->self_test, SelfTest::Pending);
+    context.end_frame().value();
+    context.wait().value();
+    EQUAL(context.info()->self_test, SelfTest::Passed);
 }
 
 void a_stage_tells_what_it_writes() {
@@ -105,6 +131,8 @@ void direct3d_and_metal_objects_are_refused_on_vulkan() {
 void run_view_tests() {
     RUN(two_phases_hide_what_is_behind_the_wall);
     RUN(views_are_culled_together);
+    RUN(an_emptied_container_gives_no_element);
+    RUN(the_self_test_passes);
     RUN(a_stage_tells_what_it_writes);
     RUN(direct3d_and_metal_objects_are_refused_on_vulkan);
 }

@@ -44,11 +44,13 @@ void stages_are_recorded_on_the_hosts_device() {
         vulkan.get_instance_proc_addr = vkGetInstanceProcAddr;
         vulkan.set_queue_families(host.family);
         set_allocator(vulkan, heap);
-        const World world(Context::create(vulkan).value());
+        ContextDesc desc;
+        desc.vulkan = &vulkan;
+        const World world(Context::create(desc).value());
 
         uint32_t* words;
         const Output output = in(mapped_buffer(512, &words));
-        const Cull cull = Cull().set_camera(world.camera).set_outputs(output);
+        const Cull cull = world.describe(output);
         VkImageView view;
         depth_image(1, DEPTH_AT(5), &view);
         Depth wall;
@@ -64,16 +66,19 @@ void stages_are_recorded_on_the_hosts_device() {
                 heap.full = true;
                 REFUSED(world.scene.upload(commands), OutOfMemory, "");
                 heap.full = false;
+                world.context.self_test({}, commands).value();
             }
-            world.view.cull_early(cull, commands).value();
+            cull_early(cull, commands).value();
             world.view.build_pyramid(wall, commands).value();
-            world.view.cull_late(commands).value();
+            cull_late(cull, commands).value();
             world.context.end_frame().value();
             submit_and_wait(commands);
             EQUAL(bits_of(words + 64, words[1]), kept);
         }
         EQUAL(world.view.statistics()->frame, 0);
+        EQUAL(world.context.info()->self_test, SelfTest::Pending);
         world.context.frames_finished(20).value();
+        EQUAL(world.context.info()->self_test, SelfTest::Passed);
         EQUAL(world.view.statistics()->frame, 20);
         CHECK(heap.live > 0);
     }
@@ -99,11 +104,12 @@ static void the_own_device_takes_native_buffers_and_depth() {
     image.vk_image = depth_image(1, DEPTH_AT(5), &unused);
     image.width = image.height = SIDE;
     const Depth wall = world.context.import_image(image).value();
+    const Cull cull = world.describe(output).set_depths(wall);
 
     for (const uint64_t kept : {SEEN | OCCLUDED, +SEEN}) {
         world.context.begin_frame().value();
-        world.view.cull_early(Cull().set_camera(world.camera).set_outputs(output)).value();
-        world.view.cull_late(wall).value();
+        cull_early(cull).value();
+        cull_late(cull).value();
         world.context.end_frame().value();
         submit_and_wait(begin_commands());
         EQUAL(bits_of(words + 64, words[1]), kept);

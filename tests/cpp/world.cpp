@@ -17,6 +17,7 @@ World::World(Context made)
         rows.push_back({scale, 0, 0, 0, 0, scale, 0, 0, 0, 0, scale, z});
     InstanceData data;
     data.meshes = repeat(mesh);
+    data.matrix = Matrix::Rows3x4;
     data.transforms = rows;
     four = scene.create_instances(4, data).value();
     scene.commit().value();
@@ -47,11 +48,17 @@ uint64_t World::slots_in(const Output& output) const {
     return slots;
 }
 
-void World::cull(Span<const Output> outputs) const {
+Cull World::describe(Span<const Output> outputs) const {
     Cull described;
+    described.view = view;
+    return described.set_cameras(camera).set_outputs(outputs);
+}
+
+void World::cull(Span<const Output> outputs) const {
+    Cull described = describe(outputs);
     described.occlusion = Occlusion::Off;
     context.begin_frame().value();
-    view.cull_early(described.set_camera(camera).set_outputs(outputs)).value();
+    cull_early(described).value();
     context.end_frame().value();
     context.wait().value();
 }

@@ -30,6 +30,8 @@ struct World {
     Depth wall() const;
     /// A bit for each slot in an output of batches.
     uint64_t slots_in(const Output& output) const;
+    /// Of the view, with the camera.
+    Cull describe(Span<const Output> outputs) const;
     /// Runs a frame without occlusion.
     void cull(Span<const Output> outputs) const;
     uint64_t visible() const;

@@ -195,9 +195,9 @@ class Window(DemoTest):
         self.close()
 
     def test_each_switch_changes_the_counts(self):
-        self.assertEqual(self.open()["triangles_hidden"], 2)
+        self.assertEqual(self.open()["triangles_occluded"], 2)
         self.press("2", drawn=2, culled_by_size=0, culled_by_occlusion=1)
-        self.press("4", drawn=3, occlusion="off", culled_by_occlusion=0, triangles_hidden=0)
+        self.press("4", drawn=3, occlusion="off", culled_by_occlusion=0, triangles_occluded=0)
         self.press("1", drawn=5, culled_by_frustum=0)
         self.press("1", drawn=3, culled_by_frustum=2)
         self.press("4", drawn=2, occlusion="last frame", culled_by_occlusion=1)

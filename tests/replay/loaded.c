@@ -19,18 +19,19 @@ static void record_frames(cullis_context* context) {
     const Yard yard = yard_create(context);
     cullis_view* view;
     check(cullis_view_create(yard.scene, NULL, &view));
-    check(cullis_context_prewarm(context, CULLIS_PREWARM_OCCLUSION | CULLIS_PREWARM_MESHLETS));
+    check(cullis_context_prewarm(context, CULLIS_FEATURE_OCCLUSION | CULLIS_FEATURE_MESHLETS));
     const cullis_output outputs[2] = {
         {sizeof *outputs, .commands = {1, 0, 4096}, .instances = {2, 0, 1 << 20}},
         {sizeof *outputs, CULLIS_FORM_MESHLET_LIST, .commands = {3, 0, 4096}, .instances = {4, 0, 1 << 20}}};
     const cullis_depth depth = {sizeof depth, .image = 5, .width = WIDTH, .height = HEIGHT};
     for (uint32_t frame = 1; frame <= 3; frame++) {
         const cullis_camera camera = yard_camera(frame);
-        const cullis_cull cull = {sizeof cull, .camera = &camera, .outputs = outputs, .output_count = 2};
+        const cullis_cull cull = {sizeof cull, .view = view, .cameras = &camera,
+                                  .outputs = outputs, .output_count = 2, .depths = &depth};
         yard_advance(&yard, frame);
         check(cullis_frame_begin(context, NULL));
-        check(cullis_cull_early(view, &cull, NULL));
-        check(cullis_cull_late(view, &depth, NULL));
+        check(cullis_cull_early(&cull, 1, NULL));
+        check(cullis_cull_late(&cull, 1, NULL));
         check(cullis_frame_end(context));
         cullis_step step = CULLIS_INIT(cullis_step);
         uint32_t dispatches = 0;

@@ -52,9 +52,9 @@ void Culler::cull_early_and_draw_shadows(VkCommandBuffer commands, Target& targe
     std::vector<Cull> culls{view_.describe(camera, target.size)};
     for (size_t i = 0; i < cascades.size(); i++)
         culls.push_back(cascade_views_[i].describe(cascades[i], map.size, target.size));
-    std::vector<cullis::ViewCull> views{{&view_.handle(), culls[0].linked()}};
-    for (size_t i = 0; i < cascades.size(); i++) views.push_back({&cascade_views_[i].handle(), culls[i + 1].linked()});
-    cullis::cull_early_together(views, commands).value();
+    std::vector<cullis::Cull> linked;
+    for (Cull& cull : culls) linked.push_back(cull.linked());
+    cullis::cull_early(linked, commands).value();
 
     for (size_t i = 0; i < cascades.size(); i++)
         cascade_views_[i].draw(Pass(commands, renderer_, map, cascades[i]), cullis::List::All);

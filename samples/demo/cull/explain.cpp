@@ -18,7 +18,7 @@ void compare_with_statistics(const cullis::Statistics& statistics, const Fates& 
         compare(counted, more, fates.instances_that(fate), "instances", fate);
     };
     // Instances that were hidden with their cell took no test of their own, so any of three would have rejected them.
-    const uint32_t together = statistics.hidden_together;
+    const uint32_t together = statistics.occluded_together;
     instances(Fate::OutsideFrustum, statistics.rejected_frustum, together);
     instances(Fate::TooSmall, statistics.rejected_size, together);
     instances(Fate::Occluded, statistics.rejected_occlusion - together, together);
@@ -50,7 +50,7 @@ Fates explain_last_frame(Library& library, const View& view, const Scene& scene,
         while (spare.grow_if_overflowed());
         return spare.read_back(cullis::List::All);
     };
-    advance(cull(cullis::CullFlags::NoExactSize | cullis::CullFlags::BackFaces, 0), Fate::FacingAway);
+    advance(cull(cullis::CullFlags::NoExactSize | cullis::CullFlags::DrawsBackFaces, 0), Fate::FacingAway);
     advance(cull(cullis::CullFlags::NoExactSize, 0), Fate::TooSmall);
     advance(cull({}, view.settings().min_pixels), Fate::Occluded);
     advance(view.read_back(cullis::List::All), Fate::DrawnLate);

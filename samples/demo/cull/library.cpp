@@ -31,7 +31,9 @@ cullis::Context make_context(const Device& device, LibraryMemory& memory) {
     vulkan.set_queue_families(device.queue_family);
     vulkan.enabled = cullis::VulkanFlags::FirstInstance | when(device.has_debug_utils, cullis::VulkanFlags::DebugUtils);
     cullis::set_allocator(vulkan, memory);
-    return cullis::Context::create(vulkan).value();
+    cullis::ContextDesc desc;
+    desc.vulkan = &vulkan;
+    return cullis::Context::create(desc).value();
 }
 
 } // namespace

@@ -16,7 +16,8 @@ cullis::BuiltMeshlets build(const Scene& scene, const Mesh& mesh, bool lod, Prog
     desc.positions = members(vertices, &Vertex::position);
     desc.position_count = mesh.vertex_count;
     desc.set_indices({&scene.indices[mesh.first_index], mesh.index_count});
-    return cullis::build_meshlets(desc, go_on).value();
+    cullis::set_progress(desc, go_on);
+    return cullis::build_meshlets(desc).value();
 }
 
 /// Full detail is level 0, and simplifying a group makes meshlets one level above its highest.

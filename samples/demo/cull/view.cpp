@@ -38,9 +38,8 @@ cullis::Depth lend_depth(VkCommandBuffer commands, Target& target) {
 } // namespace
 
 const cullis::Cull& Cull::linked() {
-    if (shadow) shadow->camera = &receiver;
-    cull.camera = &camera;
-    cull.set_outputs(outputs);
+    if (shadow) shadow->viewer = &receiver;
+    cull.set_cameras(camera).set_outputs(outputs);
     cull.detail = detail ? &*detail : nullptr;
     cull.shadow = shadow ? &*shadow : nullptr;
     return cull;
@@ -81,6 +80,7 @@ Cull View::describe(const Camera& camera, Size image) const {
         described.detail->pixels = settings_.lod_error;
         described.detail->cone_bias = settings_.cone_bias;
     }
+    described.cull.view = handle_;
     described.cull.flags = settings_.flags | when(!has_history_, cullis::CullFlags::CameraCut);
     described.cull.occlusion = settings_.occlusion;
     described.cull.min_pixels = settings_.min_pixels;
@@ -99,11 +99,14 @@ Cull View::describe(const Cascade& cascade, Size map, Size image) const {
 }
 
 void View::cull_early(VkCommandBuffer commands, const Camera& camera, Size image) const {
-    handle_.cull_early(describe(camera, image).linked(), commands).value();
+    cullis::cull_early(describe(camera, image).linked(), commands).value();
 }
 
 void View::cull_late(VkCommandBuffer commands, Target& target) const {
-    handle_.cull_late(lend_depth(commands, target), commands).value();
+    const cullis::Depth depth = lend_depth(commands, target);
+    cullis::Cull cull;
+    cull.view = handle_;
+    cullis::cull_late(cull.set_depths(depth), commands).value();
 }
 
 void View::build_pyramid(VkCommandBuffer commands, Target& target) const {

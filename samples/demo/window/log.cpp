@@ -46,7 +46,7 @@ void log_frame(uint64_t number, const Controls& controls, const Findings& findin
                      {"culled_by_occlusion", found.rejected_occlusion},
                      {"meshlets_drawn", found.meshlets_drawn_early + found.meshlets_drawn_late},
                      {"meshlets_culled_by_cone", found.meshlets_rejected_cone},
-                     {"triangles_hidden", found.triangles_hidden},
+                     {"triangles_occluded", found.triangles_occluded},
                      {"selected", findings.explanation ? describe(*controls.selected, *findings.explanation) : Json()},
                      {"pyramid", findings.pyramid ? describe(*findings.pyramid) : Json()}};
     std::cout << frame << std::endl;
