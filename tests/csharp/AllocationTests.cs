@@ -14,8 +14,7 @@ namespace Cullis.Tests
             InstanceRange ids = world.Add(Four);
             MeshletTests.Place(world, BuiltMeshlets.Build(MeshletTests.Ball()).AsData(), At(1, 1, -3));
             using View sun = scene.CreateView();
-            View[] views = { sun };
-            Output[] bits = { new() { Form = OutputForm.Visibility, Flags = OutputFlags.ReadBack } };
+            var bits = new Output { Form = OutputForm.Visibility, Flags = OutputFlags.ReadBack };
             var culls = new Cull[1];
             var bodies = new (int Other, Matrix4x4 World)[] { (0, Four[2]), (0, Four[3]) };
             var words = new uint[1];
@@ -23,11 +22,11 @@ namespace Cullis.Tests
             void Frame()
             {
                 Span<InstanceId> some = stackalloc InstanceId[] { ids[2], ids[3] };
-                scene.Patch(some, new InstanceData { Transforms = Strided.Span(bodies, bodies[0].World) });
-                scene.Patch(ids, new InstanceData { Transforms = Four, Flags = InstanceFlags.NoCone });
+                scene.PatchInstances(some, new InstanceData { Transforms = Strided.Span(bodies, bodies[0].World) });
+                scene.PatchInstances(ids, new InstanceData { Transforms = Four, Flags = InstanceFlags.NoCone });
                 foreach (InstanceId id in ids)
-                    scene.Patch(id, new InstanceData { Layers = 1u });
-                scene.Destroy(scene.CreateInstance(new InstanceData { Meshes = world.Cube, Transforms = Four[0] }));
+                    scene.PatchInstances(id, new InstanceData { Layers = 1u });
+                scene.DestroyInstances(scene.CreateInstances(1, new InstanceData { Meshes = world.Cube, Transforms = Four[0] }));
                 scene.Commit();
 
                 context.BeginFrame(new Frame { Flags = FrameFlags.Timed });
@@ -36,15 +35,16 @@ namespace Cullis.Tests
                 scene.GetBatches(world.Outputs[0], stackalloc Batch[4]);
                 Library.GetStageAccesses(Stage.Early, world.Outputs, stackalloc Access[Library.MaxAccesses]);
                 scene.Upload();
-                scene.GetTransforms();
-                view.CullEarly(new Cull { Camera = Eye(), Outputs = world.Outputs, Detail = new Detail() });
-                view.CullLate(world.Wall);
-                culls[0] = new Cull { Camera = Eye(), Outputs = bits, Shadow = new Shadow { Camera = Eye() } };
-                View.CullEarlyTogether(views, culls);
+                scene.GetBuffer(Column.Transforms);
+                Cull.Early(new Cull { View = view, Cameras = Eye(), Outputs = world.Outputs, Detail = new Detail() });
+                Cull.Late(new Cull { View = view, Depths = world.Wall });
+                culls[0] = new Cull { View = sun, Cameras = Eye(), Outputs = bits, Shadow = new() { Viewer = Eye() } };
+                Cull.Early(culls);
                 sun.BuildPyramid(world.Wall);
-                View.CullLateTogether(views);
+                Cull.Late(culls);
                 context.EndFrame();
                 context.Wait();
+                context.GetInfo();
                 view.GetStatistics();
                 view.Explain(ids[3]);
                 sun.GetVisibility(words);

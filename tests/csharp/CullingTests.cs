@@ -12,7 +12,7 @@ namespace Cullis.Tests
         public static void EachTestRejectsItsInstance()
         {
             using var world = new World();
-            world.Context.Prewarm(PrewarmFlags.Occlusion);
+            world.Context.Prewarm(FeatureFlags.Occlusion);
             world.Add(Four);
             world.Frame();
             Same(world.Drawn(world.Outputs[0]), 0u, 3u);
@@ -35,10 +35,10 @@ namespace Cullis.Tests
             world.SetWall(100);
             world.Context.BeginFrame();
             world.Scene.Upload();
-            world.View.CullEarly(world.Cull);
+            Cull.Early(world.Cull);
             Fails(Result.InvalidState, "cullis_frame_end", world.Context.EndFrame);
             world.View.BuildPyramid(world.Wall);
-            world.View.CullLate();
+            Cull.Late(new Cull { View = world.View });
             world.Context.EndFrame();
             Same(world.Drawn(world.Outputs[0]), 0u);
             Same(world.Drawn(world.Outputs[1]), 3u);
@@ -50,15 +50,17 @@ namespace Cullis.Tests
             world.Add(At(-10, 0, -20), At(10, 0, -20), At(100, 0, -20));
             world.SetWall(5, Side / 2);
             Same(world.Settled(), 1u);
-            world.Cull.Camera = Eye(new Vector3(90, 0, 0));
+            world.Cull.Cameras = Eye(new Vector3(90, 0, 0));
             Same(world.Settled(), 2u);
-            world.Cull.Camera = Eye();
-            world.Cull.Camera.Origin = new Double3(90, 0, 0);
+            Camera eye = Eye();
+            eye.Origin = new Double3(90, 0, 0);
+            world.Cull.Cameras = eye;
             Same(world.Settled(), 2u);
 
-            world.Cull = new Cull { Camera = Eye(), Outputs = world.Outputs, Occlusion = Occlusion.Off };
+            (world.Cull.Cameras, world.Cull.Occlusion) = (eye = Eye(), Occlusion.Off);
             Same(world.Settled(), 0u, 1u);
-            world.Cull.Camera.ClipPlanes[Library.MaxClipPlanes - 1] = new Plane(-Vector3.UnitX, -5);
+            eye.ClipPlanes[Library.MaxClipPlanes - 1] = new Plane(-Vector3.UnitX, -5);
+            world.Cull.Cameras = eye;
             Same(world.Settled(), 0u);
         }
 
@@ -97,22 +99,23 @@ namespace Cullis.Tests
             // The sun looks down on all four, but only some shadows can be seen.
             Matrix4x4 down = Matrix4x4.CreateLookAt(new Vector3(0, 10, 0), Vector3.Zero, -Vector3.UnitZ);
             var light = new Camera(down, Matrix4x4.CreateOrthographic(500, 500, 1, 20), new Viewport(2048, 2048));
-            View[] views = { world.View, stereo, sun };
+            world.Cull.Depths = world.Wall;
             Cull[] culls =
             {
                 world.Cull,
                 new()
                 {
-                    Camera = Eye(new Vector3(100, 0, 0)),
-                    MoreCameras = new[] { Eye(new Vector3(200, 0, 0)) },
+                    View = stereo,
+                    Cameras = new[] { Eye(new Vector3(100, 0, 0)), Eye(new Vector3(200, 0, 0)) },
                     Outputs = lists.AsMemory(0, 1),
                     Occlusion = Occlusion.Off,
                 },
                 new()
                 {
-                    Camera = light,
-                    Shadow = new Shadow { Camera = Eye(), FilterRadius = 1 },
-                    Outputs = lists.AsMemory(1, 1),
+                    View = sun,
+                    Cameras = light,
+                    Shadow = new Shadow { Viewer = Eye(), FilterRadius = 1 },
+                    Outputs = lists[1],
                     Occlusion = Occlusion.Off,
                 },
             };
@@ -120,14 +123,37 @@ namespace Cullis.Tests
             for (int frame = 0; frame < 2; frame++)
             {
                 world.Context.BeginFrame();
-                View.CullEarlyTogether(views, culls);
-                world.View.BuildPyramid(world.Wall);
-                View.CullLateTogether(views);
+                Cull.Early(culls);
+                Cull.Late(culls);
                 world.Context.EndFrame();
             }
             Same(world.Drawn(world.Outputs[0]), 0u);
             Same(world.Drawn(lists[0]), 1u, 3u);
             Same(world.Drawn(lists[1]), 0u, 2u);
+        }
+
+        public static void EachCameraTakesItsOwnDepth()
+        {
+            using var world = new World();
+            world.Add(At(0, 0, -20), At(100, 0, -20));
+            world.Scene.Commit();
+            world.Cull.Cameras = new[] { Eye(), Eye(new Vector3(100, 0, 0)) };
+            Depth near = world.Wall;
+            world.SetWall(100);
+            Depth far = world.Wall;
+            foreach (uint open in new[] { 1u, 0u })
+            {
+                (far.CameraIndex, near.CameraIndex) = (open, 1 - open);
+                world.Cull.Depths = new[] { near, far };
+                for (int frame = 0; frame < 2; frame++)
+                {
+                    world.Context.BeginFrame();
+                    Cull.Early(world.Cull);
+                    Cull.Late(world.Cull);
+                    world.Context.EndFrame();
+                }
+                Same(world.Drawn(world.Outputs[0]), open);
+            }
         }
 
         public static void GroupsAreFlaggedMappedAndListed()
@@ -138,7 +164,7 @@ namespace Cullis.Tests
             scene.SetGroup(2, GroupFlags.TwoSided);
             GroupMapId map = scene.CreateGroupMap(new uint[] { Library.SkipGroup, 0, 9 });
             world.Add(Four);
-            scene.CreateInstance(new InstanceData { Meshes = other, Transforms = Four[0] });
+            scene.CreateInstances(1, new InstanceData { Meshes = other, Transforms = Four[0] });
             Same(world.Settled(), 0u, 4u);
             Span<DrawRange> room = stackalloc DrawRange[8];
             var ranges = scene.GetDrawRanges(default, room).ToArray().Select(range => (range.Group, range.Flags));
@@ -185,7 +211,7 @@ namespace Cullis.Tests
                 for (uint group = 1; group <= 300; group++)
                 {
                     var desc = new MeshDesc { Bounds = UnitBox, Parts = new Part(0, 3, group: group) };
-                    scene.CreateInstance(new InstanceData { Meshes = scene.CreateMesh(desc) });
+                    scene.CreateInstances(1, new InstanceData { Meshes = scene.CreateMesh(desc) });
                     scene.Commit();
                 }
             });

@@ -1,6 +1,7 @@
 using System;
 using System.Numerics;
 using System.Threading.Tasks;
+using Cullis.Experimental;
 using static Cullis.Tests.Assert;
 using static Cullis.Tests.World;
 
@@ -14,8 +15,8 @@ namespace Cullis.Tests
             InstanceRange ids = world.Add(Four);
             Matrix4x4[] moved = { Four[1], Four[0], At(float.NaN, 0, 0), Four[0] };
             Fails(Result.InvalidArgument, "cullis_instances_patch: transforms[2]",
-                () => world.Scene.Patch(ids, new InstanceData { Transforms = moved }));
-            Fails(Result.InvalidState, "no frame is open", () => world.View.CullEarly(world.Cull));
+                () => world.Scene.PatchInstances(ids, new InstanceData { Transforms = moved }));
+            Fails(Result.InvalidState, "no frame is open", () => Cull.Early(world.Cull));
             Fails(Result.InvalidId, "cullis_mesh_replace",
                 () => world.Scene.ReplaceMesh(default, new MeshDesc { Bounds = UnitBox, Parts = new Part(0, 3) }));
             Fails(Result.InvalidArgument, "max_binding_bytes", () => new Context(new() { MaxBindingBytes = 1 }));
@@ -26,10 +27,12 @@ namespace Cullis.Tests
         public static void AnotherVersionOfTheLibraryIsRefused()
         {
             var check = typeof(Library).Assembly.GetType("Cullis.Interop.Require")!.GetMethod("CompatibleVersion")!;
-            var require = (Action<Version>)check.CreateDelegate(typeof(Action<Version>));
-            Version own = Library.BindingsVersion;
-            require(new Version(own.Major, own.Minor, own.Build + 1));
-            Fails(Result.Unsupported, "is version 99.0.0", () => require(new Version(99, 0, 0)));
+            var require = (Action<Version, Version>)check.CreateDelegate(typeof(Action<Version, Version>));
+            var own = new Version(1, 2, 3);
+            require(new Version(1, 2, 0), own);
+            require(new Version(1, 3, 0), own);
+            Fails(Result.Unsupported, "is version 1.1.9", () => require(new Version(1, 1, 9), own));
+            Fails(Result.Unsupported, "is version 2.2.3", () => require(new Version(2, 2, 3), own));
         }
 
         public static void ObjectsOfDirect3DAndMetalAreRefusedOnVulkan()
@@ -59,16 +62,15 @@ namespace Cullis.Tests
             Scene scene = world.Scene;
             InstanceRange ids = world.Add(Four);
             void Short(string words, Action call) => Throws<ArgumentException>(words, call);
-            Short("Transforms has 3 values; 4", () => scene.Patch(ids, new() { Transforms = Four.AsSpan(1) }));
-            Short("Layers has 0 values; 4", () => scene.Patch(ids, new() { Layers = new uint[0] }));
+            Short("Transforms has 3 values; 4", () => scene.PatchInstances(ids, new() { Transforms = Four.AsSpan(1) }));
+            Short("Layers has 0 values; 4", () => scene.PatchInstances(ids, new() { Layers = new uint[0] }));
             Short("Meshes has 1 values; 2", () => scene.CreateInstances(2, new() { Meshes = new[] { world.Cube } }));
             Short("count is -1", () => scene.CreateInstances(-1, new() { Meshes = world.Cube }));
             Short("values has 15 values; 16", () => world.Context.CreateImage(4, 4, new float[15]));
             Short("width is -4", () => world.Context.CreateImage(-4, -4, new float[16]));
             Short("Meshlets has 1",
                 () => scene.CreateMesh(new() { Parts = new Part[2], Meshlets = new MeshletData[1] }));
-            Short("1 views, but 2 culls", () => View.CullEarlyTogether(new[] { world.View }, new Cull[2]));
-            Short("views[1]", () => View.CullLateTogether(new[] { world.View, null! }));
+            Short("culls[1].View", () => Cull.Late(new[] { world.Cull, default }));
 
             void Import(MeshletData meshlets) => MeshletTests.Place(world, meshlets, Four[0]);
             Short("Spheres has 1", () => Import(new() { Meshlets = new Meshlet[2], Spheres = new Vector4[1] }));
@@ -95,14 +97,39 @@ namespace Cullis.Tests
             Throws<ArgumentException>("stride is 2", () => { float one; Strided.Span(&one, 1, 2); });
         }
 
-        public static void TooManyThingsDoNotOverflowTheStack()
+        public static void WhatIsLeftOutIsNamedAndNotRead()
         {
             using var world = new World();
-            View view = world.View;
-            Fails(Result.LimitExceeded, "99999 outputs", () => view.CullEarly(new() { Outputs = new Output[99999] }));
-            Fails(Result.LimitExceeded, "17 cameras", () => view.CullEarly(new() { MoreCameras = new Camera[16] }));
-            Fails(Result.LimitExceeded, "33 views", () => View.CullEarlyTogether(new View[33], new Cull[33]));
-            Fails(Result.LimitExceeded, "33 views", () => View.CullLateTogether(new View[33]));
+            var (view, ids) = (world.View, world.Add(Four));
+            Fails(Result.InvalidArgument, "matrix",
+                () => world.Scene.PatchInstances(ids, new() { Transforms = TransformSpan.Of<Matrix4x4>(Four, 0) }));
+            world.Context.BeginFrame();
+            Fails(Result.InvalidArgument, "outputs", () => Cull.Early(new Cull { View = view, Cameras = Eye() }));
+            Fails(Result.InvalidArgument, "cameras",
+                () => Cull.Early(new Cull { View = view, Cameras = new Camera[0], Outputs = world.Outputs }));
+            Fails(Result.InvalidArgument, "cullis_cull_early", () => Cull.Early(new Cull[0]));
+            Throws<IndexOutOfRangeException>("", () => _ = world.Cull.Cameras[1]);
+        }
+
+        public static void TheLimitsAreTheLibrarys()
+        {
+            using var world = new World();
+            Scene scene = world.Scene;
+            scene.SetGroup(Library.MaxGroups - 1, GroupFlags.TwoSided);
+            Fails(Result.LimitExceeded, "group", () => scene.SetGroup(Library.MaxGroups, GroupFlags.TwoSided));
+            for (int count = 0; count < Library.MaxGroupMaps; count++)
+                scene.CreateGroupMap(new uint[1]);
+            Fails(Result.LimitExceeded, "group map", () => scene.CreateGroupMap(new uint[1]));
+            Fails(Result.LimitExceeded, "instances", () => scene.Reserve(Library.MaxInstances + 1, 1));
+        }
+
+        public static void TooManyThingsDoNotOverflowTheStack()
+        {
+            Fails(Result.LimitExceeded, "99999 outputs", () => Cull.Early(new Cull { Outputs = new Output[99999] }));
+            Fails(Result.LimitExceeded, "17 cameras", () => Cull.Early(new Cull { Cameras = new Camera[17] }));
+            Fails(Result.LimitExceeded, "17 depths", () => Cull.Late(new Cull { Depths = new Depth[17] }));
+            Fails(Result.LimitExceeded, "33 views", () => Cull.Early(new Cull[33]));
+            Fails(Result.LimitExceeded, "33 views", () => Cull.Late(new Cull[33]));
             Fails(Result.LimitExceeded, "9 outputs", () => Library.GetStageAccesses(default, new Output[9], default));
         }
     }

@@ -18,6 +18,7 @@ namespace Cullis.Tests
         [DllImport(Name)] public static extern Handles* the_host();
         [DllImport(Name)] public static extern IntPtr the_loader();
         [DllImport(Name)] public static extern uint count_validation_messages();
+        [DllImport(Name)] public static extern void lose_device(int isLost);
         [DllImport(Name)] public static extern void open_host();
         [DllImport(Name)] public static extern void close_host();
         [DllImport(Name)] public static extern IntPtr begin_commands();

@@ -39,18 +39,27 @@ namespace Cullis.Tests
         /// <summary>The host's device, buffer and wall, and a context on them.</summary>
         private sealed class Engine : IDisposable
         {
-            public readonly Allocator Allocator = new();
-            public readonly Context Context;
-            private readonly Cull cull;
-            private readonly Depth wall;
+            public Allocator Allocator = new();
+            public Context Context;
+            private Cull cull;
             private readonly uint* words;
             private ulong frames;
 
             public Engine()
             {
                 open_host();
+                Context = Open(Allocator);
+                var all = new BufferRange(mapped_buffer(1024, out words), 0, 1024);
+                var output = new Output { Commands = all.Slice(0, 400), Instances = all.Slice(400, 400) };
+                depth_image(1, DepthAt(5), out ulong view);
+                var wall = new Depth { Image = view, Width = Side, Height = Side };
+                cull = new Cull { Cameras = Eye(), Outputs = output, Depths = wall };
+            }
+
+            public static Context Open(Allocator allocator)
+            {
                 Handles host = *the_host();
-                Context = new Context(new ContextDesc
+                return new Context(new ContextDesc
                 {
                     Vulkan = new VulkanDesc
                     {
@@ -59,19 +68,14 @@ namespace Cullis.Tests
                         Device = host.Device,
                         GetInstanceProcAddr = the_loader(),
                         QueueFamilies = new[] { host.Family },
-                        Allocator = Allocator,
+                        Allocator = allocator,
                     },
                 });
-                var all = new BufferRange(mapped_buffer(1024, out words), 0, 1024);
-                var output = new Output { Commands = all.Slice(0, 400), Instances = all.Slice(400, 400) };
-                cull = new Cull { Camera = Eye(), Outputs = new[] { output } };
-                depth_image(1, DepthAt(5), out ulong view);
-                wall = new Depth { Image = view, Width = Side, Height = Side };
             }
 
-            public View NewView()
+            public View NewView(Context? elsewhere = null)
             {
-                Scene scene = Context.CreateScene();
+                Scene scene = (elsewhere ?? Context).CreateScene();
                 scene.CreateInstances(4, new InstanceData { Meshes = AddCube(scene), Transforms = Four });
                 scene.Commit();
                 return scene.CreateView();
@@ -81,8 +85,9 @@ namespace Cullis.Tests
             {
                 IntPtr commands = begin_commands();
                 Context.BeginFrame(new Frame { Number = ++frames });
-                view.CullEarly(cull, commands);
-                view.CullLate(wall, commands);
+                cull.View = view;
+                Cull.Early(cull, commands);
+                Cull.Late(cull, commands);
                 Context.EndFrame();
                 submit_and_wait(commands);
                 Context.FramesFinished(frames);
@@ -144,6 +149,84 @@ namespace Cullis.Tests
             Equal(engine.Allocator.Live.Count, live);
             Same(engine.Frame(kept), 0u);
             True(engine.Allocator.Live.Count < live);
+        }
+
+        public static void AfterALostDeviceTheSceneGoesOnInANewContext()
+        {
+            using var engine = new Engine();
+            View view = engine.NewView();
+            lose_device(1);
+            try
+            {
+                Fails(Result.DeviceLost, "cullis_cull_early", () => engine.Frame(view));
+            }
+            finally
+            {
+                lose_device(0);
+            }
+            Allocator old = engine.Allocator;
+            engine.Context.Dispose();
+            Equal(old.Live.Count, 0);
+            old.Threads.Clear();
+            view.Scene.CreateInstances(1, new InstanceData { Meshes = AddCube(view.Scene), Transforms = Four[1] });
+
+            view.Scene.Attach(engine.Context = Engine.Open(engine.Allocator = new Allocator()));
+            Equal(view.Scene.Context, engine.Context);
+            LifetimeTests.Collect();
+            Same(engine.Frame(view), 0u, 3u);
+            Same(engine.Frame(view), 0u);
+            Equal((view.GetStatistics().Instances, old.Live.Count, old.Threads.Count), (5u, 0, 0));
+        }
+
+        public static void WhatIsForgottenAfterAttachingIsFreedByTheNewContextsFrame()
+        {
+            using var engine = new Engine();
+            View kept = engine.NewView();
+            engine.Frame(kept);
+            // Neither would hold a finalizer back: one is not on the host's device, and the other is disposed of.
+            foreach (Context old in new[] { new Context(), Engine.Open(new Allocator()) })
+            {
+                View forgotten = engine.NewView(old);
+                old.Dispose();
+                forgotten.Scene.Attach(engine.Context);
+                Same(engine.Frame(forgotten), 0u, 3u);
+                foreach (object each in new object[] { forgotten, forgotten.Scene })
+                {
+                    engine.Frame(kept);
+                    int live = engine.Allocator.Live.Count;
+                    LifetimeTests.RunFinalizer(each);
+                    Equal(engine.Allocator.Live.Count, live);
+                    Same(engine.Frame(kept), 0u);
+                    True(engine.Allocator.Live.Count < live);
+                }
+            }
+        }
+
+        public static void AViewThatWasForgottenBeforeAttachingIsNotLeftToTheOldContext()
+        {
+            using var engine = new Engine();
+            View view = engine.NewView(), forgotten = view.Scene.CreateView();
+            engine.Frame(view);
+            engine.Frame(forgotten);
+            LifetimeTests.RunFinalizer(forgotten);
+            Equal(LifetimeTests.OrphansOf(engine.Context), 1);
+            using Context old = engine.Context;
+            view.Scene.Attach(engine.Context = Engine.Open(engine.Allocator));
+            Equal(LifetimeTests.OrphansOf(old), 0);
+            Same(engine.Frame(view), 0u, 3u);
+        }
+
+        public static void TheSelfTestIsRecordedInTheHostsCommands()
+        {
+            using var engine = new Engine();
+            IntPtr commands = begin_commands();
+            engine.Context.BeginFrame(new Frame { Number = 1 });
+            engine.Context.SelfTest(FeatureFlags.None, commands);
+            engine.Context.EndFrame();
+            submit_and_wait(commands);
+            Equal(engine.Context.GetInfo().SelfTest, SelfTest.Pending);
+            engine.Context.FramesFinished(1);
+            Equal(engine.Context.GetInfo().SelfTest, SelfTest.Passed);
         }
 
         public static void AForgottenContextLeavesTheHostsDeviceAlone()

@@ -11,10 +11,23 @@ namespace Cullis.Tests
         {
             using var world = new World();
             Equal(Library.Version, Library.BindingsVersion);
-            DeviceInfo info = world.Context.Info;
+            DeviceInfo info = world.Context.GetInfo();
             True(info.Name.Length > 0 && !info.Name.Contains('\0') && info.MaxInstances >= 1 << 20);
             using var plain = new Context(new() { Flags = ContextFlags.PlainKernels, MaxBindingBytes = 1 << 17 });
-            True(!plain.Info.Flags.HasFlag(DeviceFlags.TunedKernels) && plain.Info.MaxInstances < 1 << 17);
+            True(!plain.GetInfo().Flags.HasFlag(DeviceFlags.TunedKernels) && plain.GetInfo().MaxInstances < 1 << 17);
+        }
+
+        public static void TheSelfTestsVerdictComesOnceItsFrameHasFinished()
+        {
+            using var world = new World();
+            Context context = world.Context;
+            Equal(context.GetInfo().SelfTest, SelfTest.NotRun);
+            Fails(Result.InvalidState, "no frame is open", () => context.SelfTest(FeatureFlags.None));
+            context.BeginFrame();
+            context.SelfTest(FeatureFlags.Occlusion);
+            context.EndFrame();
+            context.Wait();
+            Equal(context.GetInfo().SelfTest, SelfTest.Passed);
         }
 
         public static void AnExplanationHasTheNumbersCompared()
@@ -29,7 +42,7 @@ namespace Cullis.Tests
             Near(why.Distance, 20);
             Near(1 - why.OccluderDepth, 1 - DepthAt(5));
             Near(why.Rectangle.W, Side / 2 * 20 / 19f);
-            world.View.StopExplaining();
+            world.View.Explain(default);
             world.Frame();
             Equal(world.View.Explain(hidden).Fate, Fate.Absent);
         }

@@ -36,13 +36,13 @@ namespace Cullis.Tests
 
             Span<Body> some = bodies.AsSpan(1, 2);
             (some[0].Id, some[1].Id, some[1].World) = (ids[0], ids[3], Four[0]);
-            world.Scene.Patch(Strided.Span(some, some[0].Id), new() { Transforms = Strided.Span(some, some[0].World) });
+            world.Scene.PatchInstances(Strided.Span(some, some[0].Id), new() { Transforms = Strided.Span(some, some[0].World) });
             Same(world.Settled(), 73u);
 
-            world.Scene.Patch(ids, new InstanceData { Transforms = Four[0] });
+            world.Scene.PatchInstances(ids, new InstanceData { Transforms = Four[0] });
             Same(world.Settled(), 70u, 71u, 72u, 73u);
             fixed (Body* first = some)
-                world.Scene.Destroy(Strided.Span(&first->Id, 2, sizeof(Body)));
+                world.Scene.DestroyInstances(Strided.Span(&first->Id, 2, sizeof(Body)));
             Same(world.Settled(), 71u, 72u);
         }
 
@@ -53,13 +53,14 @@ namespace Cullis.Tests
             InstanceRange ids = world.Scene.CreateInstances(
                 3, new() { Meshes = world.Cube, Transforms = TransformSpan.Of<Rows>(rows, MatrixLayout.Rows3x4) });
             Same(world.Settled(), 1u);
-            world.Scene.Patch(ids[1..], new() { Transforms = TransformSpan.Of<Rows>(rows[1], MatrixLayout.Rows3x4) });
+            world.Scene.PatchInstances(ids[1..], new() { Transforms = TransformSpan.Of<Rows>(rows[1], MatrixLayout.Rows3x4) });
             Same(world.Settled(), 1u, 2u);
             Throws<ArgumentException>("needs 64", () => TransformSpan.Of<Rows>(rows, MatrixLayout.Rows4x4));
 
             world.Context.BeginFrame();
             world.Scene.Upload();
-            True(world.Scene.GetTransforms(out BufferRange low).Size >= 3 * (ulong)sizeof(Rows) && low.Size == 0);
+            True(world.Scene.GetBuffer(Column.Transforms).Size >= 3 * (ulong)sizeof(Rows));
+            Equal(world.Scene.GetBuffer(Column.LowTranslations).Size, 0ul);
         }
 
         public static void EachArrayReachesItsField()
@@ -69,16 +70,20 @@ namespace Cullis.Tests
             scene.Reserve(100, 2);
             InstanceRange ids = world.Add(Enumerable.Repeat(Four[0], 7).ToArray());
             world.Cull.SkipLayers = 2;
-            scene.Patch(ids[1], new InstanceData { Layers = 2u });
-            scene.Patch(ids[2], new InstanceData { Flags = InstanceFlags.Hidden });
-            scene.Patch(ids[3], new InstanceData { Translations = new Double3(0, 0, 10) });
-            scene.Patch(ids[4], new InstanceData { Distances = new Vector2(0, 1) });
-            scene.Patch(ids[5], new InstanceData { Bounds = new Bounds(new(100, 0, 0), new(101, 1, 1)) });
-            scene.Patch(ids[6], new InstanceData { UserValues = Strided.Span(new[] { -1 }).As<uint>() });
+            scene.PatchInstances(ids[1], new InstanceData { Layers = 2u });
+            scene.PatchInstances(ids[2], new InstanceData { Flags = InstanceFlags.Hidden });
+            scene.PatchInstances(ids[3], new InstanceData { Translations = new Double3(0, 0, 10) });
+            scene.PatchInstances(ids[4], new InstanceData { Distances = new Vector2(0, 1) });
+            scene.PatchInstances(ids[5], new InstanceData { Bounds = new Bounds(new(100, 0, 0), new(101, 1, 1)) });
+            scene.PatchInstances(ids[6], new InstanceData { UserValues = Strided.Span(new[] { -1 }).As<uint>() });
             Same(world.Settled(), 0u, uint.MaxValue);
-            scene.Patch(ids, new InstanceData { Reset = ResetFlags.Bounds });
-            scene.Patch(new[] { ids[2], ids[0] }, new() { Flags = stackalloc[] { default, InstanceFlags.Hidden } });
+            scene.PatchInstances(ids, new InstanceData { Reset = ResetFlags.Bounds });
+            scene.PatchInstances(new[] { ids[2], ids[0] }, new() { Flags = stackalloc[] { default, InstanceFlags.Hidden } });
             Same(world.Settled(), 2u, 5u, uint.MaxValue);
+
+            world.Context.BeginFrame();
+            scene.Upload();
+            True(scene.GetBuffer(Column.LowTranslations).Size >= 7 * (ulong)sizeof(Vector3));
         }
 
         public static void InstancesAndMeshesComeAndGo()
@@ -87,15 +92,15 @@ namespace Cullis.Tests
             Scene scene = world.Scene;
             InstanceRange ids = world.Add(Four[0], Four[0], Four[0], Four[1]);
             Same(ids.Select(id => id.Slot), 0u, 1u, 2u, 3u);
-            scene.Destroy(ids[..2]);
+            scene.DestroyInstances(ids[..2]);
             Same(world.Settled(), 2u);
             var ahead = new Bounds(new Vector3(-1, -1, -13), new Vector3(1, 1, -12));
             scene.ReplaceMesh(world.Cube, new MeshDesc { Bounds = ahead, Parts = new Part(0, 36) });
             Same(world.Settled(), 3u);
 
-            scene.Destroy(ids[^1]);
+            scene.DestroyInstances(ids[^1]);
             Fails(Result.InvalidState, "cullis_mesh_destroy", () => scene.DestroyMesh(world.Cube));
-            scene.Destroy(new[] { ids[2] });
+            scene.DestroyInstances(new[] { ids[2] });
             scene.DestroyMesh(world.Cube);
             Fails(Result.InvalidId, "cullis_instances_create", () => world.Add(Four));
             Throws<ArgumentOutOfRangeException>("among 4", () => _ = ids[4]);

@@ -1,4 +1,5 @@
 using System;
+using System.Collections;
 using System.Linq;
 using System.Reflection;
 using System.Runtime.InteropServices;
@@ -24,7 +25,7 @@ namespace Cullis.Tests
                     world.Add(Four);
                     world.Scene.Commit();
                     world.Context.BeginFrame();
-                    world.View.CullEarly(world.Cull);
+                    Cull.Early(world.Cull);
                     Same(world.Drawn(world.Outputs[0]), 0u, 3u);
                     world.View.BuildPyramid(world.Wall);
                     IDisposable[] owners = { world.Context, world.Scene, world.View };
@@ -37,7 +38,7 @@ namespace Cullis.Tests
                             next.Dispose();
                         True(HandleOf(next).IsClosed);
                         if (order.IndexOf('v') > turn)
-                            Fails(Result.InvalidState, "destroyed", () => world.View.CullEarly(world.Cull));
+                            Fails(Result.InvalidState, "destroyed", () => Cull.Early(world.Cull));
                     }
                     Throws<ObjectDisposedException>("", () => world.View.GetStatistics());
                     world.View.Dispose();
@@ -65,20 +66,44 @@ namespace Cullis.Tests
             {
                 Context context = held[0]!.Scene.Context;
                 context.BeginFrame();
-                held[0]!.CullEarly(new Cull { Camera = Eye(), Outputs = outputs });
+                Cull.Early(new Cull { View = held[0]!, Cameras = Eye(), Outputs = outputs });
                 context.EndFrame();
                 Equal(context.ReadBuffer<DrawCommand>(outputs[0].Commands)[0].InstanceCount, 2u);
                 held[0] = null;
             });
-            // Mono may go on scanning a thread for a moment after it is joined, and the finalizer's at any time.
-            bool finalized = false;
-            for (int attempt = 0; attempt < 500 && !finalized; attempt++)
+            AwaitFinalizers(handles);
+        }
+
+        public static void AnAttachedSceneKeepsItsNewContextAndLetsTheOldOneGo()
+        {
+            var held = new View?[1];
+            WeakReference<SafeHandle> old = null!;
+            OnAnotherThread(() =>
             {
-                Thread.Sleep(10);
-                OnAnotherThread(Collect);
-                OnAnotherThread(() => finalized = handles.All(weak => !weak.TryGetTarget(out var at) || at.IsClosed));
-            }
-            True(finalized, "all were finalized");
+                var world = new World(new Context());
+                world.Add(Four);
+                (held[0], old) = (world.View, new(HandleOf(world.Context), trackResurrection: true));
+                world.Scene.Attach(new Context());
+            });
+            AwaitFinalizers(old);
+            using Context context = held[0]!.Scene.Context;
+            var output = new Output { Commands = context.CreateBuffer(20), Instances = context.CreateBuffer(256) };
+            context.BeginFrame();
+            Cull.Early(new Cull { View = held[0]!, Cameras = Eye(), Outputs = output });
+            Equal(context.ReadBuffer<DrawCommand>(output.Commands)[0].InstanceCount, 2u);
+        }
+
+        public static void AnAttachThatFailsLeavesTheSceneWhereItWas()
+        {
+            using var world = new World();
+            world.Add(Four.Concat(Enumerable.Repeat(Four[1], 3000)).ToArray());
+            var small = new Context(new ContextDesc { Replay = new ReplayDesc(), MaxBindingBytes = 1 << 17 });
+            Fails(Result.LimitExceeded, "cullis_scene_attach", () => world.Scene.Attach(small));
+            small.Dispose();
+            Throws<ObjectDisposedException>("Context", () => world.Scene.Attach(small));
+            Throws<ArgumentNullException>("context", () => world.Scene.Attach(null!));
+            Equal(world.Scene.Context, world.Context);
+            Same(world.Settled(), 0u);
         }
 
         public static void DisposingDuringCallsOnOtherThreadsIsSafe()
@@ -88,7 +113,7 @@ namespace Cullis.Tests
                 using var world = new World();
                 InstanceRange ids = world.Add(Enumerable.Repeat(Four[0], 1000).ToArray());
                 using var busy = new CountdownEvent(2);
-                void Patch() => world.Scene.Patch(ids, new InstanceData { Transforms = Four[1] });
+                void Patch() => world.Scene.PatchInstances(ids, new InstanceData { Transforms = Four[1] });
                 void PatchUntilDisposed() => Throws<ObjectDisposedException>("", () =>
                 {
                     Patch();
@@ -139,6 +164,26 @@ namespace Cullis.Tests
         /// <summary>The collector cannot be told an order, so this makes the call that it would.</summary>
         internal static void RunFinalizer(object owner) =>
             OnAnotherThread(() => typeof(SafeHandle).GetMethod("Finalize", Private)!.Invoke(HandleOf(owner), null));
+
+        /// <summary>How many finalized objects wait for the context to destroy them.</summary>
+        internal static int OrphansOf(Context context)
+        {
+            object orphans = typeof(Context).GetProperty("Orphans", Private)!.GetValue(context)!;
+            return ((ICollection)orphans.GetType().GetField("waiting", Private)!.GetValue(orphans)!).Count;
+        }
+
+        private static void AwaitFinalizers(params WeakReference<SafeHandle>[] handles)
+        {
+            // Mono may go on scanning a thread for a moment after it is joined, and the finalizer's at any time.
+            bool finalized = false;
+            for (int attempt = 0; attempt < 500 && !finalized; attempt++)
+            {
+                Thread.Sleep(10);
+                OnAnotherThread(Collect);
+                OnAnotherThread(() => finalized = handles.All(weak => !weak.TryGetTarget(out var at) || at.IsClosed));
+            }
+            True(finalized, "all were finalized");
+        }
 
         private static SafeHandle HandleOf(object owner) =>
             (SafeHandle)owner.GetType().BaseType!.GetField("handle", Private)!.GetValue(owner)!;

@@ -64,7 +64,7 @@ namespace Cullis.Tests
             uint[] beside = world.SettledMeshlets();
             Statistics found = world.View.GetStatistics();
             True(beside.Length > 0 && beside.Length < open.Length && open.Length < built.Meshlets.Length);
-            True(found.MeshletsRejectedCone > 0 && found.MeshletsRejectedOcclusion + found.MeshletsHiddenTogether > 0);
+            True(found.MeshletsRejectedCone > 0 && found.MeshletsRejectedOcclusion + found.MeshletsOccludedTogether > 0);
             for (uint meshlet = 0; meshlet < built.Spheres.Length; meshlet++)
             {
                 Vector4 sphere = built.Spheres[meshlet];
@@ -116,7 +116,7 @@ namespace Cullis.Tests
                 Parts = new[] { new Part(0, 36), new Part(36, 6) },
                 Meshlets = new[] { default, twoWindings },
             });
-            world.Scene.CreateInstance(new InstanceData { Meshes = mesh });
+            world.Scene.CreateInstances(1, new InstanceData { Meshes = mesh });
             Same(world.SettledMeshlets(), 1u);
             Same(world.Drawn(world.Outputs[0]), 0u);
         }
@@ -141,7 +141,7 @@ namespace Cullis.Tests
         internal static void Place(World world, MeshletData meshlets, Matrix4x4 transform)
         {
             var desc = new MeshDesc { Bounds = UnitBox, Parts = new Part(), Meshlets = new[] { meshlets } };
-            world.Scene.CreateInstance(new() { Meshes = world.Scene.CreateMesh(desc), Transforms = transform });
+            world.Scene.CreateInstances(1, new() { Meshes = world.Scene.CreateMesh(desc), Transforms = transform });
         }
     }
 }

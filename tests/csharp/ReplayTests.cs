@@ -43,8 +43,8 @@ namespace Cullis.Tests
             {
                 Scene.Commit();
                 Replayer.Context.BeginFrame();
-                View.CullEarly(new Cull { Camera = Eye(), Outputs = Outputs });
-                View.CullLate(Wall);
+                Cull.Early(new Cull { View = View, Cameras = Eye(), Outputs = Outputs });
+                Cull.Late(new Cull { View = View, Depths = Wall });
                 Replayer.Run();
                 Replayer.Context.EndFrame();
                 Replayer.Finish();
@@ -89,7 +89,7 @@ namespace Cullis.Tests
                     Equal(statistics.RejectedOcclusion, own.View.GetStatistics().RejectedOcclusion);
                     True(statistics is { DrawnEarly: > 0, RejectedFrustum: > 0, RejectedOcclusion: > 0 });
                 }
-                bool tuned = (replayed.Replayer.Context.Info.Flags & DeviceFlags.TunedKernels) != 0;
+                bool tuned = (replayed.Replayer.Context.GetInfo().Flags & DeviceFlags.TunedKernels) != 0;
                 Equal(tuned, flags == ReplayFlags.TunedKernels);
             }
         }
@@ -102,7 +102,7 @@ namespace Cullis.Tests
             for (int frame = 0; frame < 12; frame++)
             {
                 before = frame == 4 ? GC.GetAllocatedBytesForCurrentThread() : before;
-                world.Scene.Patch(ids[1], new InstanceData { Transforms = At(frame, 0, 10) });
+                world.Scene.PatchInstances(ids[1], new InstanceData { Transforms = At(frame, 0, 10) });
                 world.Frame();
             }
             Equal(GC.GetAllocatedBytesForCurrentThread() - before, 0);
@@ -111,9 +111,61 @@ namespace Cullis.Tests
             world.Replayer.Context.BeginFrame();
             world.Scene.Upload();
             world.Replayer.Run();
-            BufferRange transforms = world.Scene.GetTransforms();
+            BufferRange transforms = world.Scene.GetBuffer(Column.Transforms);
             Equal(Mapped<float>(world.Replayer.BufferOf(transforms))[(int)transforms.Offset / 4 + 12 + 3], 11f);
             Fails(Result.InvalidId, "was not lent", () => world.Replayer.TakeBack(transforms));
+        }
+
+        public static void ASelfTestThatFailsFallsBackToThePlainKernels()
+        {
+            using var world = new Replayed(ReplayFlags.TunedKernels);
+            Context context = world.Replayer.Context;
+            (SelfTest, bool) Verdict(bool isBroken)
+            {
+                world.Replayer.IsBroken = isBroken;
+                context.BeginFrame();
+                context.SelfTest(FeatureFlags.Occlusion);
+                world.Replayer.Run();
+                context.EndFrame();
+                Equal(context.GetInfo().SelfTest, SelfTest.Pending);
+                world.Replayer.Finish();
+                context.BeginFrame();
+                context.EndFrame();
+                DeviceInfo info = context.GetInfo();
+                return (info.SelfTest, info.Flags.HasFlag(DeviceFlags.TunedKernels));
+            }
+
+            Equal(Verdict(isBroken: false), (SelfTest.Passed, true));
+            Equal(Verdict(isBroken: true), (SelfTest.FellBack, false));
+            Equal(Verdict(isBroken: true), (SelfTest.Failed, false));
+            Equal(Verdict(isBroken: false), (SelfTest.Passed, false));
+            world.Add(Four);
+            Same(world.Settled(), 0u);
+        }
+
+        public static void ASceneLeavesAReplayerAndComesBack()
+        {
+            using var world = new Replayed();
+            world.Add(Four);
+            Same(world.Settled(), 0u);
+            int buffers = world.Replayer.Buffers;
+            using var own = new World();
+            world.Scene.Attach(own.Context);
+            for (int frame = 0; frame < 2; frame++)
+            {
+                world.Replayer.Context.BeginFrame(new Frame { Latency = 1 });
+                world.Replayer.Run();
+                world.Replayer.Context.EndFrame();
+            }
+            True(world.Replayer.Buffers < buffers, "the scene's buffers are released");
+
+            own.Cull.View = world.View;
+            own.Frame();
+            own.Frame();
+            True(world.View.GetStatistics() is { DrawnEarly: 1, RejectedOcclusion: 1 });
+            world.Scene.Attach(world.Replayer.Context);
+            Equal(world.View.GetStatistics().Frame, 0ul);
+            Same(world.Settled(), 0u);
         }
 
         public static void AFrameInWhichTheDeviceThrowsCanBeAbandoned()

@@ -9,6 +9,7 @@ namespace Cullis.Tests
     internal sealed unsafe class VulkanReplayer : Replayer<IntPtr, IntPtr>
     {
         private readonly List<(IntPtr Copy, ulong Ticket)> reads = new();
+        private readonly HashSet<IntPtr> culling = new();
 
         public VulkanReplayer(ReplayFlags flags = ReplayFlags.None)
             : base(new ContextDesc { Flags = ContextFlags.CheckPlans, Replay = new ReplayDesc { Flags = flags } }) { }
@@ -18,6 +19,9 @@ namespace Cullis.Tests
 
         /// <summary>Called before a buffer or pipeline is made, so that a test can throw.</summary>
         public Action? Making { get; set; }
+
+        /// <summary>The kernels that cull do nothing, as on a driver that gets them wrong.</summary>
+        public bool IsBroken { get; set; }
 
         /// <summary>Waits for the GPU, and delivers what it read back.</summary>
         public void Finish()
@@ -34,7 +38,10 @@ namespace Cullis.Tests
         protected override IntPtr CreatePipeline(Kernel kernel)
         {
             Making?.Invoke();
-            return NewPipeline(kernel.GetCode(KernelLanguage.Spirv), kernel.Bindings.Select(TypeOf).ToArray());
+            IntPtr made = NewPipeline(kernel.GetCode(KernelLanguage.Spirv), kernel.Bindings.Select(TypeOf).ToArray());
+            if (kernel.Name.StartsWith("cull_"))
+                culling.Add(made);
+            return made;
         }
 
         protected override void DestroyPipeline(IntPtr pipeline) => device_destroy_pipeline(pipeline);
@@ -60,6 +67,8 @@ namespace Cullis.Tests
 
         protected override void Dispatch(IntPtr pipeline, ReadOnlySpan<IntPtr> bound, uint x, uint y, uint z)
         {
+            if (IsBroken && culling.Contains(pipeline))
+                return;
             fixed (IntPtr* resources = bound)
                 device_dispatch(pipeline, resources, x, y, z);
         }

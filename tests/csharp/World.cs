@@ -32,7 +32,7 @@ namespace Cullis.Tests
             View = Scene.CreateView();
             Cube = AddCube(Scene);
             Outputs = new[] { NewOutput(OutputForm.Batches), NewOutput(OutputForm.MeshletList) };
-            Cull = new Cull { Camera = Eye(), Outputs = Outputs };
+            Cull = new Cull { View = View, Cameras = Eye(), Outputs = Outputs };
             SetWall(5);
         }
 
@@ -73,8 +73,9 @@ namespace Cullis.Tests
         {
             Scene.Commit();
             Context.BeginFrame();
-            View.CullEarly(Cull);
-            View.CullLate(Wall);
+            Cull.Depths = Wall;
+            Cull.Early(Cull);
+            Cull.Late(Cull);
             Context.EndFrame();
             Context.Wait();
         }

@@ -165,25 +165,25 @@ namespace Cullis.Tests
             var box = new Bounds(-System.Numerics.Vector3.One, System.Numerics.Vector3.One);
             MeshId mesh = scene.CreateMesh(new MeshDesc { Bounds = box, Parts = new Part(0, 36) });
             using var matrices = new NativeArray<Matrix4x4>(new[] { At(1, 0, 0), At(2, 0, 0), At(3, 0, 0) }, Allocator.Temp);
-            InstanceRange all = scene.CreateInstances(mesh, matrices);
+            InstanceRange all = scene.CreateInstances(3, new InstanceData { Meshes = mesh, Transforms = matrices.AsTransforms() });
             using var bodies = new NativeArray<Body>(new[] { new Body { Mass = 9, World = At(4, 0, 0) } }, Allocator.Temp);
             NativeSlice<Matrix4x4> worlds = new NativeSlice<Body>(bodies).SliceWithStride<Matrix4x4>(sizeof(float));
-            scene.Patch(all[1], new InstanceData { Transforms = worlds.AsTransforms() });
+            scene.PatchInstances(all[1], new InstanceData { Transforms = worlds.AsTransforms() });
             using var last = new NativeArray<InstanceId>(new[] { all[2] }, Allocator.Temp);
-            scene.Patch(last, matrices);
+            scene.PatchInstances(last.AsStrided(), new InstanceData { Transforms = matrices.AsTransforms() });
 
             scene.Commit();
             replayer.BeginFrame();
             scene.Upload();
             using var commands = new CommandBuffer();
             replayer.Run(commands);
-            BufferRange range = scene.GetTransforms();
+            BufferRange range = scene.GetBuffer(Column.Transforms);
             replayer.Context.EndFrame();
             Graphics.ExecuteCommandBuffer(commands);
             float[] rows = Device.Mapped<float>(replayer.BufferOf(range).As(GraphicsBuffer.Target.Raw)).ToArray();
             Same(all.Select(id => rows[range.Offset / 4 + 12 * id.Slot + 3]), 1, 4, 1);
-            scene.Destroy(last);
-            Fails(Result.InvalidId, "destroyed", () => scene.Destroy(last));
+            scene.DestroyInstances(last.AsStrided());
+            Fails(Result.InvalidId, "destroyed", () => scene.DestroyInstances(last.AsStrided()));
         }
     }
 }

@@ -44,7 +44,7 @@ namespace Cullis.Tests
             {
                 using var player = new Player(package);
                 using var replayer = new UnityReplayer(new ContextDesc { Flags = ContextFlags.CheckPlans });
-                Equal((replayer.Context.Info.Flags & DeviceFlags.TunedKernels) != 0, package == "tuned");
+                Equal((replayer.Context.GetInfo().Flags & DeviceFlags.TunedKernels) != 0, package == "tuned");
                 var lent = new List<Engine.GraphicsBuffer>();
                 List<(string What, ulong[] Set)> found = VisibleSets(Through(replayer, lent));
                 lent.ForEach(buffer => buffer.Dispose());
@@ -58,7 +58,7 @@ namespace Cullis.Tests
             using var player = new Player("tuned");
             Engine.SystemInfo.graphicsDeviceType = GraphicsDeviceType.Metal;
             using var replayer = new UnityReplayer();
-            Equal(replayer.Context.Info.Flags & DeviceFlags.TunedKernels, DeviceFlags.None);
+            Equal(replayer.Context.GetInfo().Flags & DeviceFlags.TunedKernels, DeviceFlags.None);
             using var constants = new Engine.GraphicsBuffer(Target.Constant, 1, 16);
             Throws<ArgumentException>("Target.Raw", () => replayer.Lend(constants));
             var colour = new Engine.RenderTexture(4, 4, 0, Engine.RenderTextureFormat.ARGB32);
@@ -139,11 +139,11 @@ namespace Cullis.Tests
 
             Scatter(twoLevels, 3000, 2);
             Scatter(dense, 200, 8);
-            Record("a camera", new Cull { Camera = eye }, it => it is { RejectedOcclusion: > 0, MeshletsRejectedCone: > 0 });
-            var shadow = new Cull { Camera = sun, Occlusion = Occlusion.Off, Shadow = new Shadow { Camera = eye } };
+            Record("a camera", new Cull { Cameras = eye }, it => it is { RejectedOcclusion: > 0, MeshletsRejectedCone: > 0 });
+            var shadow = new Cull { Cameras = sun, Occlusion = Occlusion.Off, Shadow = new Shadow { Viewer = eye } };
             Record("a sun", shadow, it => it.RejectedFrustum > 0);
             Scatter(twoLevels, 70000, 1);
-            Record("a scene with cells", new Cull { Camera = eye }, it => it is { RejectedOcclusion: > 0, RejectedFrustum: > 0 });
+            Record("a scene with cells", new Cull { Cameras = eye }, it => it is { RejectedOcclusion: > 0, RejectedFrustum: > 0 });
             return sets;
         }
 
@@ -158,13 +158,13 @@ namespace Cullis.Tests
                 OutputSizes sizes = scene.GetLayout(output).Sizes;
                 (output.Commands, output.Instances) = (host.NewBuffer(sizes.Commands), host.NewBuffer(sizes.Instances));
             }
-            cull.Outputs = outputs;
+            (cull.View, cull.Outputs, cull.Depths) = (view, outputs, host.Wall);
             for (int frame = 0; frame < 2; frame++)
             {
                 host.Context.BeginFrame();
-                view.CullEarly(cull);
+                Cull.Early(cull);
                 if (cull.Occlusion != Occlusion.Off)
-                    view.CullLate(host.Wall);
+                    Cull.Late(cull);
                 host.Context.EndFrame();
                 host.Submit();
             }

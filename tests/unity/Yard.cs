@@ -13,14 +13,17 @@ namespace Cullis.Tests
     {
         public const int Boxes = 400;
 
-        public readonly Player Player = new();
-        public readonly CullisRenderer Renderer = new GameObject("Yard").AddComponent<CullisRenderer>();
-        public readonly UnityEngine.Camera Eye = NewCamera();
-        public readonly Material Material = new(Resources.Load<Shader>("CullisField"));
+        public readonly Player Player;
+        public readonly CullisRenderer Renderer;
+        public readonly UnityEngine.Camera Eye;
+        public readonly Material Material;
         public readonly CullisModel Box, Slab;
 
-        public Yard()
+        public Yard(string package = "plain")
         {
+            Player = new Player(package);
+            Renderer = new GameObject("Yard").AddComponent<CullisRenderer>();
+            (Eye, Material) = (NewCamera(), new Material(Resources.Load<Shader>("CullisField")));
             (Box, Slab) = (ModelOf(Shapes.Box()), ModelOf(Shapes.Box()));
             Slab.occludes = true;
             Eye.transform.position = new Vector3(0, 2, 0);
@@ -88,9 +91,9 @@ namespace Cullis.Tests
             UnityEngine.Camera twin = NewCamera();
             (twin.enabled, twin.orthographic, twin.targetTexture) = (false, camera.orthographic, camera.targetTexture);
             twin.transform.SetPositionAndRotation(camera.transform.position, camera.transform.rotation);
-            Renderer.cullNothing = true;
+            Renderer.keepAll = true;
             twin.Render();
-            Renderer.cullNothing = false;
+            Renderer.keepAll = false;
             Player.Doomed.Add(twin.gameObject);
             return twin;
         }

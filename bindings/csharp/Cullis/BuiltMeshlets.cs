@@ -66,7 +66,7 @@ namespace Cullis
         public static BuiltMeshlets Build(
             in BuildDesc desc, IProgress<float>? progress = null, CancellationToken cancellation = default)
         {
-            Require.CompatibleVersion(Library.Version);
+            Require.CompatibleVersion(Library.Version, Library.BindingsVersion);
             using var pins = new Pins();
             cullis_build_desc native = desc.ToNative(pins);
             using var callbacks = new BuildCallbacks(ref native, progress, cancellation);

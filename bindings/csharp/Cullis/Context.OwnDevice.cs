@@ -49,37 +49,27 @@ namespace Cullis
         }
 
         /// <summary>Writes a multiple of 4 bytes at the start of a range, after all that was submitted.</summary>
-        public void WriteBuffer(BufferRange range, void* data, ulong size)
-        {
-            using var context = Lease();
-            Check(cullis_buffer_write(context, range.Buffer, range.Offset, range.Slice(0, size).Size, data));
-        }
-
-        /// <inheritdoc cref="WriteBuffer(BufferRange, void*, ulong)"/>
         public void WriteBuffer<T>(BufferRange range, ReadOnlySpan<T> values) where T : unmanaged
         {
+            using var context = Lease();
+            range = range.Slice(0, (ulong)values.Length * (ulong)sizeof(T));
             fixed (T* data = values)
-                WriteBuffer(range, data, (ulong)values.Length * (ulong)sizeof(T));
+                Check(cullis_buffer_write(context, range.Buffer, range.Offset, range.Size, data));
         }
 
-        /// <inheritdoc cref="WriteBuffer(BufferRange, void*, ulong)"/>
+        /// <inheritdoc cref="WriteBuffer{T}(BufferRange, ReadOnlySpan{T})"/>
         public void WriteBuffer<T>(BufferRange range, T[] values) where T : unmanaged =>
             WriteBuffer(range, new ReadOnlySpan<T>(values));
 
         /// <summary>
         /// Waits for all that was submitted, and reads a multiple of 4 bytes at the start of a range.
         /// </summary>
-        public void ReadBuffer(BufferRange range, void* data, ulong size)
-        {
-            using var context = Lease();
-            Check(cullis_buffer_read(context, range.Buffer, range.Offset, range.Slice(0, size).Size, data));
-        }
-
-        /// <inheritdoc cref="ReadBuffer(BufferRange, void*, ulong)"/>
         public void ReadBuffer<T>(BufferRange range, Span<T> values) where T : unmanaged
         {
+            using var context = Lease();
+            range = range.Slice(0, (ulong)values.Length * (ulong)sizeof(T));
             fixed (T* data = values)
-                ReadBuffer(range, data, (ulong)values.Length * (ulong)sizeof(T));
+                Check(cullis_buffer_read(context, range.Buffer, range.Offset, range.Size, data));
         }
 
         /// <summary>Waits for all that was submitted, and reads as many values as a range holds.</summary>
@@ -92,21 +82,15 @@ namespace Cullis
 
         /// <summary>Makes an R32F depth image on the library's own device, from rows of values, row 0 first.</summary>
         /// <returns>The image. It lasts until <see cref="DestroyImage"/>, or as long as the context.</returns>
-        public Depth CreateImage(int width, int height, float* values)
-        {
-            using var context = Lease();
-            var depth = new Depth().Sized();
-            uint columns = Require.Unsigned(width, nameof(width)), rows = Require.Unsigned(height, nameof(height));
-            Check(cullis_image_create(context, columns, rows, values, &depth));
-            return depth;
-        }
-
-        /// <inheritdoc cref="CreateImage(int, int, float*)"/>
         public Depth CreateImage(int width, int height, ReadOnlySpan<float> values)
         {
+            using var context = Lease();
+            uint columns = Require.Unsigned(width, nameof(width)), rows = Require.Unsigned(height, nameof(height));
             Require.Length(values.Length, (long)width * height, nameof(values));
+            var depth = new Depth().Sized();
             fixed (float* data = values)
-                return CreateImage(width, height, data);
+                Check(cullis_image_create(context, columns, rows, data, &depth));
+            return depth;
         }
 
         /// <summary>

@@ -1,5 +1,6 @@
 #nullable enable
 
+using System;
 using Cullis.Interop;
 using static Cullis.CullisException;
 using static Cullis.Interop.Native;
@@ -9,7 +10,8 @@ namespace Cullis
     /// <summary>A device to cull on, and the frames recorded for it.</summary>
     /// <remarks>
     /// Disposing of it frees all that it and its scenes and views have on the GPU, which must have finished every
-    /// frame. On the host's device, do so before destroying the device: no finalizer will.
+    /// frame or been lost. On the host's device, do so before destroying the device: no finalizer will. Its scenes can
+    /// still be edited, and record again after <see cref="Scene.Attach"/>.
     /// </remarks>
     public sealed unsafe partial class Context : NativeObject<cullis_context>
     {
@@ -21,25 +23,33 @@ namespace Cullis
 
         private Context(in ContextDesc desc, Orphans? orphans) : base(desc.Open(orphans)) => Orphans = orphans;
 
-        /// <summary>What the device can do.</summary>
-        public DeviceInfo Info
-        {
-            get
-            {
-                using var context = Lease();
-                var info = new DeviceInfo().Sized();
-                Check(cullis_context_info(context, &info));
-                return info;
-            }
-        }
-
         internal Orphans? Orphans { get; }
 
-        /// <summary>Makes pipelines now. Otherwise each is made by the first stage that needs it.</summary>
-        public void Prewarm(PrewarmFlags which = PrewarmFlags.None)
+        /// <summary>Tells what the device can do, and how it has fared in a self-test. It never waits.</summary>
+        public DeviceInfo GetInfo()
         {
             using var context = Lease();
-            Check(cullis_context_prewarm(context, which));
+            var info = new DeviceInfo().Sized();
+            Check(cullis_context_info(context, &info));
+            return info;
+        }
+
+        /// <summary>Makes pipelines now. Otherwise each is made by the first stage that needs it.</summary>
+        public void Prewarm(FeatureFlags features)
+        {
+            using var context = Lease();
+            Check(cullis_context_prewarm(context, features));
+        }
+
+        /// <summary>
+        /// Records, in the open frame, culls of a known scene with the kernels that the features use. Once the frame is
+        /// known to have finished, <see cref="GetInfo"/> has the verdict. If the tuned kernels were wrong, the frames
+        /// that begin from then on run the plain ones.
+        /// </summary>
+        public void SelfTest(FeatureFlags features, IntPtr commandBuffer = default)
+        {
+            using var context = Lease();
+            Check(cullis_context_self_test(context, features, commandBuffer));
         }
 
         /// <summary>Makes an empty scene.</summary>
@@ -80,7 +90,7 @@ namespace Cullis
             Check(cullis_frame_abandon(context));
         }
 
-        /// <summary>Says that the GPU has finished every frame up to this one, without beginning another.</summary>
+        /// <summary>Says that the GPU has finished every frame up to this one, which is not the open one.</summary>
         public void FramesFinished(ulong finished)
         {
             using var context = Lease();

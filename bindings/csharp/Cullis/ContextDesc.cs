@@ -12,7 +12,7 @@ namespace Cullis
     {
         internal readonly Handle Open(Orphans? orphans)
         {
-            Require.CompatibleVersion(Library.Version);
+            Require.CompatibleVersion(Library.Version, Library.BindingsVersion);
             using var pins = new Pins();
             cullis_context_desc desc = Numbers();
             cullis_vulkan vulkan;
@@ -32,7 +32,7 @@ namespace Cullis
             if (result != Result.Ok && allocator.IsAllocated)
                 allocator.Free();
             Check(result);
-            return new Handle(context, Destroy, orphans);
+            return new Handle(context, Destroy, new Home(orphans));
 
             void Destroy(IntPtr pointer)
             {

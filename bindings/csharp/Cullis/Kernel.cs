@@ -62,7 +62,7 @@ namespace Cullis
 
         private static IReadOnlyList<Kernel> DescribeAll()
         {
-            Require.CompatibleVersion(Library.Version);
+            Require.CompatibleVersion(Library.Version, Library.BindingsVersion);
             var all = new Kernel[cullis_kernel_count()];
             for (uint index = 0; index < all.Length; index++)
                 all[index] = new Kernel(index);

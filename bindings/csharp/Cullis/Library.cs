@@ -29,7 +29,8 @@ namespace Cullis
         {
             Require.AtMost(outputs.Length, MaxOutputs, "outputs");
             Output* sized = stackalloc Output[outputs.Length];
-            Output.CopySized(outputs, sized);
+            for (int index = 0; index < outputs.Length; index++)
+                sized[index] = outputs[index].Sized();
             uint count;
             fixed (Access* accesses = room)
             {

@@ -72,7 +72,8 @@ namespace Cullis
                     Upload(Find(step.buffer), step.offset, new ReadOnlySpan<byte>(step.data, checked((int)step.bytes)));
                     break;
                 case StepKind.Dispatch:
-                    Dispatch(PipelineOf((int)step.kernel), Bind(step), step.groups[0], step.groups[1], step.groups[2]);
+                    UIntArray3 groups = step.workgroups;
+                    Dispatch(PipelineOf((int)step.kernel), Bind(step), groups[0], groups[1], groups[2]);
                     break;
                 case StepKind.Barrier:
                     Barrier(step.before, step.after);

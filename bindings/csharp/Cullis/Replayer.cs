@@ -33,7 +33,7 @@ namespace Cullis
             Context = new Context(desc);
         }
 
-        /// <summary>Its stages take no <c>commands</c>, and reach the GPU at the next <see cref="Run"/>.</summary>
+        /// <summary>Its stages take no command buffer, and reach the GPU at the next <see cref="Run"/>.</summary>
         public Context Context { get; }
 
         /// <summary>Gives a tag to a storage buffer of the host's, and gives its first bytes as a range.</summary>
@@ -57,7 +57,7 @@ namespace Cullis
 
         /// <summary>
         /// The buffer behind a range: one that was lent, or one of the library's whose stage has been run, as from
-        /// <see cref="Scene.GetTransforms()"/>.
+        /// <see cref="Scene.GetBuffer"/>.
         /// </summary>
         public TResource BufferOf(BufferRange range) => Find(range.Buffer);
 

@@ -8,9 +8,6 @@ namespace Cullis
 {
     public sealed unsafe partial class Scene
     {
-        /// <summary>Adds one instance.</summary>
-        public InstanceId CreateInstance(in InstanceData data) => CreateInstances(1, data).First;
-
         /// <summary>Adds instances, at least one, in consecutive slots.</summary>
         public InstanceRange CreateInstances(int count, in InstanceData data)
         {
@@ -20,32 +17,28 @@ namespace Cullis
             return new InstanceRange(first, count);
         }
 
-        /// <summary>Sets what <paramref name="data"/> gives for one instance.</summary>
-        public void Patch(InstanceId instance, in InstanceData data) => Patch(new InstanceRange(instance, 1), data);
-
         /// <summary>Sets what <paramref name="data"/> gives for instances that one call created.</summary>
-        public void Patch(InstanceRange instances, in InstanceData data) =>
+        public void PatchInstances(InstanceRange instances, in InstanceData data) =>
             Send(data, instances.Count, new PatchRange { First = instances.First });
 
-        /// <summary>Sets what <paramref name="data"/> gives. Where one is named twice, its last values hold.</summary>
-        public void Patch(StridedSpan<InstanceId> instances, in InstanceData data)
+        /// <summary>The same for one instance or any. Where one is named twice, its last values hold.</summary>
+        public void PatchInstances(StridedSpan<InstanceId> instances, in InstanceData data)
         {
             fixed (InstanceId* ids = instances)
                 Send(data, instances.Length, new PatchList { Ids = ids, Stride = (uint)instances.Stride });
         }
 
-        /// <summary>Removes one instance. Its slot can be used again at once; no other instance moves.</summary>
-        public void Destroy(InstanceId instance) => Destroy(new InstanceRange(instance, 1));
-
-        /// <summary>Removes instances that one call created.</summary>
-        public void Destroy(InstanceRange instances)
+        /// <summary>
+        /// Removes instances that one call created. Their slots can be used again at once; no other instance moves.
+        /// </summary>
+        public void DestroyInstances(InstanceRange instances)
         {
             using var scene = Lease();
             Check(cullis_instances_destroy(scene, instances.First.Value, (uint)instances.Count));
         }
 
-        /// <summary>Removes any instances, each named once.</summary>
-        public void Destroy(StridedSpan<InstanceId> instances)
+        /// <summary>Removes one instance or any, each named once.</summary>
+        public void DestroyInstances(StridedSpan<InstanceId> instances)
         {
             using var scene = Lease();
             fixed (InstanceId* ids = instances)

@@ -9,8 +9,9 @@ namespace Cullis
     public sealed unsafe partial class Scene
     {
         /// <summary>
-        /// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. Only
-        /// the output's form, flags, group map and payload size matter. It is cheap enough to ask in every frame.
+        /// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. It is
+        /// cheap enough to ask in every frame. The output's buffers do not matter, but in the meshlet forms the ranges
+        /// depend on the sizes of its instances and commands. One that is left out counts as large enough.
         /// </summary>
         public Layout GetLayout(in Output output = default)
         {
@@ -21,10 +22,7 @@ namespace Cullis
             return layout;
         }
 
-        /// <summary>
-        /// Gives that layout's draw ranges, sorted by group and winding. In the meshlet forms they also depend on the
-        /// sizes of the output's instances and commands.
-        /// </summary>
+        /// <summary>Gives that layout's draw ranges, sorted by group and winding.</summary>
         public DrawRange[] GetDrawRanges(in Output output = default)
         {
             for (Layout layout = GetLayout(output); ;)

@@ -11,12 +11,41 @@ namespace Cullis
     /// <remarks>Disposing of it does not disturb frames in flight. Its views can then no longer record.</remarks>
     public sealed unsafe partial class Scene : NativeObject<cullis_scene>
     {
-        internal Scene(Context context, cullis_scene* scene)
-            : base(new Handle(scene, pointer => cullis_scene_destroy((cullis_scene*)pointer), context.Orphans)) =>
-            Context = context;
+        private volatile Context context;
 
-        /// <summary>The context that made it, which is not collected while the scene is in use.</summary>
-        public Context Context { get; }
+        internal Scene(Context context, cullis_scene* scene) : this(context, scene, new Home(context.Orphans)) { }
+
+        private Scene(Context context, cullis_scene* scene, Home home)
+            : base(new Handle(scene, pointer => cullis_scene_destroy((cullis_scene*)pointer), home))
+        {
+            this.context = context;
+            Home = home;
+        }
+
+        /// <summary>The context that it is in, which is not collected while the scene is in use.</summary>
+        public Context Context => context;
+
+        internal Home Home { get; }
+
+        /// <summary>
+        /// Moves the scene and its views to another context, as after <see cref="Result.DeviceLost"/>. The old one may
+        /// have been disposed of, and the scene no longer keeps it from being collected.
+        /// </summary>
+        /// <remarks>
+        /// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The
+        /// views lose their history and their statistics. It throws if the new device holds less than the scene has
+        /// used.
+        /// </remarks>
+        public void Attach(Context context)
+        {
+            Home.Move((context ?? throw new ArgumentNullException(nameof(context))).Orphans, () =>
+            {
+                using var scene = Lease();
+                using var to = context.Lease();
+                Check(cullis_scene_attach(scene, to));
+                this.context = context;
+            });
+        }
 
         /// <summary>Makes a view of the scene, with no history.</summary>
         public View CreateView(ViewDesc desc = default)
@@ -97,31 +126,23 @@ namespace Cullis
         }
 
         /// <summary>Records the scene's upload by itself. Otherwise the frame's first early stage does.</summary>
-        /// <param name="commands">A <c>VkCommandBuffer</c> on the host's device, and none on the library's own.</param>
-        public void Upload(IntPtr commands = default)
+        /// <param name="commandBuffer">A <c>VkCommandBuffer</c> on the host's device, and else none.</param>
+        public void Upload(IntPtr commandBuffer = default)
         {
             using var scene = Lease();
-            Check(cullis_scene_upload(scene, commands));
+            Check(cullis_scene_upload(scene, commandBuffer));
         }
 
         /// <summary>
-        /// Gives the transforms on the GPU, for the host's shaders: three rows of four floats a slot. Ask once the open
-        /// frame's upload is recorded. The range lasts for that frame.
+        /// Gives one of the scene's arrays on the GPU, for the host's shaders to read as a storage buffer. Ask once the
+        /// open frame's upload is recorded. The range lasts for that frame.
         /// </summary>
-        public BufferRange GetTransforms() => GetTransforms(out _);
-
-        /// <inheritdoc cref="GetTransforms()"/>
-        /// <param name="lowTranslations">
-        /// The low parts of double translations, which the host must draw with too: three floats a slot, or an empty
-        /// range while no double has been given.
-        /// </param>
-        public BufferRange GetTransforms(out BufferRange lowTranslations)
+        public BufferRange GetBuffer(Column column)
         {
             using var scene = Lease();
-            BufferRange transforms, low;
-            Check(cullis_scene_transforms(scene, &transforms, &low));
-            lowTranslations = low;
-            return transforms;
+            BufferRange range;
+            Check(cullis_scene_buffer(scene, column, &range));
+            return range;
         }
     }
 }

@@ -56,15 +56,6 @@ namespace Cullis
         }
     }
 
-    public unsafe partial struct Output
-    {
-        internal static void CopySized(ReadOnlySpan<Output> outputs, Output* to)
-        {
-            foreach (ref readonly Output output in outputs)
-                *to++ = output.Sized();
-        }
-    }
-
     public partial struct Statistics
     {
         /// <summary>Whether an output had too little room, and so lacks some draws. See <see cref="Needed"/>.</summary>

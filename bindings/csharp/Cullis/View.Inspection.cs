@@ -1,7 +1,6 @@
 #nullable enable
 
 using System;
-using Cullis.Interop;
 using static Cullis.CullisException;
 using static Cullis.Interop.Native;
 
@@ -20,7 +19,7 @@ namespace Cullis
 
         /// <summary>
         /// Tells what became of an instance in the newest finished cull that was asked about it. It never waits: call
-        /// it in every frame, and the answer comes once a frame has finished.
+        /// it in every frame, and the answer comes once a frame has finished. A null id stops that.
         /// </summary>
         public Explanation Explain(InstanceId instance)
         {
@@ -30,44 +29,37 @@ namespace Cullis
             return explanation;
         }
 
-        /// <summary>Stops the view's culls from looking into the instance that was last explained.</summary>
-        public void StopExplaining() => Explain(default);
-
         /// <summary>
         /// Writes the newest visibility bits that have come back, with zeros past their end. Slot n has bit n % 32 of
         /// word n / 32. It never waits. See <see cref="OutputFlags.ReadBack"/>.
         /// </summary>
         /// <returns>The frame that they are from, or zero if none has come back.</returns>
-        public ulong GetVisibility(uint* words, int count)
+        public ulong GetVisibility(Span<uint> words)
         {
             using var view = Lease();
             ulong frame;
-            Check(cullis_view_visibility(view, words, Require.Unsigned(count, nameof(count)), &frame));
+            fixed (uint* data = words)
+                Check(cullis_view_visibility(view, data, (uint)words.Length, &frame));
             return frame;
         }
 
-        /// <inheritdoc cref="GetVisibility(uint*, int)"/>
-        public ulong GetVisibility(Span<uint> words)
-        {
-            fixed (uint* data = words)
-                return GetVisibility(data, words.Length);
-        }
-
         /// <summary>Tells the size of one level of a camera's newest pyramid. It needs an open frame.</summary>
-        public PyramidLevel GetPyramidLevel(uint level, uint camera = 0) => CopyPyramid(null, level, camera, default);
+        public PyramidLevel GetPyramidLevel(uint level, uint cameraIndex = 0) =>
+            CopyPyramid(null, level, cameraIndex, default);
 
         /// <summary>
         /// Records a copy of one level of a camera's newest pyramid, as rows of floats with no gaps: the farthest depth
         /// under each texel.
         /// </summary>
-        public PyramidLevel CopyPyramid(BufferRange to, uint level, uint camera = 0, IntPtr commands = default) =>
-            CopyPyramid(&to, level, camera, commands);
+        public PyramidLevel CopyPyramid(
+            BufferRange to, uint level, uint cameraIndex = 0, IntPtr commandBuffer = default) =>
+            CopyPyramid(&to, level, cameraIndex, commandBuffer);
 
-        private PyramidLevel CopyPyramid(BufferRange* to, uint level, uint camera, IntPtr commands)
+        private PyramidLevel CopyPyramid(BufferRange* to, uint level, uint cameraIndex, IntPtr commandBuffer)
         {
             using var view = Lease();
             var image = new PyramidLevel().Sized();
-            Check(cullis_view_copy_pyramid(view, camera, level, to, &image, commands));
+            Check(cullis_view_copy_pyramid(view, cameraIndex, level, to, &image, commandBuffer));
             return image;
         }
     }

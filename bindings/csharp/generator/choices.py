@@ -13,7 +13,6 @@ NAMES = {
     "cullis_meshlets": "MeshletData",
     "cullis_replay": "ReplayDesc",
     "cullis_vulkan": "VulkanDesc",
-    "CULLIS_CULL_NOTHING": "CullNothing",
     "CULLIS_FORMAT_R32F": "R32F",
 }
 
@@ -43,7 +42,7 @@ BOOLEANS = {
 TWINS: dict[str, dict[str, str | None]] = {
     "cullis_vulkan": {
         "queue_families": "ReadOnlyMemory<uint>",
-        **dict.fromkeys(["queue_family_count", "allocate", "free", "user"]),
+        **dict.fromkeys(["queue_family_count", "allocate", "free", "user_data"]),
     },
     "cullis_context_desc": {"vulkan": "VulkanDesc?", "replay": "ReplayDesc?"},
     "cullis_build_attribute": dict.fromkeys(["values", "components"]),
@@ -85,32 +84,42 @@ TWINS: dict[str, dict[str, str | None]] = {
         "bounds": "StridedSpan<Bounds>",
         "distances": "StridedSpan<Vector2>",
     },
-    "cullis_shadow": {"camera": "Camera?"},
+    "cullis_shadow": {"viewer": "Camera?"},
     "cullis_cull": {
-        "outputs": "ReadOnlyMemory<Output>",
+        "view": "View",
+        "cameras": "OneOrMany<Camera>",
+        "outputs": "OneOrMany<Output>",
+        "depths": "OneOrMany<Depth>",
         "detail": "Detail?",
         "shadow": "Shadow?",
-        **dict.fromkeys(["camera", "camera_count", "output_count"]),
+        **dict.fromkeys(["camera_count", "output_count", "depth_count"]),
     },
 }
 
 # These point into the library, for a short while, so they have no twin: only hand-written code reads them.
 RAW_ONLY = {"cullis_step"}
 
+# Only a caller of the raw layer meets these, so they are in its namespace.
+INTEROP = {"cullis_kernel_info", "cullis_owner", "cullis_step_kind", "cullis_step_resource"}
+
 # What the documentation of a type calls each function. One that is not here keeps its C name.
 METHODS = {
+    "CULLIS_SLOT": "Slot",
     "cullis_buffer_create": "Context.CreateBuffer",
     "cullis_buffer_import": "Context.ImportBuffer",
-    "cullis_build_pyramid": "View.BuildPyramid",
-    "cullis_cull_early": "View.CullEarly",
-    "cullis_cull_late": "View.CullLate",
+    "cullis_context_self_test": "Context.SelfTest",
+    "cullis_cull_early": "Cull.Early",
+    "cullis_cull_late": "Cull.Late",
+    "cullis_frames_finished": "Context.FramesFinished",
     "cullis_image_create": "Context.CreateImage",
     "cullis_image_import": "Context.ImportImage",
     "cullis_replay_deliver": "Replayer.Deliver",
     "cullis_replay_next": "Replayer.Run",
+    "cullis_scene_attach": "Scene.Attach",
     "cullis_scene_commit": "Scene.Commit",
     "cullis_scene_layout": "Scene.GetLayout",
     "cullis_scene_upload": "Scene.Upload",
     "cullis_stage_accesses": "Library.GetStageAccesses",
+    "cullis_view_build_pyramid": "View.BuildPyramid",
     "cullis_view_visibility": "View.GetVisibility",
 }

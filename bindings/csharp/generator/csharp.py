@@ -33,20 +33,26 @@ class Writer:
 
     def files(self) -> dict[str, str]:
         structs = self.header.structs.values()
-        plain = [self.plain(struct) for struct in structs if self.names.is_plain(struct)]
+        shared = {name: self.enum(name) for name, alias in self.header.aliases.items() if alias.constants}
+        shared |= {struct.name: self.plain(struct) for struct in structs if self.names.is_plain(struct)}
+        interop = [shared.pop(name) for name in list(shared) if name in choices.INTEROP]
+        experimental = [shared.pop(name) for name in list(shared) if name in self.header.experimental]
+        enums = [shared.pop(name) for name in list(shared) if name in self.header.aliases]
         pointing = [struct for struct in structs if not self.names.is_plain(struct)]
         raw = [self.raw(struct) for struct in pointing]
         twins = [self.twin(struct) for struct in pointing if struct.growable and struct.name not in choices.RAW_ONLY]
         callbacks = [self.callback(s, field) for s in pointing for field in s.fields if field.parameters is not None]
-        enums = [self.enum(name) for name, alias in self.header.aliases.items() if alias.constants]
         ids = [self.id(name) for name in self.header.aliases if self.names.is_id(name)]
         usings = ["System", "System.Numerics", "System.Runtime.InteropServices"]
         return {
             "Constants.cs": file("Cullis", ["System"], [self.constants(), *enums]),
             "Ids.cs": file("Cullis", ["System"], ids),
-            "Structs.cs": file("Cullis", usings, plain + [self.array(name) for name in self.arrays]),
+            "Structs.cs": file("Cullis", usings, [*shared.values(), *map(self.array, self.arrays)]),
             "Descriptions.cs": file("Cullis", [*usings, "Cullis.Interop"], twins),
-            "Native.cs": file("Cullis.Interop", usings, [self.functions(), *raw, *callbacks]),
+            "Native.cs": file(
+                "Cullis.Interop", [*usings, "Cullis.Experimental"], [self.functions(), *raw, *callbacks, *interop]
+            ),
+            "Experimental.cs": file("Cullis.Experimental", ["System", "System.Runtime.InteropServices"], experimental),
             "Version.props": "<!-- Generated from cullis.h by scripts/csharp-bindings. Do not edit. -->\n"
             f"<Project><PropertyGroup><Version>{self.header.version}</Version></PropertyGroup></Project>\n",
         }
@@ -139,7 +145,7 @@ class Writer:
             summary = ["/// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>"]
             return [*summary, "public uint StructSize;"]
         if is_reserved(field):
-            return [f"private {self.field_type(struct, field)} {hidden};"]
+            return self.reserved(field)
         if path in choices.BOOLEANS:
             doc = re.sub(r"^(Not zero|1) if", "True if", field.doc).replace("If not zero", "If true")
             summary = self.names.summary(doc, path)
@@ -152,9 +158,17 @@ class Writer:
             return [storage, "", *summary, *block(f"public readonly string {name}", [getter])]
         return [*summary, f"public {self.field_type(struct, field)} {name};"]
 
+    def reserved(self, field: Variable) -> Lines:
+        """It is private, so that a later version may give it a name."""
+        declaration = f"{self.names.field_type(field)} {field.name}"
+        return [f"private fixed {declaration}[{field.lengths[0]}];" if field.lengths else f"private {declaration};"]
+
     def raw(self, struct: Struct) -> Lines:
         members = []
         for field in struct.fields:
+            if is_reserved(field):
+                members.append(self.reserved(field))
+                continue
             summary = self.names.summary(field.doc, f"{struct.name}.{field.name}", raw=True)
             members.append([*summary, f"public {self.field_type(struct, field)} {verbatim(field.name)};"])
         head = f"public unsafe struct {struct.name}"
@@ -178,7 +192,8 @@ class Writer:
                 kind = self.field_type(struct, field)
                 copies.append(f"{verbatim(field.name)} = {name},")
             if kind:
-                members.append([*self.names.summary(field.doc, path), f"public {kind} {name};"])
+                doc = re.sub(r"(?i)(one), or `\w+_count`", r"\1 or several", field.doc)
+                members.append([*self.names.summary(doc, path), f"public {kind} {name};"])
         *numbers, end = block(f"private readonly {struct.name} Numbers() => new {struct.name}", copies)
         on_stack = any("Span" in (kind or "") for kind in chosen.values())
         head = f"public unsafe {'ref ' * on_stack}partial struct {pascal(struct.name)}"
@@ -197,12 +212,16 @@ class Writer:
             *self.signature("public unsafe delegate", field, f"{struct.name}_{field.name}"),
         ]
 
+    def access(self, function: str) -> str:
+        """Only Cullis.Experimental shows what a later version may change."""
+        return "internal" if function in self.header.experimental else "public"
+
     def functions(self) -> Lines:
         members = [
             [
                 *self.names.summary(function.doc, name, raw=True),
                 "[DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]",
-                *self.signature("public static extern", function, name),
+                *self.signature(f"{self.access(name)} static extern", function, name),
             ]
             for name, function in self.header.functions.items()
         ]

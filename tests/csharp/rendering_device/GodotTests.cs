@@ -43,8 +43,8 @@ namespace Cullis.Tests
             {
                 View.Scene.Commit();
                 Replayer.BeginFrame();
-                View.CullEarly(new Cull { Camera = Eye(), Outputs = outputs });
-                View.CullLate(Wall);
+                Cull.Early(new Cull { View = View, Cameras = Eye(), Outputs = outputs });
+                Cull.Late(new Cull { View = View, Depths = Wall });
                 Replayer.Run();
                 Replayer.Context.EndFrame();
             }
@@ -95,7 +95,7 @@ namespace Cullis.Tests
                     Same(replayed.Settled(), own.Settled());
                     True(replayed.View.GetStatistics() is { DrawnEarly: > 0, RejectedFrustum: > 0, RejectedOcclusion: > 0 });
                 }
-                Equal((replayed.Replayer.Context.Info.Flags & DeviceFlags.TunedKernels) == 0, vendor == "Apple");
+                Equal((replayed.Replayer.Context.GetInfo().Flags & DeviceFlags.TunedKernels) == 0, vendor == "Apple");
             }
         }
 
@@ -109,6 +109,20 @@ namespace Cullis.Tests
             Same(world.Settled().Take(1), 0u);
             Equal(Engine.SetsMade, before);
             world.Frame();
+        }
+
+        public static void TheSelfTestsVerdictComesWithALaterFrame()
+        {
+            using var world = new Replayed();
+            Context context = world.Replayer.Context;
+            world.Replayer.BeginFrame();
+            context.SelfTest(FeatureFlags.Occlusion);
+            world.Replayer.Run();
+            context.EndFrame();
+            Equal(context.GetInfo().SelfTest, SelfTest.Pending);
+            world.Add(Four);
+            Same(world.Settled(), 0u);
+            Equal(context.GetInfo().SelfTest, SelfTest.Passed);
         }
 
         public static void AFreedTextureIsNamedAndAnotherTakesItsPlace()

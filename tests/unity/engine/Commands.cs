@@ -92,6 +92,9 @@ namespace UnityEngine.Rendering
             ComputeShader computeShader, int kernelIndex, int threadGroupsX, int threadGroupsY, int threadGroupsZ) =>
             commands.Add(() =>
             {
+                Player.Dispatched.Add(computeShader.name);
+                if (Player.IsBroken(computeShader.name))
+                    return;
                 Module kernel = computeShader.Kernel(kernelIndex);
                 IntPtr[] bound = kernel.Bind(computeShader.Properties);
                 Player.Require(bound.Distinct().Count() == bound.Length, "a buffer is bound twice");

@@ -15,17 +15,20 @@ using Object = UnityEngine.Object;
 // else. Behind them it does what Unity's manual says, on a Vulkan device, drawing depth alone.
 namespace StandIn
 {
-    /// <summary>One run of the engine. Ending it fails if a buffer is left, or anything has logged an error.</summary>
+    /// <summary>One run of the engine. Ending it fails if a buffer is left, or anything has logged a complaint.</summary>
     internal sealed class Player : IDisposable
     {
         public static readonly string Resources = Path.Combine(AppContext.BaseDirectory, "resources");
         public static readonly HashSet<Object> Objects = new();
         public static readonly List<Object> Doomed = new();
-        public static readonly List<string> Errors = new();
+        public static readonly List<string> Errors = new(), Warnings = new(), Dispatched = new();
         public static RenderTexture Window;
         public static string Screen, Package;
         public static int Buffers;
         public static bool IsRendering;
+
+        /// <summary>Given a kernel's name, whether its dispatches do nothing, as on a faulty driver.</summary>
+        public static Predicate<string> IsBroken;
 
         static Player() => device_open();
 
@@ -37,7 +40,10 @@ namespace StandIn
             (SystemInfo.supportsComputeShaders, SystemInfo.graphicsDeviceType) = (true, GraphicsDeviceType.Vulkan);
             (QualitySettings.shadowDistance, QualitySettings.antiAliasing, QualitySettings.lodBias) = (40, 0, 1);
             GraphicsSettings.currentRenderPipeline = null;
+            (SystemInfo.supportsAsyncGPUReadback, IsBroken) = (true, _ => false);
             Errors.Clear();
+            Warnings.Clear();
+            Dispatched.Clear();
             Window = new RenderTexture(160, 90, 32, RenderTextureFormat.ARGB32);
         }
 
@@ -81,7 +87,7 @@ namespace StandIn
             Doomed.Clear();
             AsyncGPUReadback.WaitAllRequests();
             Require(Buffers == 0, $"{Buffers} buffers are left");
-            Require(Errors.Count == 0, string.Join("\n", Errors));
+            Require(Errors.Count + Warnings.Count == 0, string.Join("\n", Errors.Concat(Warnings)));
             Require(count_validation_messages() == 0, "the validation layer has complained");
         }
 

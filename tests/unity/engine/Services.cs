@@ -23,6 +23,7 @@ namespace UnityEngine
     public class Debug
     {
         public static void LogError(object message, Object context) => Player.Errors.Add((string)message);
+        public static void LogWarning(object message) => Player.Warnings.Add((string)message);
     }
 
     public class GUILayout
@@ -48,7 +49,7 @@ namespace UnityEngine
         public static GraphicsDeviceType graphicsDeviceType { get; internal set; }
         public static bool supportsComputeShaders { get; internal set; }
         public static bool supportsSetConstantBuffer => true;
-        public static bool supportsAsyncGPUReadback => true;
+        public static bool supportsAsyncGPUReadback { get; internal set; }
         public static bool usesReversedZBuffer => true;
         public static bool graphicsUVStartsAtTop => true;
         public static int maxComputeBufferInputsCompute => 8;

@@ -13,7 +13,7 @@ namespace UnityEngine
         internal readonly Dictionary<int, object> Properties = new();
         private readonly List<string> kernels;
 
-        internal ComputeShader(string folder) => kernels = Directory.GetFiles(folder).ToList();
+        internal ComputeShader(string folder) => (name, kernels) = (Path.GetFileName(folder), Directory.GetFiles(folder).ToList());
 
         public bool HasKernel(string name) => FindKernel(name) >= 0;
         public int FindKernel(string name) => kernels.FindIndex(file => Path.GetFileNameWithoutExtension(file) == name);

@@ -8,10 +8,60 @@ namespace Cullis
     public static partial class Library
     {
         /// <summary>The version of the library that these bindings were made for.</summary>
-        public static Version BindingsVersion => new Version(0, 1, 0);
+        public static Version BindingsVersion => new Version(1, 0, 0);
 
-        /// <summary>The most triangles in a meshlet.</summary>
+        /// <summary>Slots in a scene. A device may hold fewer: see <see cref="DeviceInfo"/>.</summary>
+        public const int MaxInstances = 67108864;
+
+        /// <summary>Meshes in a scene.</summary>
+        public const int MaxMeshes = 1048576;
+
+        /// <summary>Parts in a scene, over all its meshes. Each makes a batch for either winding.</summary>
+        public const int MaxParts = 1048576;
+
+        /// <summary>Discrete LODs of a mesh.</summary>
+        public const int MaxLods = 16;
+
+        /// <summary>
+        /// Meshlets of a mesh, over all its parts. A scene holds as many as fit in one storage binding.
+        /// </summary>
+        public const int MaxMeshlets = 16777216;
+
+        /// <summary>Triangles in a meshlet.</summary>
         public const int MaxMeshletTriangles = 512;
+
+        /// <summary>Vertices in a meshlet.</summary>
+        public const int MaxMeshletVertices = 256;
+
+        /// <summary>Groups in a scene. They are numbered from zero.</summary>
+        public const int MaxGroups = 65536;
+
+        /// <summary>Group maps in a scene.</summary>
+        public const int MaxGroupMaps = 64;
+
+        /// <summary>Scenes of a context, and likewise its views.</summary>
+        public const int MaxHandles = 65536;
+
+        /// <summary>On a host's Vulkan device, frames that are not yet known to have finished.</summary>
+        public const int MaxFramesInFlight = 4096;
+
+        /// <summary>Views in one call, and their cameras in all.</summary>
+        public const int MaxViews = 32;
+
+        /// <summary>Cameras in one cull.</summary>
+        public const int MaxCameras = 16;
+
+        /// <summary>Outputs in one cull.</summary>
+        public const int MaxOutputs = 8;
+
+        /// <summary>Clip planes of a camera.</summary>
+        public const int MaxClipPlanes = 8;
+
+        /// <summary>The width and the height of a depth image, and so the far edges of a viewport.</summary>
+        public const int MaxDepthSize = 16384;
+
+        /// <summary>Accesses of one stage.</summary>
+        public const int MaxAccesses = 59;
 
         /// <summary>In <c>Parents</c> and <c>Sources</c>, no LOD group. As a signed number it is -1.</summary>
         public const uint NoLodGroup = 4294967295;
@@ -23,24 +73,11 @@ namespace Cullis
         /// See <see cref="OutputForm.MeshletIndices"/>. That form thus has at most 2^21 - 1 entries.
         /// </summary>
         public const int IndexShift = 11;
-
-        /// <summary><c>CULLIS_MAX_CLIP_PLANES</c> in cullis.h.</summary>
-        public const int MaxClipPlanes = 8;
-
-        /// <summary>The most outputs in one cull.</summary>
-        public const int MaxOutputs = 8;
-
-        /// <summary>The most cameras in one cull.</summary>
-        public const int MaxCameras = 16;
-
-        /// <summary>The most views in one call.</summary>
-        public const int MaxViews = 32;
-
-        /// <summary>The most accesses of one stage.</summary>
-        public const int MaxAccesses = 59;
     }
 
-    /// <summary>What a call came to.</summary>
+    /// <summary>
+    /// What a call came to. Later versions may add failures, so test for <see cref="Result.Ok"/>.
+    /// </summary>
     public enum Result : int
     {
         /// <summary><c>CULLIS_OK</c> in cullis.h.</summary>
@@ -72,6 +109,9 @@ namespace Cullis
 
         /// <summary>The host's callback asked to stop.</summary>
         Cancelled = 9,
+
+        /// <summary>The device has been lost: see <c>Scene.Attach</c>.</summary>
+        DeviceLost = 10,
     }
 
     /// <summary><c>cullis_context_flags</c> in cullis.h.</summary>
@@ -147,9 +187,30 @@ namespace Cullis
         Timestamps = 4,
     }
 
-    /// <summary>Pipelines besides those that every cull needs.</summary>
+    /// <summary>What came of <c>Context.SelfTest</c>.</summary>
+    public enum SelfTest : uint
+    {
+        /// <summary>None has been recorded, or its frame was abandoned.</summary>
+        NotRun = 0,
+
+        /// <summary>Its frame is not yet known to have finished.</summary>
+        Pending = 1,
+
+        /// <summary>The kernels in use gave the right answers.</summary>
+        Passed = 2,
+
+        /// <summary>
+        /// The tuned kernels did not, and later frames run the plain ones. Another self-test tries those.
+        /// </summary>
+        FellBack = 3,
+
+        /// <summary>The plain kernels did not. Draw without the library on this device.</summary>
+        Failed = 4,
+    }
+
+    /// <summary>What a host uses, besides what every cull does. Each has kernels of its own.</summary>
     [Flags]
-    public enum PrewarmFlags : uint
+    public enum FeatureFlags : uint
     {
         /// <summary>No flag.</summary>
         None = 0,
@@ -186,6 +247,9 @@ namespace Cullis
 
         /// <summary>Scenes that are large enough to keep cells.</summary>
         Cells = 1024,
+
+        /// <summary>By itself: all that the library has.</summary>
+        All = 4294967295,
     }
 
     /// <summary><c>cullis_frame_flags</c> in cullis.h.</summary>
@@ -247,6 +311,20 @@ namespace Cullis
         Clockwise = 1,
     }
 
+    /// <summary>An array of a scene's, by slot.</summary>
+    public enum Column : uint
+    {
+        /// <summary>Three rows of four floats.</summary>
+        Transforms = 0,
+
+        /// <summary>
+        /// Three floats, or an empty range while no double has been given. A host that gives double translations must
+        /// draw with these too, or it draws elsewhere than the library culls: <c>(translation - origin_high) + (low -
+        /// origin_low)</c>.
+        /// </summary>
+        LowTranslations = 1,
+    }
+
     /// <summary><c>cullis_mesh_flags</c> in cullis.h.</summary>
     [Flags]
     public enum MeshFlags : uint
@@ -296,19 +374,19 @@ namespace Cullis
     public enum MatrixLayout : uint
     {
         /// <summary>Three rows of four, with the translation at 3, 7 and 11: <c>VkTransformMatrixKHR</c>.</summary>
-        Rows3x4 = 0,
+        Rows3x4 = 1,
 
         /// <summary>Four columns of three, with the translation at 9, 10 and 11.</summary>
-        Columns3x4 = 1,
+        Columns3x4 = 2,
 
         /// <summary>Four rows of four, with the translation at 3, 7 and 11.</summary>
-        Rows4x4 = 2,
+        Rows4x4 = 3,
 
         /// <summary>
         /// Four columns of four, with the translation at 12, 13 and 14: GLM, glTF, Unity, and DirectXMath's row
         /// vectors.
         /// </summary>
-        Columns4x4 = 3,
+        Columns4x4 = 4,
     }
 
     /// <summary><c>cullis_reset_flags</c> in cullis.h.</summary>
@@ -375,7 +453,7 @@ namespace Cullis
 
         /// <summary>
         /// No draws: <c>Instances</c> gets a bit for each slot, set if the instance is kept. Slot n has bit n % 32 of
-        /// word n / 32. The size follows the highest slot ever used, which can grow while the layout's version stays.
+        /// word n / 32. The size follows the highest slot ever used.
         /// </summary>
         Visibility = 7,
     }
@@ -460,12 +538,12 @@ namespace Cullis
         /// Keeps all that the view's layers, shadow flags, draw distances and LODs leave: for comparison, and as a
         /// fallback.
         /// </summary>
-        CullNothing = 4,
+        KeepAll = 4,
 
         /// <summary>
         /// The view draws the back faces of one-sided groups, as some shadow passes do. Meshlets take no cone test.
         /// </summary>
-        BackFaces = 8,
+        DrawsBackFaces = 8,
 
         /// <summary>
         /// Each batch, or group of meshlets, is in the order of slots and then meshlets within each phase, and packed
@@ -529,13 +607,34 @@ namespace Cullis
         Conservative = 32,
     }
 
+    /// <summary>
+    /// How a depth image stores its values, which sets how much rounding the occlusion test allows for.
+    /// </summary>
+    public enum DepthFormat : uint
+    {
+        /// <summary>32-bit float depth, with or without stencil.</summary>
+        D32 = 0,
+
+        /// <summary>24-bit normalised depth, with or without stencil.</summary>
+        D24 = 1,
+
+        /// <summary>16-bit normalised depth.</summary>
+        D16 = 2,
+
+        /// <summary>
+        /// A 32-bit float colour image that holds a copy of float depth. For a copy of D16 or D24, put one step of
+        /// that format in the camera's <c>DepthMargin</c>.
+        /// </summary>
+        R32F = 3,
+    }
+
     /// <summary>How a view uses depth.</summary>
     public enum Occlusion : uint
     {
         /// <summary>
         /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's
-        /// depth. Nothing is deferred until a pyramid has been built, or if the ordinary parts or the meshlets are
-        /// drawn only from early lists.
+        /// depth. Nothing is deferred until a pyramid has been built, or if every output is
+        /// <see cref="OutputList.Early"/>.
         /// </summary>
         TwoPhase = 0,
 
@@ -565,40 +664,19 @@ namespace Cullis
         NoReceivers = 1,
     }
 
-    /// <summary>
-    /// How a depth image stores its values, which sets how much rounding the occlusion test allows for.
-    /// </summary>
-    public enum DepthFormat : uint
-    {
-        /// <summary>32-bit float depth, with or without stencil.</summary>
-        D32 = 0,
-
-        /// <summary>24-bit normalised depth, with or without stencil.</summary>
-        D24 = 1,
-
-        /// <summary>16-bit normalised depth.</summary>
-        D16 = 2,
-
-        /// <summary>
-        /// A 32-bit float colour image that holds a copy of float depth. For a copy of D16 or D24, put one step of
-        /// that format in the camera's <c>DepthMargin</c>.
-        /// </summary>
-        R32F = 3,
-    }
-
     /// <summary>A part of a frame that can be recorded by itself.</summary>
     public enum Stage : uint
     {
         /// <summary><c>Scene.Upload</c></summary>
         Upload = 0,
 
-        /// <summary><c>View.CullEarly</c>, after the upload</summary>
+        /// <summary><c>Cull.Early</c>, after the upload</summary>
         Early = 1,
 
         /// <summary><c>View.BuildPyramid</c></summary>
         Pyramid = 2,
 
-        /// <summary><c>View.CullLate</c>, without depth</summary>
+        /// <summary><c>Cull.Late</c>, without depths</summary>
         Late = 3,
     }
 
@@ -725,71 +803,6 @@ namespace Cullis
 
         /// <summary>WGSL. The bindings are in group 0.</summary>
         Wgsl = 3,
-    }
-
-    /// <summary>What a step asks of the host, and which of its fields say more. The others are zero.</summary>
-    public enum StepKind : uint
-    {
-        /// <summary>There are no more steps for now.</summary>
-        None = 0,
-
-        /// <summary>Make the pipeline of <c>Kernel</c>. This comes once, before its first dispatch.</summary>
-        Prepare = 1,
-
-        /// <summary>
-        /// Make a storage buffer of <c>Bytes</c>, a multiple of 16, to be known as <c>Buffer</c>. It may hold
-        /// anything. A buffer grows by steps that create another, copy to it with a kernel, and release the first.
-        /// </summary>
-        CreateStorage = 2,
-
-        /// <summary>The same for a uniform buffer.</summary>
-        CreateUniform = 3,
-
-        /// <summary>Destroy <c>Buffer</c>. The GPU has finished with it.</summary>
-        Release = 4,
-
-        /// <summary>
-        /// Write <c>Bytes</c> of <c>Data</c> to <c>Buffer</c> at <c>Offset</c>, in order with the GPU's work. Both
-        /// are multiples of 4.
-        /// </summary>
-        Upload = 5,
-
-        /// <summary>
-        /// Run <c>Groups</c> workgroups of <c>Kernel</c> on <c>Resources</c>. No buffer of the library's is bound
-        /// twice.
-        /// </summary>
-        Dispatch = 6,
-
-        /// <summary>
-        /// A memory barrier, at which <c>After</c> waits for <c>Before</c>. An API that tracks hazards by itself
-        /// needs none.
-        /// </summary>
-        Barrier = 7,
-
-        /// <summary>
-        /// Copy the first <c>Bytes</c> of <c>Buffer</c> as they are at this step, for <c>Replayer.Deliver</c> under
-        /// <c>Ticket</c>.
-        /// </summary>
-        ReadBack = 8,
-
-        /// <summary>Open the debug label <c>Label</c>.</summary>
-        BeginPass = 9,
-
-        /// <summary>Close it.</summary>
-        EndPass = 10,
-    }
-
-    /// <summary>Whose a resource is.</summary>
-    public enum Owner : uint
-    {
-        /// <summary>
-        /// A buffer that a step created. Its id is small enough to index an array, and is used again after its
-        /// release.
-        /// </summary>
-        Library = 0,
-
-        /// <summary>A buffer or depth texture of the host's, under its tag.</summary>
-        Host = 1,
     }
 
     /// <summary>Who is on one side of a barrier.</summary>

@@ -9,8 +9,8 @@ using Cullis.Interop;
 namespace Cullis
 {
     /// <summary>
-    /// The host's Vulkan device: 1.1 or later, with no feature or extension required. It must outlive the
-    /// context.
+    /// The host's Vulkan device: 1.1 or later, with 8 storage buffers a stage and no feature or extension
+    /// required. It must outlive the context.
     /// </summary>
     [StructLayout(LayoutKind.Auto)]
     public unsafe partial struct VulkanDesc
@@ -237,10 +237,10 @@ namespace Cullis
         /// </summary>
         public float Margin;
 
-        /// <summary>At least one. A scene holds 2^20 parts over all its meshes.</summary>
+        /// <summary>At least one.</summary>
         public StridedSpan<Part> Parts;
 
-        /// <summary>At most 16, finest first, sharing out all the parts. With none, the parts make one LOD.</summary>
+        /// <summary>Finest first, sharing out all the parts. With none, the parts make one LOD.</summary>
         public StridedSpan<Lod> Lods;
 
         /// <summary>
@@ -325,7 +325,7 @@ namespace Cullis
         /// dropped if its shadow cannot fall in that frustum. For a cascade, its near and far planes may be those of
         /// the slice. If null, the light's own camera chooses the LODs.
         /// </summary>
-        public Camera? Camera;
+        public Camera? Viewer;
 
         /// <summary>
         /// How far from a point's own place in the shadow map the host's filter reads, in texels along either axis.
@@ -346,15 +346,33 @@ namespace Cullis
         };
     }
 
-    /// <summary>One cull of a view.</summary>
+    /// <summary>One cull of a view. The same struct serves the frame's early and late stages.</summary>
     [StructLayout(LayoutKind.Auto)]
     public unsafe partial struct Cull
     {
         /// <summary><c>cullis_cull.flags</c> in cullis.h.</summary>
         public CullFlags Flags;
 
-        /// <summary>An array of 1 to <see cref="Library.MaxOutputs"/>.</summary>
-        public ReadOnlyMemory<Output> Outputs;
+        /// <summary><c>cullis_cull.view</c> in cullis.h.</summary>
+        public View View;
+
+        /// <summary>
+        /// One or several. With several, as for two eyes or one list for all lights, the outputs hold what any of
+        /// them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the first.
+        /// </summary>
+        public OneOrMany<Camera> Cameras;
+
+        /// <summary>
+        /// One or several. Two-phase occlusion needs both phases: a <see cref="OutputList.Early"/> output and a
+        /// <see cref="OutputList.Late"/> one, for the ordinary parts and likewise for the meshlets.
+        /// </summary>
+        public OneOrMany<Output> Outputs;
+
+        /// <summary>
+        /// For the late stage: one or several, each drawn with the camera that it names. Null if occlusion is off, or
+        /// <c>View.BuildPyramid</c> has built every camera's pyramid since the early stage.
+        /// </summary>
+        public OneOrMany<Depth> Depths;
 
         /// <summary><c>cullis_cull.occlusion</c> in cullis.h.</summary>
         public Occlusion Occlusion;
@@ -367,12 +385,6 @@ namespace Cullis
         /// </summary>
         public float MinPixels;
 
-        /// <summary>Lossy unless null, which draws every mesh at full detail.</summary>
-        public Detail? Detail;
-
-        /// <summary>Null unless it is a shadow view.</summary>
-        public Shadow? Shadow;
-
         /// <summary>
         /// The spans, of up to 32 meshlets each, that the view has room to visit, and the meshlets that it can sort.
         /// Each takes at most 60 bytes, or 130 with sorting, and no more are set aside than the scene can use. Zero
@@ -380,6 +392,12 @@ namespace Cullis
         /// sorting. At most 2^24. The statistics say if it was too few.
         /// </summary>
         public uint MeshletBudget;
+
+        /// <summary>Lossy unless null, which draws every mesh at full detail.</summary>
+        public Detail? Detail;
+
+        /// <summary>Null unless it is a shadow view.</summary>
+        public Shadow? Shadow;
 
         private readonly cullis_cull Numbers() => new cullis_cull
         {

@@ -68,7 +68,7 @@ namespace Cullis
     }
 
     /// <summary>
-    /// The low 32 bits are the instance's slot, which never changes: it is what the output lists hold, and its
+    /// <c>Slot</c> gives the instance's slot, which never changes: it is what the output lists hold, and its
     /// place among the GPU's transforms. Instances that one call created have consecutive ids.
     /// </summary>
     public readonly partial struct InstanceId : IEquatable<InstanceId>

@@ -4,6 +4,7 @@
 using System;
 using System.Numerics;
 using System.Runtime.InteropServices;
+using Cullis.Experimental;
 
 namespace Cullis.Interop
 {
@@ -25,20 +26,33 @@ namespace Cullis.Interop
         public static extern Result cullis_context_create(cullis_context_desc* desc, cullis_context** context);
 
         /// <summary>
-        /// Frees all that the context and its scenes and views have on the GPU, which must have finished every frame.
-        /// The host may then destroy its device. The scenes and views must still be destroyed, and can no longer
-        /// record.
+        /// Frees all that the context and its scenes and views have on the GPU, which must have finished every frame
+        /// or been lost. The host may then destroy its device. The scenes can still be edited, and record again once
+        /// they are attached to another context. They and the views must still be destroyed.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void cullis_context_destroy(cullis_context* context);
 
-        /// <summary>Tells what the context's device can do.</summary>
+        /// <summary>
+        /// Tells what the context's device can do, and how it has fared in a self-test. It never waits.
+        /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_context_info(cullis_context* context, DeviceInfo* info);
 
-        /// <summary>Makes pipelines now. Otherwise each is made by the first stage that needs it.</summary>
+        /// <summary>
+        /// Makes the pipelines that <c>features</c> use. Otherwise each is made by the first stage that needs it.
+        /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_context_prewarm(cullis_context* context, PrewarmFlags which);
+        public static extern Result cullis_context_prewarm(cullis_context* context, FeatureFlags features);
+
+        /// <summary>
+        /// Records, in the open frame, culls of a known scene with the kernels that <c>features</c> use. Once the
+        /// frame is known to have finished, <c>cullis_context_info</c> has the verdict. If the tuned kernels were
+        /// wrong, the frames that begin from then on run the plain ones.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_context_self_test(
+            cullis_context* context, FeatureFlags features, IntPtr command_buffer);
 
         /// <summary>
         /// Opens a frame. Stages are recorded between this and <c>cullis_frame_end</c>. A null <c>frame</c> takes the
@@ -62,7 +76,7 @@ namespace Cullis.Interop
         public static extern Result cullis_frame_abandon(cullis_context* context);
 
         /// <summary>
-        /// Says that the GPU has finished every frame up to <c>finished</c>, without beginning another.
+        /// Says that the GPU has finished every frame up to <c>finished</c>, which is not the open one.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_frames_finished(cullis_context* context, ulong finished);
@@ -99,6 +113,15 @@ namespace Cullis.Interop
         public static extern void cullis_scene_destroy(cullis_scene* scene);
 
         /// <summary>
+        /// Moves a scene and its views to another context, as after a lost device. The old one may have been
+        /// destroyed. It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as
+        /// they are. The views lose their history and their statistics. It fails if the new device holds less than
+        /// the scene has used.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_scene_attach(cullis_scene* scene, cullis_context* context);
+
+        /// <summary>
         /// Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit. Each
         /// mesh gets room for one batch, so more parts or mirrored instances may still take a little more.
         /// </summary>
@@ -112,7 +135,14 @@ namespace Cullis.Interop
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_commit(cullis_scene* scene);
 
-        /// <summary>Adds a mesh. A scene holds 2^20.</summary>
+        /// <summary>
+        /// Gives one of the scene's arrays on the GPU, for the host's shaders to read as a storage buffer. Ask once
+        /// the open frame's upload is recorded. The range lasts for that frame, and changes as the scene grows.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_scene_buffer(cullis_scene* scene, Column column, BufferRange* range);
+
+        /// <summary>Adds a mesh.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_mesh_create(cullis_scene* scene, cullis_mesh_desc* desc, MeshId* mesh);
 
@@ -131,7 +161,7 @@ namespace Cullis.Interop
         /// <summary>
         /// Adds a map under which an output draws group <c>g</c> as <c>groups[g]</c>, or not at all if that is
         /// <see cref="Library.SkipGroup"/>. Groups from <c>count</c> on keep their numbers. It can be used once
-        /// committed. A scene holds 64.
+        /// committed.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_group_map_create(
@@ -177,30 +207,17 @@ namespace Cullis.Interop
             cullis_scene* scene, InstanceId* ids, uint count, uint stride);
 
         /// <summary>
-        /// Gives the transforms on the GPU, for the host's shaders to read as a storage buffer: three rows of four
-        /// floats a slot. Ask once the open frame's upload is recorded. The range lasts for that frame, and changes
-        /// as the scene grows. A host that gives double translations must draw with their low parts too, or it draws
-        /// elsewhere than the library culls: <c>(translation - origin_high) + (low - origin_low)</c>.
-        /// <c>low_translations</c>, which may be null, gets those: three floats a slot, or an empty range while no
-        /// double has been given.
-        /// </summary>
-        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_scene_transforms(
-            cullis_scene* scene, BufferRange* transforms, BufferRange* low_translations);
-
-        /// <summary>
-        /// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. Only
-        /// the output's form, flags, group map and payload size matter; null takes the defaults. It is cheap enough
-        /// to ask in every frame.
+        /// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. It is
+        /// cheap enough to ask in every frame. A null <c>output</c> takes the defaults. Its buffers do not matter,
+        /// but in the meshlet forms the ranges depend on the sizes of <c>instances</c> and <c>commands</c>. One that
+        /// is left out counts as large enough.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_layout(cullis_scene* scene, Output* output, Layout* layout);
 
         /// <summary>
         /// Writes that layout's draw ranges, sorted by group and winding. <c>stride</c> is
-        /// <c>sizeof(cullis_draw_range)</c>. In the meshlet forms they also depend on the sizes of the output's
-        /// <c>instances</c> and <c>commands</c>, so ask again when those change. One that is left out counts as the
-        /// size that cannot overflow.
+        /// <c>sizeof(cullis_draw_range)</c>.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_draw_ranges(
@@ -222,45 +239,35 @@ namespace Cullis.Interop
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void cullis_view_destroy(cullis_view* view);
 
+        /// <summary>
+        /// Records the early stage of <c>count</c> views of one scene, after the scene's upload if this frame has not
+        /// had it. It fills the outputs that hold early survivors. Each view keeps a copy of its cameras and outputs
+        /// for the later stages. A call takes 1 to <see cref="Library.MaxViews"/> views, and as many cameras in all.
+        /// Each view gets what it would by itself. They share their barriers, and in a large scene one pass reads
+        /// each slot for all of them; the first view keeps 4 bytes a slot and view for that. Each view's times are
+        /// those of the call.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_cull_early(cullis_cull* culls, uint count, IntPtr command_buffer);
+
+        /// <summary>
+        /// Records the late stage of <c>count</c> views of one scene, after a build of the pyramid from each of their
+        /// <c>depths</c>. It fills the outputs that hold late survivors. Of each cull it reads <c>view</c>,
+        /// <c>depths</c> and <c>depth_count</c> alone.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_cull_late(cullis_cull* culls, uint count, IntPtr command_buffer);
+
         /// <summary>Records the scene's upload by itself. Otherwise the frame's first early stage does.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_scene_upload(cullis_scene* scene, IntPtr commands);
+        public static extern Result cullis_scene_upload(cullis_scene* scene, IntPtr command_buffer);
 
         /// <summary>
-        /// Records the early stage, after the scene's upload if this frame has not had it. It fills the outputs that
-        /// hold early survivors. The view keeps a copy of the camera and the outputs for the frame's later stages.
+        /// Records a build of a pyramid by itself, from depth that was drawn with this frame's camera. It may be
+        /// called again after the late draws, to leave the next frame a fuller history.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_cull_early(cullis_view* view, cullis_cull* cull, IntPtr commands);
-
-        /// <summary>
-        /// The early stage of up to <see cref="Library.MaxViews"/> views of one scene, each with the cull at its
-        /// index, and as many cameras in all. Each view gets what it would by itself. They share their barriers, and
-        /// in a large scene one pass reads each slot for all of them; the first view keeps 4 bytes a slot and view
-        /// for that. Each view's times are those of the call.
-        /// </summary>
-        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_cull_early_together(
-            cullis_view** views, cullis_cull* culls, uint count, IntPtr commands);
-
-        /// <summary>
-        /// Records a build of the pyramid, from depth that was drawn with this frame's camera. With several cameras,
-        /// each needs one before the late stage. It may be called again after the late draws, to leave the next frame
-        /// a fuller history.
-        /// </summary>
-        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_build_pyramid(cullis_view* view, Depth* depth, IntPtr commands);
-
-        /// <summary>
-        /// Records the late stage, after a build of the pyramid unless <c>depth</c> is null. It fills the outputs
-        /// that hold late survivors.
-        /// </summary>
-        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_cull_late(cullis_view* view, Depth* depth, IntPtr commands);
-
-        /// <summary>The late stage of several views of one scene, whose pyramids have been built.</summary>
-        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_cull_late_together(cullis_view** views, uint count, IntPtr commands);
+        public static extern Result cullis_view_build_pyramid(cullis_view* view, Depth* depth, IntPtr command_buffer);
 
         /// <summary>
         /// Tells a render graph, before anything is recorded, all that a stage may use in a cull with these outputs.
@@ -301,7 +308,7 @@ namespace Cullis.Interop
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_view_copy_pyramid(
-            cullis_view* view, uint camera, uint level, BufferRange* range, PyramidLevel* image, IntPtr commands);
+            cullis_view* view, uint camera_index, uint level, BufferRange* range, PyramidLevel* image, IntPtr command_buffer);
 
         /// <summary>
         /// Makes a buffer of zeros that can hold any range of an output, and gives all of it. This and the functions
@@ -423,14 +430,14 @@ namespace Cullis.Interop
         /// unless the environment has <c>WGPU_BACKEND=dx12</c>.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_context_objects(cullis_context* context, DeviceObjects* objects);
+        internal static extern Result cullis_context_objects(cullis_context* context, DeviceObjects* objects);
 
         /// <summary>
         /// Experimental. Gives the <c>ID3D12Resource *</c> or <c>id&lt;MTLBuffer&gt;</c> behind an id. No reference
         /// is added to it.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_buffer_object(cullis_context* context, ulong buffer, void** @object);
+        internal static extern Result cullis_buffer_object(cullis_context* context, ulong buffer, void** @object);
 
         /// <summary>
         /// Experimental. Gives an id to an <c>ID3D12Resource *</c> or an <c>id&lt;MTLBuffer&gt;</c> of that device,
@@ -438,7 +445,7 @@ namespace Cullis.Interop
         /// common state between submissions.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_buffer_import_object(
+        internal static extern Result cullis_buffer_import_object(
             cullis_context* context, void* @object, ulong size, BufferRange* range);
 
         /// <summary>
@@ -447,7 +454,7 @@ namespace Cullis.Interop
         /// pyramid is built from it.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Result cullis_image_import_object(
+        internal static extern Result cullis_image_import_object(
             cullis_context* context, ImageObject* image, Depth* depth);
     }
 
@@ -478,8 +485,8 @@ namespace Cullis.Interop
     }
 
     /// <summary>
-    /// The host's Vulkan device: 1.1 or later, with no feature or extension required. It must outlive the
-    /// context.
+    /// The host's Vulkan device: 1.1 or later, with 8 storage buffers a stage and no feature or extension
+    /// required. It must outlive the context.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct cullis_vulkan
@@ -510,8 +517,7 @@ namespace Cullis.Interop
         /// <summary><c>cullis_vulkan.queue_family_count</c> in cullis.h.</summary>
         public uint queue_family_count;
 
-        /// <summary><c>cullis_vulkan.reserved</c> in cullis.h.</summary>
-        public uint reserved;
+        private uint reserved;
 
         /// <summary>Optional: a <c>VkPipelineCache</c> that outlives the context.</summary>
         public ulong pipeline_cache;
@@ -526,7 +532,7 @@ namespace Cullis.Interop
         public IntPtr free;
 
         /// <summary>Passed to both.</summary>
-        public IntPtr user;
+        public IntPtr user_data;
     }
 
     /// <summary><c>cullis_context_desc</c> in cullis.h.</summary>
@@ -635,8 +641,7 @@ namespace Cullis.Interop
         /// <summary><c>cullis_build_desc.attribute_count</c> in cullis.h.</summary>
         public uint attribute_count;
 
-        /// <summary><c>cullis_build_desc.reserved</c> in cullis.h.</summary>
-        public uint reserved;
+        private uint reserved;
 
         /// <summary>
         /// Optional. It is called on the building thread with a fraction that never falls, and last with 1. Returning
@@ -739,8 +744,7 @@ namespace Cullis.Interop
         /// <summary><c>cullis_meshlets.lod_group_count</c> in cullis.h.</summary>
         public uint lod_group_count;
 
-        /// <summary><c>cullis_meshlets.reserved</c> in cullis.h.</summary>
-        public uint reserved;
+        private uint reserved;
     }
 
     /// <summary><c>cullis_mesh_desc</c> in cullis.h.</summary>
@@ -762,7 +766,7 @@ namespace Cullis.Interop
         /// </summary>
         public float margin;
 
-        /// <summary>At least one. A scene holds 2^20 parts over all its meshes.</summary>
+        /// <summary>At least one.</summary>
         public Part* parts;
 
         /// <summary><c>cullis_mesh_desc.part_count</c> in cullis.h.</summary>
@@ -771,7 +775,7 @@ namespace Cullis.Interop
         /// <summary><c>cullis_mesh_desc.part_stride</c> in cullis.h.</summary>
         public uint part_stride;
 
-        /// <summary>At most 16, finest first, sharing out all the parts. With none, the parts make one LOD.</summary>
+        /// <summary>Finest first, sharing out all the parts. With none, the parts make one LOD.</summary>
         public Lod* lods;
 
         /// <summary><c>cullis_mesh_desc.lod_count</c> in cullis.h.</summary>
@@ -793,7 +797,9 @@ namespace Cullis.Interop
         /// <summary><c>cullis_instance_data.size</c> in cullis.h.</summary>
         public uint size;
 
-        /// <summary>How <c>transforms</c> are laid out.</summary>
+        /// <summary>
+        /// How <c>transforms</c> are laid out. It has no default, since no convention is the usual one.
+        /// </summary>
         public MatrixLayout matrix;
 
         /// <summary><c>cullis_mesh</c>. A new instance needs one.</summary>
@@ -838,8 +844,7 @@ namespace Cullis.Interop
         /// <summary><c>cullis_instance_data.reset</c> in cullis.h.</summary>
         public ResetFlags reset;
 
-        /// <summary><c>cullis_instance_data.reserved</c> in cullis.h.</summary>
-        public uint reserved;
+        private uint reserved;
     }
 
     /// <summary>
@@ -860,7 +865,7 @@ namespace Cullis.Interop
         /// dropped if its shadow cannot fall in that frustum. For a cascade, its near and far planes may be those of
         /// the slice. If null, the light's own camera chooses the LODs.
         /// </summary>
-        public Camera* camera;
+        public Camera* viewer;
 
         /// <summary>
         /// How far from a point's own place in the shadow map the host's filter reads, in texels along either axis.
@@ -873,7 +878,7 @@ namespace Cullis.Interop
         public float receiver_margin;
     }
 
-    /// <summary>One cull of a view.</summary>
+    /// <summary>One cull of a view. The same struct serves the frame's early and late stages.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct cullis_cull
     {
@@ -883,18 +888,37 @@ namespace Cullis.Interop
         /// <summary><c>cullis_cull.flags</c> in cullis.h.</summary>
         public CullFlags flags;
 
-        /// <summary>
-        /// One, or an array of <c>camera_count</c>. With several, as for two eyes or one list for all lights, the
-        /// outputs hold what any of them sees, each thing once. Each has a pyramid. LODs, distances and depth order
-        /// go by the first.
-        /// </summary>
-        public Camera* camera;
+        /// <summary><c>cullis_cull.view</c> in cullis.h.</summary>
+        public cullis_view* view;
 
-        /// <summary>An array of 1 to <see cref="Library.MaxOutputs"/>.</summary>
+        /// <summary>
+        /// One, or <c>camera_count</c>. With several, as for two eyes or one list for all lights, the outputs hold
+        /// what any of them sees, each thing once. Each has a pyramid. LODs, distances and depth order go by the
+        /// first.
+        /// </summary>
+        public Camera* cameras;
+
+        /// <summary>
+        /// One, or <c>output_count</c>. Two-phase occlusion needs both phases: a <see cref="OutputList.Early"/>
+        /// output and a <see cref="OutputList.Late"/> one, for the ordinary parts and likewise for the meshlets.
+        /// </summary>
         public Output* outputs;
+
+        /// <summary>
+        /// For the late stage: one, or <c>depth_count</c>, each drawn with the camera that it names. Null if
+        /// occlusion is off, or <c>cullis_view_build_pyramid</c> has built every camera's pyramid since the early
+        /// stage.
+        /// </summary>
+        public Depth* depths;
+
+        /// <summary>In these three, zero means 1.</summary>
+        public uint camera_count;
 
         /// <summary><c>cullis_cull.output_count</c> in cullis.h.</summary>
         public uint output_count;
+
+        /// <summary><c>cullis_cull.depth_count</c> in cullis.h.</summary>
+        public uint depth_count;
 
         /// <summary><c>cullis_cull.occlusion</c> in cullis.h.</summary>
         public Occlusion occlusion;
@@ -907,12 +931,6 @@ namespace Cullis.Interop
         /// </summary>
         public float min_pixels;
 
-        /// <summary>Lossy unless null, which draws every mesh at full detail.</summary>
-        public Detail* detail;
-
-        /// <summary>Null unless it is a shadow view.</summary>
-        public cullis_shadow* shadow;
-
         /// <summary>
         /// The spans, of up to 32 meshlets each, that the view has room to visit, and the meshlets that it can sort.
         /// Each takes at most 60 bytes, or 130 with sorting, and no more are set aside than the scene can use. Zero
@@ -921,8 +939,13 @@ namespace Cullis.Interop
         /// </summary>
         public uint meshlet_budget;
 
-        /// <summary>At most <see cref="Library.MaxCameras"/>. Zero means 1.</summary>
-        public uint camera_count;
+        private uint reserved;
+
+        /// <summary>Lossy unless null, which draws every mesh at full detail.</summary>
+        public Detail* detail;
+
+        /// <summary>Null unless it is a shadow view.</summary>
+        public cullis_shadow* shadow;
     }
 
     /// <summary>
@@ -965,7 +988,7 @@ namespace Cullis.Interop
         public uint kernel;
 
         /// <summary>Each from 1 to 65,535.</summary>
-        public UIntArray3 groups;
+        public UIntArray3 workgroups;
 
         /// <summary><c>cullis_step.before</c> in cullis.h.</summary>
         public ScopeFlags before;
@@ -973,19 +996,144 @@ namespace Cullis.Interop
         /// <summary><c>cullis_step.after</c> in cullis.h.</summary>
         public ScopeFlags after;
 
-        /// <summary><c>cullis_step.reserved</c> in cullis.h.</summary>
-        public uint reserved;
+        private uint reserved;
     }
 
     /// <summary>What <see cref="cullis_vulkan.allocate"/> points to.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    public unsafe delegate int cullis_vulkan_allocate(void* user, MemoryRequest* request, Allocation* allocation);
+    public unsafe delegate int cullis_vulkan_allocate(
+        void* user_data, MemoryRequest* request, Allocation* allocation);
 
     /// <summary>What <see cref="cullis_vulkan.free"/> points to.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    public unsafe delegate void cullis_vulkan_free(void* user, Allocation* allocation);
+    public unsafe delegate void cullis_vulkan_free(void* user_data, Allocation* allocation);
 
     /// <summary>What <see cref="cullis_build_desc.progress"/> points to.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate uint cullis_build_desc_progress(void* user_data, float fraction);
+
+    /// <summary>
+    /// What a step asks of the host, and which of its fields say more. The others are zero. A kind that is added
+    /// later goes only to a host that asks for it in its <see cref="ReplayDesc"/>.
+    /// </summary>
+    public enum StepKind : uint
+    {
+        /// <summary>There are no more steps for now.</summary>
+        None = 0,
+
+        /// <summary>Make the pipeline of <c>Kernel</c>. This comes once, before its first dispatch.</summary>
+        Prepare = 1,
+
+        /// <summary>
+        /// Make a storage buffer of <c>Bytes</c>, a multiple of 16, to be known as <c>Buffer</c>. It may hold
+        /// anything. A buffer grows by steps that create another, copy to it with a kernel, and release the first.
+        /// </summary>
+        CreateStorage = 2,
+
+        /// <summary>The same for a uniform buffer.</summary>
+        CreateUniform = 3,
+
+        /// <summary>Destroy <c>Buffer</c>. The GPU has finished with it.</summary>
+        Release = 4,
+
+        /// <summary>
+        /// Write <c>Bytes</c> of <c>Data</c> to <c>Buffer</c> at <c>Offset</c>, in order with the GPU's work. Both
+        /// are multiples of 4.
+        /// </summary>
+        Upload = 5,
+
+        /// <summary>
+        /// Run <c>Workgroups</c> of <c>Kernel</c> on <c>Resources</c>. No buffer of the library's is bound twice.
+        /// </summary>
+        Dispatch = 6,
+
+        /// <summary>
+        /// A memory barrier, at which <c>After</c> waits for <c>Before</c>. An API that tracks hazards by itself
+        /// needs none.
+        /// </summary>
+        Barrier = 7,
+
+        /// <summary>
+        /// Copy the first <c>Bytes</c> of <c>Buffer</c> as they are at this step, for <c>Replayer.Deliver</c> under
+        /// <c>Ticket</c>.
+        /// </summary>
+        ReadBack = 8,
+
+        /// <summary>Open the debug label <c>Label</c>.</summary>
+        BeginPass = 9,
+
+        /// <summary>Close it.</summary>
+        EndPass = 10,
+    }
+
+    /// <summary>Whose a resource is.</summary>
+    public enum Owner : uint
+    {
+        /// <summary>
+        /// A buffer that a step created. Its id is small enough to index an array, and is used again after its
+        /// release.
+        /// </summary>
+        Library = 0,
+
+        /// <summary>A buffer or depth texture of the host's, under its tag.</summary>
+        Host = 1,
+    }
+
+    /// <summary>A kernel. Which there are, their indices and what they do change between versions.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KernelInfo
+    {
+        /// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>
+        public uint StructSize;
+
+        /// <summary>At most 13, of which at most 8 are storage buffers.</summary>
+        public uint BindingCount;
+
+        /// <summary>
+        /// Changes with the kernel's code in any language, so that a host can check a copy that it compiled
+        /// beforehand.
+        /// </summary>
+        public ulong Hash;
+
+        /// <summary><c>cullis_kernel_info.workgroup_size</c> in cullis.h.</summary>
+        public UIntArray3 WorkgroupSize;
+
+        private uint reserved;
+
+        private fixed byte name[64];
+
+        /// <summary>Lower-case letters and underscores.</summary>
+        public readonly string Name
+        {
+            get { fixed (byte* text = name) return Marshal.PtrToStringUTF8((IntPtr)text)!; }
+        }
+
+        /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
+        public readonly KernelInfo Sized()
+        {
+            KernelInfo copy = this;
+            copy.StructSize = (uint)sizeof(KernelInfo);
+            return copy;
+        }
+    }
+
+    /// <summary>A resource of a dispatch. It is bound whole.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct StepResource
+    {
+        /// <summary>Never zero.</summary>
+        public ulong Id;
+
+        /// <summary>The first byte of a buffer that the kernel may touch.</summary>
+        public ulong Offset;
+
+        /// <summary>How many bytes from there.</summary>
+        public ulong Bytes;
+
+        /// <summary><c>cullis_step_resource.owner</c> in cullis.h.</summary>
+        public Owner Owner;
+
+        /// <summary>As in the kernel's binding table.</summary>
+        public BindingUse Access;
+    }
 }

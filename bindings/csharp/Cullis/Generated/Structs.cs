@@ -93,11 +93,22 @@ namespace Cullis
         /// <summary><c>cullis_device_info.flags</c> in cullis.h.</summary>
         public DeviceFlags Flags;
 
-        /// <summary>The most slots in a scene: 2^26, or as many as fit a storage binding at 60 bytes each.</summary>
+        /// <summary>
+        /// The most slots in a scene: <see cref="Library.MaxInstances"/>, or as many as fit a storage binding at 60
+        /// bytes each.
+        /// </summary>
         public uint MaxInstances;
 
-        /// <summary>The most meshes in a scene: 2^20, unless the limit on a storage binding was lowered.</summary>
+        /// <summary>
+        /// The most meshes in a scene: <see cref="Library.MaxMeshes"/>, unless the limit on a storage binding was
+        /// lowered.
+        /// </summary>
         public uint MaxMeshes;
+
+        /// <summary><c>cullis_device_info.self_test</c> in cullis.h.</summary>
+        public SelfTest SelfTest;
+
+        private uint reserved;
 
         private fixed byte name[256];
 
@@ -117,10 +128,10 @@ namespace Cullis
     }
 
     /// <summary>
-    /// A frame that is about to be recorded. Any number may be in flight. On a host's device, set <c>Finished</c>
-    /// or <c>Latency</c>: until a frame is known to have finished, its memory is not reused and its statistics do
-    /// not arrive. The library's own device needs neither, nor does a host that replays and delivers every
-    /// read-back.
+    /// A frame that is about to be recorded. Many may be in flight. On a host's device, set <c>Latency</c> or
+    /// call <c>Context.FramesFinished</c>: until a frame is known to have finished, its memory is not reused and
+    /// its statistics do not arrive. The library's own device needs neither, nor does a host that replays and
+    /// delivers every read-back.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Frame
@@ -133,9 +144,6 @@ namespace Cullis
 
         /// <summary>Greater than the last frame's. Zero takes the next number; the first is 1.</summary>
         public ulong Number;
-
-        /// <summary>The GPU has finished every frame up to this one.</summary>
-        public ulong Finished;
 
         /// <summary>
         /// If not zero: at most this many submitted frames are unfinished once this one is submitted. A host that has
@@ -152,6 +160,23 @@ namespace Cullis
             copy.StructSize = (uint)sizeof(Frame);
             return copy;
         }
+    }
+
+    /// <summary>Bytes of a buffer. The library touches nothing outside a range that it is lent.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BufferRange
+    {
+        /// <summary>
+        /// On a host's device, a <c>VkBuffer</c> with storage usage, besides what the host's draws need. On the
+        /// library's own, an id from <c>Context.CreateBuffer</c> or <c>Context.ImportBuffer</c>. Zero for none.
+        /// </summary>
+        public ulong Buffer;
+
+        /// <summary>A multiple of 4.</summary>
+        public ulong Offset;
+
+        /// <summary>In bytes, and never <c>VK_WHOLE_SIZE</c>.</summary>
+        public ulong Size;
     }
 
     /// <summary>
@@ -207,23 +232,6 @@ namespace Cullis
         /// this LOD: above 0, and no more than that of the LOD before. The first LOD's is not read.
         /// </summary>
         public float Threshold;
-    }
-
-    /// <summary>Bytes of a buffer. The library touches nothing outside a range that it is lent.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct BufferRange
-    {
-        /// <summary>
-        /// On a host's device, a <c>VkBuffer</c> with storage usage. On the library's own, an id from
-        /// <c>Context.CreateBuffer</c> or <c>Context.ImportBuffer</c>. Zero for none.
-        /// </summary>
-        public ulong Buffer;
-
-        /// <summary>A multiple of 4.</summary>
-        public ulong Offset;
-
-        /// <summary><c>cullis_buffer_range.size</c> in cullis.h.</summary>
-        public ulong Size;
     }
 
     /// <summary>
@@ -331,6 +339,8 @@ namespace Cullis
 
         /// <summary><c>cullis_output_sizes.gathered</c> in cullis.h.</summary>
         public ulong Gathered;
+
+        private fixed ulong reserved[2];
     }
 
     /// <summary><c>cullis_layout</c> in cullis.h.</summary>
@@ -349,9 +359,8 @@ namespace Cullis
         private uint reserved;
 
         /// <summary>
-        /// Changes whenever the sizes, ranges or batches do, and is never zero. Instances come and go without
-        /// changing it until a mesh has a quarter more of them than at the last change. A commit that changes it lays
-        /// out every batch.
+        /// For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero.
+        /// Instances come and go without changing it until a mesh has a quarter more of them than at the last change.
         /// </summary>
         public ulong Version;
 
@@ -533,57 +542,6 @@ namespace Cullis
     }
 
     /// <summary>
-    /// How much detail a view gives up. An error counts by the angle that it subtends, so turning changes no
-    /// level.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Detail
-    {
-        /// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>
-        public uint StructSize;
-
-        /// <summary>The most error, in pixels at the centre of the view. Zero means 1.</summary>
-        public float Pixels;
-
-        /// <summary>-32 to 32. Each step up doubles the error allowed, and the sizes at which LODs change.</summary>
-        public float Bias;
-
-        /// <summary>
-        /// The height that <c>Pixels</c> is counted in. Zero means the viewport's. With dynamic resolution, fix it.
-        /// </summary>
-        public float ReferenceHeight;
-
-        /// <summary>
-        /// 0 to 1. An instance keeps its discrete LOD until it is this share further away than a coarser one needs.
-        /// </summary>
-        public float Hysteresis;
-
-        /// <summary>
-        /// 0 to 1. Over this share of the distance after a discrete LOD begins, the finer one is drawn too: see
-        /// <see cref="OutputFlags.Fades"/>. It takes the place of <c>Hysteresis</c>, except in meshes with meshlets,
-        /// which never fade.
-        /// </summary>
-        public float Fade;
-
-        /// <summary>
-        /// Experimental; 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight, so
-        /// it is coarser where a surface faces the eye than at silhouettes: by about one level at most. The cut has
-        /// no cracks.
-        /// </summary>
-        public float ConeBias;
-
-        private uint reserved;
-
-        /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
-        public readonly Detail Sized()
-        {
-            Detail copy = this;
-            copy.StructSize = (uint)sizeof(Detail);
-            return copy;
-        }
-    }
-
-    /// <summary>
     /// A depth image, which is only read. It must hold the camera's viewport, and last until the frame has
     /// finished.
     /// </summary>
@@ -621,7 +579,7 @@ namespace Cullis
         public uint Layout;
 
         /// <summary>Which of the cull's cameras it was drawn with.</summary>
-        public uint Camera;
+        public uint CameraIndex;
 
         private uint reserved;
 
@@ -630,6 +588,56 @@ namespace Cullis
         {
             Depth copy = this;
             copy.StructSize = (uint)sizeof(Depth);
+            return copy;
+        }
+    }
+
+    /// <summary>
+    /// How much detail a view gives up. An error counts by the angle that it subtends, so turning changes no
+    /// level.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Detail
+    {
+        /// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>
+        public uint StructSize;
+
+        /// <summary>The most error, in pixels at the centre of the view. Zero means 1.</summary>
+        public float Pixels;
+
+        /// <summary>-32 to 32. Each step up doubles the error allowed, and the sizes at which LODs change.</summary>
+        public float Bias;
+
+        /// <summary>
+        /// The height that <c>Pixels</c> is counted in. Zero means the viewport's. With dynamic resolution, fix it.
+        /// </summary>
+        public float ReferenceHeight;
+
+        /// <summary>
+        /// 0 to 1. An instance keeps its discrete LOD until it is this share further away than a coarser one needs.
+        /// </summary>
+        public float Hysteresis;
+
+        /// <summary>
+        /// 0 to 1. Over this share of the distance after a discrete LOD begins, the finer one is drawn too: see
+        /// <see cref="OutputFlags.Fades"/>. It takes the place of <c>Hysteresis</c>, except in meshes with meshlets,
+        /// which never fade.
+        /// </summary>
+        public float Fade;
+
+        /// <summary>
+        /// 0 to 1. Cluster LOD forgives this share of the error that lies along the line of sight, so it is coarser
+        /// where a surface faces the eye than at silhouettes: by about one level at most. The cut has no cracks.
+        /// </summary>
+        public float ConeBias;
+
+        private uint reserved;
+
+        /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
+        public readonly Detail Sized()
+        {
+            Detail copy = this;
+            copy.StructSize = (uint)sizeof(Detail);
             return copy;
         }
     }
@@ -659,14 +667,20 @@ namespace Cullis
         /// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>
         public uint StructSize;
 
-        /// <summary>In the scene.</summary>
-        public uint Instances;
+        /// <summary>Bit n is set if output n had too little room, and so lacks some draws.</summary>
+        public uint Overflowed;
 
         /// <summary>The frame that the cull was in. Zero, as is all the rest, until a cull has finished.</summary>
         public ulong Frame;
 
+        /// <summary>In the scene.</summary>
+        public uint Instances;
+
         /// <summary>Hidden, on no layer that the view draws, or kept out of it by their shadow flags.</summary>
         public uint RejectedLayers;
+
+        /// <summary>Outside their draw distances.</summary>
+        public uint RejectedDistance;
 
         /// <summary>Outside the frustum or a clip plane, or with a shadow that cannot be seen.</summary>
         public uint RejectedFrustum;
@@ -686,29 +700,21 @@ namespace Cullis
         /// <summary>Left by the early stage to the late one, which drew or rejected each.</summary>
         public uint Deferred;
 
-        /// <summary>Bit n is set if output n had too little room, and so lacks some draws.</summary>
-        public uint Overflowed;
+        /// <summary>
+        /// Instances that were read one by one. In a scene with cells, the rest were rejected with theirs.
+        /// </summary>
+        public uint Visited;
 
-        /// <summary>Scene data sent to the GPU in that frame.</summary>
-        public ulong UploadedBytes;
+        /// <summary>Those of <c>RejectedOcclusion</c> that were rejected with their cells.</summary>
+        public uint OccludedTogether;
 
-        /// <summary>GPU times in nanoseconds, if the frame had <see cref="FrameFlags.Timed"/>.</summary>
-        public ulong UploadNs;
+        private uint reused;
 
-        /// <summary><c>cullis_statistics.early_ns</c> in cullis.h.</summary>
-        public ulong EarlyNs;
-
-        /// <summary><c>cullis_statistics.pyramid_ns</c> in cullis.h.</summary>
-        public ulong PyramidNs;
-
-        /// <summary><c>cullis_statistics.late_ns</c> in cullis.h.</summary>
-        public ulong LateNs;
-
-        /// <summary>Of the meshlet passes of both stages, which <c>EarlyNs</c> and <c>LateNs</c> leave out.</summary>
-        public ulong MeshletsNs;
-
-        /// <summary>The least sizes with which each output would have held its draws.</summary>
-        public OutputSizesArray8 Needed;
+        /// <summary>
+        /// True if <see cref="CullFlags.Unchanged"/> took effect. The counts are then those of the cull whose result
+        /// it is.
+        /// </summary>
+        public bool Reused { readonly get => reused != 0; set => reused = value ? 1u : 0; }
 
         /// <summary><c>cullis_statistics.meshlets_drawn_early</c> in cullis.h.</summary>
         public uint MeshletsDrawnEarly;
@@ -735,19 +741,18 @@ namespace Cullis
         public uint MeshletsRejectedOcclusion;
 
         /// <summary>
+        /// Meshlets under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may
+        /// not be in the cut. With <c>MeshletsRejectedOcclusion</c>, it is what occlusion saved within the instances
+        /// that were drawn.
+        /// </summary>
+        public uint MeshletsOccludedTogether;
+
+        /// <summary>
         /// The <c>MeshletBudget</c> that the cull used. If that is more than it had, meshlets were lost, every
         /// meshlet output has its bit in <c>Overflowed</c>, and this and their <c>Needed</c> may be too low: grow
         /// them, and look again.
         /// </summary>
         public uint MeshletBudgetNeeded;
-
-        /// <summary>Instances outside their draw distances.</summary>
-        public uint RejectedDistance;
-
-        /// <summary>
-        /// What occlusion cost, if the frame was timed: the pyramids, and the late stage with its meshlet passes.
-        /// </summary>
-        public ulong OcclusionNs;
 
         /// <summary>
         /// With <see cref="CullFlags.Weigh"/>: of the instances that were drawn, and of those that two-phase
@@ -755,34 +760,35 @@ namespace Cullis
         /// </summary>
         public ulong TrianglesDrawn;
 
-        /// <summary><c>cullis_statistics.triangles_hidden</c> in cullis.h.</summary>
-        public ulong TrianglesHidden;
+        /// <summary><c>cullis_statistics.triangles_occluded</c> in cullis.h.</summary>
+        public ulong TrianglesOccluded;
 
-        /// <summary>
-        /// Meshlets under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may
-        /// not be in the cut. With <c>MeshletsRejectedOcclusion</c>, it is what occlusion saved within the instances
-        /// that were drawn.
-        /// </summary>
-        public uint MeshletsHiddenTogether;
+        /// <summary>Scene data sent to the GPU in that frame.</summary>
+        public ulong UploadedBytes;
 
-        /// <summary>
-        /// Instances that were read one by one. In a scene with cells, the rest were rejected with theirs.
-        /// </summary>
-        public uint Visited;
+        /// <summary>GPU times in nanoseconds, if the frame had <see cref="FrameFlags.Timed"/>.</summary>
+        public ulong UploadNs;
 
-        /// <summary>Those of <c>RejectedOcclusion</c> that were hidden with their cells.</summary>
-        public uint HiddenTogether;
-
-        private uint reused;
-
-        /// <summary>
-        /// True if <see cref="CullFlags.Unchanged"/> took effect. The counts are then those of the cull whose result
-        /// it is.
-        /// </summary>
-        public bool Reused { readonly get => reused != 0; set => reused = value ? 1u : 0; }
-
-        /// <summary>GPU time of fitting spheres and cells to what changed, which <c>UploadNs</c> leaves out.</summary>
+        /// <summary>Of fitting spheres and cells to what changed, which <c>UploadNs</c> leaves out.</summary>
         public ulong UpkeepNs;
+
+        /// <summary><c>cullis_statistics.early_ns</c> in cullis.h.</summary>
+        public ulong EarlyNs;
+
+        /// <summary><c>cullis_statistics.pyramid_ns</c> in cullis.h.</summary>
+        public ulong PyramidNs;
+
+        /// <summary><c>cullis_statistics.late_ns</c> in cullis.h.</summary>
+        public ulong LateNs;
+
+        /// <summary>Of the meshlet passes of both stages, which <c>EarlyNs</c> and <c>LateNs</c> leave out.</summary>
+        public ulong MeshletsNs;
+
+        /// <summary>What occlusion cost: the pyramids, and the late stage with its meshlet passes.</summary>
+        public ulong OcclusionNs;
+
+        /// <summary>The least sizes with which each output would have held its draws.</summary>
+        public OutputSizesArray8 Needed;
 
         /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
         public readonly Statistics Sized()
@@ -810,7 +816,7 @@ namespace Cullis
         public ExplanationFlags Flags;
 
         /// <summary>The one of the cull's cameras that the numbers are for.</summary>
-        public uint Camera;
+        public uint CameraIndex;
 
         /// <summary>From the eye to the instance's origin.</summary>
         public float Distance;
@@ -947,44 +953,6 @@ namespace Cullis
         }
     }
 
-    /// <summary>A kernel. Which there are, their indices and what they do change between versions.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct KernelInfo
-    {
-        /// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>
-        public uint StructSize;
-
-        /// <summary>At most 13, of which at most 8 are storage buffers.</summary>
-        public uint BindingCount;
-
-        /// <summary>
-        /// Changes with the kernel's code in any language, so that a host can check a copy that it compiled
-        /// beforehand.
-        /// </summary>
-        public ulong Hash;
-
-        /// <summary><c>cullis_kernel_info.workgroup_size</c> in cullis.h.</summary>
-        public UIntArray3 WorkgroupSize;
-
-        private uint reserved;
-
-        private fixed byte name[64];
-
-        /// <summary>Lower-case letters and underscores.</summary>
-        public readonly string Name
-        {
-            get { fixed (byte* text = name) return Marshal.PtrToStringUTF8((IntPtr)text)!; }
-        }
-
-        /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
-        public readonly KernelInfo Sized()
-        {
-            KernelInfo copy = this;
-            copy.StructSize = (uint)sizeof(KernelInfo);
-            return copy;
-        }
-    }
-
     /// <summary>A row of a kernel's binding table.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BindingInfo
@@ -1011,91 +979,6 @@ namespace Cullis
         {
             BindingInfo copy = this;
             copy.StructSize = (uint)sizeof(BindingInfo);
-            return copy;
-        }
-    }
-
-    /// <summary>A resource of a dispatch. It is bound whole.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct StepResource
-    {
-        /// <summary>Never zero.</summary>
-        public ulong Id;
-
-        /// <summary>The first byte of a buffer that the kernel may touch.</summary>
-        public ulong Offset;
-
-        /// <summary>How many bytes from there.</summary>
-        public ulong Bytes;
-
-        /// <summary><c>cullis_step_resource.owner</c> in cullis.h.</summary>
-        public Owner Owner;
-
-        /// <summary>As in the kernel's binding table.</summary>
-        public BindingUse Access;
-    }
-
-    /// <summary>
-    /// Experimental. The Direct3D 12 or Metal objects under the library's own device. No reference is added to
-    /// them.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct DeviceObjects
-    {
-        /// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>
-        public uint StructSize;
-
-        private uint reserved;
-
-        /// <summary>An <c>ID3D12Device *</c> or an <c>id&lt;MTLDevice&gt;</c>.</summary>
-        public IntPtr Device;
-
-        /// <summary>
-        /// An <c>ID3D12CommandQueue *</c> or an <c>id&lt;MTLCommandQueue&gt;</c>. The host may submit to it.
-        /// </summary>
-        public IntPtr Queue;
-
-        /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
-        public readonly DeviceObjects Sized()
-        {
-            DeviceObjects copy = this;
-            copy.StructSize = (uint)sizeof(DeviceObjects);
-            return copy;
-        }
-    }
-
-    /// <summary>Experimental. A 2D texture of that device, with one layer, that shaders can read.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct ImageObject
-    {
-        /// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>
-        public uint StructSize;
-
-        /// <summary>On Direct3D 12, the resource of a depth format is typeless.</summary>
-        public DepthFormat Format;
-
-        /// <summary>An <c>ID3D12Resource *</c> or an <c>id&lt;MTLTexture&gt;</c>.</summary>
-        public IntPtr Object;
-
-        /// <summary><c>cullis_image_object.width</c> in cullis.h.</summary>
-        public uint Width;
-
-        /// <summary><c>cullis_image_object.height</c> in cullis.h.</summary>
-        public uint Height;
-
-        /// <summary>Zero means 1.</summary>
-        public uint Samples;
-
-        private uint stencil;
-
-        /// <summary>True if the format has stencil too.</summary>
-        public bool Stencil { readonly get => stencil != 0; set => stencil = value ? 1u : 0; }
-
-        /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
-        public readonly ImageObject Sized()
-        {
-            ImageObject copy = this;
-            copy.StructSize = (uint)sizeof(ImageObject);
             return copy;
         }
     }

@@ -19,7 +19,7 @@ namespace Cullis.Interop
         {
             vulkan.allocate = Marshal.GetFunctionPointerForDelegate(AllocateDelegate);
             vulkan.free = Marshal.GetFunctionPointerForDelegate(FreeDelegate);
-            vulkan.user = GCHandle.ToIntPtr(allocator);
+            vulkan.user_data = GCHandle.ToIntPtr(allocator);
         }
 
         /// <summary>What this thread's last allocation threw, once.</summary>

@@ -9,13 +9,13 @@ namespace Cullis.Interop
     internal sealed class Handle : SafeHandle
     {
         private readonly Action<IntPtr> destroy;
-        private readonly Orphans? orphans;
+        private readonly Home home;
         private bool finalizing;
 
-        public unsafe Handle(void* pointer, Action<IntPtr> destroy, Orphans? orphans = null) : base(IntPtr.Zero, true)
+        public unsafe Handle(void* pointer, Action<IntPtr> destroy, Home home) : base(IntPtr.Zero, true)
         {
             this.destroy = destroy;
-            this.orphans = orphans;
+            this.home = home;
             SetHandle((IntPtr)pointer);
         }
 
@@ -29,7 +29,9 @@ namespace Cullis.Interop
 
         protected override bool ReleaseHandle()
         {
-            if (!finalizing || orphans == null || !orphans.Adopt(handle, destroy))
+            if (finalizing)
+                home.Collect(handle, destroy);
+            else
                 destroy(handle);
             return true;
         }

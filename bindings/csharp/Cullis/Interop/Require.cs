@@ -29,11 +29,10 @@ namespace Cullis.Interop
                 throw new CullisException(Result.LimitExceeded, $"there are {count} {things}; the limit is {limit}");
         }
 
-        /// <summary>Before 1.0, each minor version may change the ABI.</summary>
-        public static void CompatibleVersion(Version found)
+        /// <summary>An earlier minor version may lack a function, a field or a flag that the bindings have.</summary>
+        public static void CompatibleVersion(Version found, Version wanted)
         {
-            Version wanted = Library.BindingsVersion;
-            if (found.Major != wanted.Major || (wanted.Major == 0 && found.Minor != wanted.Minor))
+            if (found.Major != wanted.Major || found.Minor < wanted.Minor)
             {
                 throw new CullisException(
                     Result.Unsupported, $"the native library is version {found}; these bindings are for {wanted}");

@@ -18,8 +18,11 @@ namespace Cullis.Interop
 
         public static int Size<T>(int count) where T : unmanaged => (count * sizeof(T) + 7) & ~7;
 
+        /// <summary>Null for none, since the library reads a count of zero as one.</summary>
         public T* Take<T>(int count) where T : unmanaged
         {
+            if (count == 0)
+                return null;
             var taken = (T*)next;
             next += Size<T>(count);
             // The room was measured beforehand, so only another thread's edit can make it too little.

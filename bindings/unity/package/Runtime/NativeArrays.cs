@@ -25,24 +25,6 @@ namespace Cullis.Unity
         public static TransformSpan AsTransforms<T>(this NativeSlice<T> matrices) where T : unmanaged =>
             TransformSpan.Of(matrices.AsStrided(), LayoutOf<T>());
 
-        /// <summary>Adds an instance of a mesh for each matrix.</summary>
-        public static InstanceRange CreateInstances<T>(this Scene scene, MeshId mesh, NativeArray<T> matrices)
-            where T : unmanaged => scene.CreateInstances(
-                matrices.Length, new InstanceData { Meshes = mesh, Transforms = matrices.AsTransforms() });
-
-        /// <summary>Sets the transforms of instances that one call created.</summary>
-        public static void Patch<T>(this Scene scene, InstanceRange instances, NativeArray<T> matrices)
-            where T : unmanaged => scene.Patch(instances, new InstanceData { Transforms = matrices.AsTransforms() });
-
-        /// <summary>Sets the transforms of any instances.</summary>
-        public static void Patch<T>(this Scene scene, NativeArray<InstanceId> instances, NativeArray<T> matrices)
-            where T : unmanaged =>
-            scene.Patch(instances.AsStrided(), new InstanceData { Transforms = matrices.AsTransforms() });
-
-        /// <summary>Removes any instances, each named once.</summary>
-        public static void Destroy(this Scene scene, NativeArray<InstanceId> instances) =>
-            scene.Destroy(instances.AsStrided());
-
         private static MatrixLayout LayoutOf<T>() where T : unmanaged =>
             sizeof(T) < sizeof(Matrix4x4) ? MatrixLayout.Columns3x4 : MatrixLayout.Columns4x4;
     }

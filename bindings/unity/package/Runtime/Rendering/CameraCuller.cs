@@ -36,7 +36,7 @@ namespace Cullis.Unity
             bool hasPlainView = Pipeline.WhyOtherView(Camera) == null;
             bool isExact = hasPlainView && Pipeline.WhyOtherSamples(Camera) == null;
             bool occludes = settings.WhyNoOcclusion(Camera) == null;
-            CullFlags everywhere = settings.cullNothing || Camera.stereoEnabled ? CullFlags.CullNothing : CullFlags.None;
+            CullFlags everywhere = settings.keepAll || Camera.stereoEnabled ? CullFlags.KeepAll : CullFlags.None;
             var detail = new Detail { Bias = -(float)Math.Log(Math.Max(QualitySettings.lodBias, 1e-6), 2) };
             Camera eye = Cameras.From(Camera);
             (eye.PixelMargin, eye.DepthMargin) = (isExact ? Rounding : Jitter, DepthRounding);
@@ -44,15 +44,14 @@ namespace Cullis.Unity
             Seen.CullEarly(new Cull
             {
                 Flags = everywhere | (isExact ? CullFlags.None : CullFlags.NoExactSize),
-                Camera = eye,
+                Cameras = eye,
                 Occlusion = occludes ? Occlusion.TwoPhase : Occlusion.Off,
                 Detail = detail,
             }, commands);
             if (occludes)
             {
                 depthPass ??= new DepthPass(replayer);
-                Seen.View.CullLate(depthPass.Draw(commands, eye, Seen, settings.occluders, Camera.cullingMask));
-                replayer.Run(commands);
+                Seen.CullLate(depthPass.Draw(commands, eye, Seen, settings.occluders, Camera.cullingMask), commands);
             }
             if (catalog.HasCasters)
             {

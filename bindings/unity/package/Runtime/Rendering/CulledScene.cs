@@ -18,12 +18,9 @@ namespace Cullis.Unity
 
         public CulledScene()
         {
-            if (!CullisRenderer.IsSupported)
-            {
-                throw new CullisException(
-                    Result.Unsupported, "the device lacks compute shaders, or buffers in vertex shaders");
-            }
-            replayer = new UnityReplayer();
+            if (DeviceCheck.Fault is string fault)
+                throw new CullisException(Result.Unsupported, fault);
+            replayer = new UnityReplayer(new ContextDesc { Flags = DeviceCheck.Flags });
             commands = new CommandBuffer { name = "Cullis" };
             Scene = replayer.Context.CreateScene();
             Catalog = new Catalog(Scene);

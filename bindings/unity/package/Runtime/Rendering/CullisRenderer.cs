@@ -41,20 +41,21 @@ namespace Cullis.Unity
         public Light? sun;
 
         /// <summary>Draws every instance, for comparison. Levels of detail still apply.</summary>
-        public bool cullNothing;
+        public bool keepAll;
 
         private CulledScene? scene;
 
-        /// <summary>Whether the device can run it. If not, adding an instance throws.</summary>
-        public static bool IsSupported =>
-            UnityReplayer.IsSupported && SystemInfo.maxComputeBufferInputsVertex >= 2
-            && GraphicsBuffer.IndirectDrawIndexedArgs.size == DrawList.CommandSize;
+        /// <summary>
+        /// Whether the device can run it, and gets the library's self-test right. If not, adding an instance throws.
+        /// Whichever of the two comes first runs that test, and waits for the GPU.
+        /// </summary>
+        public static bool IsSupported => DeviceCheck.Fault == null;
 
         private CulledScene? Live => scene is { Scene: { IsDisposed: false } } ? scene : null;
 
         /// <summary>Why a camera has no occlusion culling, or null if it has.</summary>
         public string? WhyNoOcclusion(UnityEngine.Camera camera) =>
-            occlusion == OcclusionMode.Off || cullNothing ? "it is turned off"
+            occlusion == OcclusionMode.Off || keepAll ? "it is turned off"
             : occluders.Count == 0 && Live?.Catalog.HasOccluders != true ? "nothing is marked as an occluder"
             : Pipeline.WhyOtherView(camera)
                 ?? (occlusion == OcclusionMode.WhereExact ? Pipeline.WhyOtherSamples(camera) : null);

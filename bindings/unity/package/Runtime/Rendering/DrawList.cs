@@ -35,14 +35,20 @@ namespace Cullis.Unity
             Layout layout = View.Scene.GetLayout();
             if (layout.Version != version)
                 Fit(layout);
-            cull.Outputs = outputs;
-            View.CullEarly(cull);
+            (cull.View, cull.Outputs) = (View, outputs);
+            Cull.Early(cull);
             replayer.Run(commands);
 
-            BufferRange transforms = View.Scene.GetTransforms();
+            BufferRange transforms = View.Scene.GetBuffer(Column.Transforms);
             properties.SetBuffer(Transforms, replayer.BufferOf(transforms));
             properties.SetInteger(TransformsStart, (int)transforms.Offset);
             properties.SetBuffer(Instances, list);
+        }
+
+        public void CullLate(in Depth depth, CommandBuffer commands)
+        {
+            Cull.Late(new Cull { View = View, Depths = depth });
+            replayer.Run(commands);
         }
 
         /// <summary>Draws the occluders among what has been kept so far.</summary>

@@ -15,10 +15,10 @@ namespace Cullis.Unity
         /// <summary>Keeps every caster, at the LOD that the camera gives it.</summary>
         public static Cull ForAnyLight(in Camera camera) => new()
         {
-            Flags = CullFlags.CullNothing,
+            Flags = CullFlags.KeepAll,
             Occlusion = Occlusion.Off,
-            Camera = camera,
-            Shadow = new Shadow { Flags = ShadowFlags.NoReceivers, Camera = camera },
+            Cameras = camera,
+            Shadow = new Shadow { Flags = ShadowFlags.NoReceivers, Viewer = camera },
         };
 
         /// <summary>Keeps the casters whose shadows, cast along <paramref name="direction"/>, can be seen.</summary>
@@ -33,12 +33,12 @@ namespace Cullis.Unity
             {
                 Flags = CullFlags.NoExactSize,
                 Occlusion = Occlusion.Off,
-                Camera = new Camera(
+                Cameras = new Camera(
                     Matrix4x4.CreateTranslation(-centre) * Matrix4x4.CreateLookAt(Vector3.Zero, direction, up),
                     Matrix4x4.CreateOrthographic(2 * radius, 2 * radius, -radius, radius),
                     new Viewport(Texels, Texels),
                     CameraFlags.YUp),
-                Shadow = new Shadow { Camera = slice, FilterRadius = FilterRadius },
+                Shadow = new Shadow { Viewer = slice, FilterRadius = FilterRadius },
             };
         }
 

@@ -32,6 +32,10 @@ namespace Cullis.Unity
             SystemInfo.supportsComputeShaders && SystemInfo.supportsSetConstantBuffer
             && SystemInfo.maxComputeBufferInputsCompute >= StorageBuffers;
 
+        internal static bool CanRunTunedKernels =>
+            SystemInfo.graphicsDeviceType != GraphicsDeviceType.Metal && SystemInfo.maxComputeWorkGroupSizeX >= 256
+            && KernelShader.HasTunedKernels;
+
         private CommandBuffer Commands =>
             recording ?? throw new InvalidOperationException("give Run the CommandBuffer to record into");
 
@@ -140,9 +144,7 @@ namespace Cullis.Unity
                 throw new CullisException(
                     Result.Unsupported, $"the device needs compute shaders with {StorageBuffers} buffers");
             }
-            bool tuned = SystemInfo.graphicsDeviceType != GraphicsDeviceType.Metal
-                && SystemInfo.maxComputeWorkGroupSizeX >= 256 && KernelShader.HasTunedKernels;
-            desc.Replay ??= new ReplayDesc { Flags = tuned ? ReplayFlags.TunedKernels : ReplayFlags.None };
+            desc.Replay ??= new ReplayDesc { Flags = CanRunTunedKernels ? ReplayFlags.TunedKernels : ReplayFlags.None };
             return desc;
         }
 

@@ -24,10 +24,10 @@ namespace Cullis.Unity.Samples
             camera.Render();
             camera.transform.SetPositionAndRotation(eye.position, eye.rotation);
             Color32[] culled = Picture();
-            bool before = renderer.cullNothing;
-            renderer.cullNothing = true;
+            bool before = renderer.keepAll;
+            renderer.keepAll = true;
             Color32[] whole = Picture();
-            renderer.cullNothing = before;
+            renderer.keepAll = before;
 
             Checks++;
             for (int at = 0; at < whole.Length; at++)
