@@ -633,8 +633,7 @@ namespace Cullis
     {
         /// <summary>
         /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's
-        /// depth. Nothing is deferred until a pyramid has been built, or if every output is
-        /// <see cref="OutputList.Early"/>.
+        /// depth. Nothing is deferred until a pyramid has been built, or if what is drawn is in early lists alone.
         /// </summary>
         TwoPhase = 0,
 
