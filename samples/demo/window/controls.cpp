@@ -35,7 +35,7 @@ ViewSettings Controls::view_settings() const {
     settings.occlusion = cullis::Occlusion(occlusion);
     using Flags = cullis::CullFlags;
     settings.flags = Flags::Weigh | when(frozen, Flags::Freeze) | when(!frustum, Flags::NoFrustum) |
-                     when(!size, Flags::NoExactSize) | when(!cones, Flags::BackFaces) |
-                     when(cull_nothing, Flags::Nothing);
+                     when(!size, Flags::NoExactSize) | when(!cones, Flags::DrawsBackFaces) |
+                     when(cull_nothing, Flags::KeepAll);
     return settings;
 }
