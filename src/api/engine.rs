@@ -160,10 +160,9 @@ impl Engine {
         let frame = self.frames.open()?;
         ensure!(self.exam.state() != SelfTest::Pending, InvalidState, "the last self-test's frame has not finished");
         // It has more passes than a plan can time, and needs more storage than the usual plan should keep.
-        let mut plan = self.plan.fork();
-        let answers = self.settings.self_test(&mut plan, features)?;
+        let (mut plan, ticket) = (self.plan.fork(), self.receipts.last_ticket + 1);
+        let answers = self.settings.self_test(&mut plan, features, ticket as u32)?;
         self.plan.join(&plan);
-        let ticket = self.receipts.last_ticket + 1;
         run(&mut *self.backend, &plan, self.checks_plans.then_some(false), ticket, commands)?;
         self.receipts.last_ticket = ticket;
         self.receipts.awaited.push_back(Awaited { ticket, frame, ..Awaited::default() });

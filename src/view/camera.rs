@@ -64,11 +64,16 @@ impl Viewport {
     }
 
     fn check(&self) -> Result<()> {
-        let edges = [self.x, self.x + self.width, self.y, self.y + self.height];
+        let Self { x, y, width, height, .. } = *self;
         ensure!(
-            edges.iter().all(|edge| edge.abs() <= MAX_DEPTH_SIZE as f32) && self.width >= 0.0,
+            [x, y, width, height].iter().all(|value| value.is_finite()) && width >= 0.0,
             InvalidArgument,
-            "camera.viewport is {self:?}; its edges must be within {MAX_DEPTH_SIZE}, and its width not negative"
+            "camera.viewport is {width} x {height} from ({x}, {y}); all must be finite, and the width not negative"
+        );
+        ensure!(
+            [x, x + width, y, y + height].iter().all(|edge| edge.abs() <= MAX_DEPTH_SIZE as f32),
+            Limit,
+            "camera.viewport is {width} x {height} from ({x}, {y}); its edges must be within {MAX_DEPTH_SIZE}"
         );
         ensure!(
             self.min_depth.abs() <= MAX_SCALE && self.max_depth.abs() <= MAX_SCALE,

@@ -107,7 +107,9 @@ impl Backend for Vulkan {
     }
 
     fn prewarm(&mut self, kernel: Kernel) -> Result<()> {
-        self.pipelines.prepare(&self.device, kernel).map(drop)
+        ensure!(!self.is_lost, DeviceLost, "{}", super::LOST);
+        let made = self.pipelines.prepare(&self.device, kernel);
+        made.map(drop).inspect_err(|error| self.is_lost = error.kind() == ErrorKind::DeviceLost)
     }
 
     fn begin_frame(&mut self, number: u64) {

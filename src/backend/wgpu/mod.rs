@@ -58,7 +58,7 @@ impl Backend for Wgpu {
     }
 
     fn prewarm(&mut self, kernel: Kernel) -> Result<()> {
-        self.pipelines.prepare(&self.gpu, kernel)
+        self.gpu.check().and_then(|()| self.pipelines.prepare(&self.gpu, kernel))
     }
 
     fn begin_frame(&mut self, number: u64) {

@@ -62,10 +62,13 @@ struct Examiner<'a> {
 
 impl Settings {
     /// Writes the self-test of the kernels that `features` use. The plan releases all that it creates.
-    pub fn self_test(&self, plan: &mut Plan, features: Features) -> Result<Answers> {
+    ///
+    /// `serial` is among its answers, so that what an earlier test left in memory does not pass for this one's.
+    pub fn self_test(&self, plan: &mut Plan, features: Features, serial: u32) -> Result<Answers> {
         let settings = Self { host_barriers: true, cell_threshold: 1, is_self_test: true, ..*self };
         let ranges = std::array::from_fn(|_| plan.create_lent(RANGE_BYTES));
         let mut examiner = Examiner { plan, settings, answers: Answers::default(), ranges, depths: Vec::new() };
+        examiner.sign(serial);
         if features.has_pyramid() {
             WALLS.into_iter().try_for_each(|wall| examiner.send_depth(wall))?;
         }
@@ -87,6 +90,12 @@ impl Examiner<'_> {
     /// Nothing reads a stage's own report.
     fn stage<T>(&mut self, call: impl FnOnce(&mut Planner<'_>) -> T) -> T {
         call(&mut Planner { plan: self.plan, report: &mut Report::default(), settings: &self.settings, views: 1 })
+    }
+
+    fn sign(&mut self, serial: u32) {
+        let word = self.plan.readback(1);
+        self.stage(|planner| planner.fill(word, serial));
+        self.answers.expect(word, 0, vec![serial]);
     }
 
     fn send_depth(&mut self, wall: u32) -> Result<()> {
@@ -245,7 +254,7 @@ mod tests {
     fn it_runs_every_kernel_that_has_a_twin_and_keeps_nothing() {
         for tuned in [true, false] {
             let mut plan = Plan::default();
-            settings(tuned).self_test(&mut plan, Features::all()).unwrap();
+            settings(tuned).self_test(&mut plan, Features::all(), 1).unwrap();
             assert_eq!(hazards::check(&plan, true), Ok(()));
             let twins = Vec::from_iter(settings(!tuned).kernels(Features::all()));
             let own = Vec::from_iter(settings(tuned).kernels(Features::all()));

@@ -76,3 +76,11 @@ fn a_broken_driver_is_caught_whichever_one_kernel_it_does_not_run() {
         assert_eq!(verdict(&rig, Features::all()), right, "{name}");
     }
 }
+
+#[test]
+fn a_broken_driver_does_not_pass_on_the_answers_of_an_earlier_test() {
+    let rig = Rig::open(Backend::Replay, Setup::default());
+    assert_eq!(verdict(&rig, Features::empty()), SelfTest::Passed);
+    rig.replayer().skipped = "*";
+    assert_eq!(verdict(&rig, Features::empty()), SelfTest::FellBack);
+}

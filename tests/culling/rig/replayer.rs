@@ -38,7 +38,7 @@ pub struct Replayer {
     kernels: HashMap<u32, Kernel>,
     /// Those of earlier contexts.
     spare_kernels: HashMap<u32, Kernel>,
-    /// The kernel whose dispatches are left out, as by a driver that has got it wrong.
+    /// The kernel whose dispatches are left out, as by a driver that has got it wrong, or `*` for all.
     pub skipped: &'static str,
     buffers: HashMap<u64, Arc<LibraryBuffer>>,
     tagged: HashMap<u64, Tagged>,
@@ -186,7 +186,7 @@ impl Replayer {
                 commands.copy(from.all(), to.buffer.range(offset, from.size()));
                 commands.keep(to.clone());
             }
-            Step::Dispatch { kernel, .. } if kernel.name() == self.skipped => {}
+            Step::Dispatch { kernel, .. } if [kernel.name(), "*"].contains(&self.skipped) => {}
             Step::Dispatch { kernel, workgroups: groups, resources } => {
                 self.dispatch(kernel, groups, resources, commands)
             }
