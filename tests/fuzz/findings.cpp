@@ -1,0 +1,3 @@
+#include "findings.hpp"
+
+const std::vector<Finding> FINDINGS = {};

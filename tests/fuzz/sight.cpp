@@ -1,0 +1,110 @@
+#include "sight.hpp"
+
+static bool is_never_culled(const Instance& it) {
+    return (it.flags & CULLIS_INSTANCE_NEVER_CULL) == CULLIS_INSTANCE_NEVER_CULL;
+}
+
+cullis_camera plain_camera(Input& in, Place facing) {
+    cullis_camera camera = CULLIS_INIT(cullis_camera);
+    camera.flags = in.bits(CULLIS_CAMERA_CONSERVATIVE - 1, 6);
+    camera.view[0] = camera.view[10] = facing == Place::ahead ? 1 : -1;
+    camera.view[5] = camera.view[15] = 1;
+    if (in.one_in(4)) {
+        camera.origin[1] = 1000;
+        camera.view[13] = 1000;
+    }
+
+    const float near = 0.5f, far = 1000, least = camera.flags & CULLIS_CAMERA_DEPTH_MINUS_ONE_TO_ONE ? -1 : 0;
+    const bool is_reversed = camera.flags & CULLIS_CAMERA_REVERSED_DEPTH;
+    const float at_near = is_reversed ? 1 : least, at_far = is_reversed ? least : 1;
+    float* matrix = camera.projection;
+    if (in.one_in(4)) {
+        matrix[0] = matrix[5] = 1.0f / 12;
+        matrix[10] = (at_near - at_far) / (far - near);
+        matrix[14] = at_near + matrix[10] * near;
+        matrix[15] = 1;
+    } else {
+        matrix[0] = matrix[5] = 1;
+        matrix[10] = in.one_in(4) ? -at_far : (at_near * near - at_far * far) / (far - near);
+        matrix[14] = (at_near + matrix[10]) * near;
+        matrix[11] = -1;
+    }
+
+    const float x = in.pick({0.0f, 0.25f, 17.0f}), side = in.pick({64.0f, 65.0f, 99.5f, 128.0f});
+    camera.viewport =
+        in.one_in(8) ? cullis_viewport{x, side, side, -side, 0, 1} : cullis_viewport{x, 0, side, side, 0, 0};
+    camera.samples = in.pick({0u, 0u, 1u, 4u});
+    return camera;
+}
+
+Answer Sight::keeps(const Model& model, const Instance& it) const {
+    const uint32_t barred =
+        CULLIS_INSTANCE_HIDDEN | (is_shadow ? CULLIS_INSTANCE_NO_SHADOWS : CULLIS_INSTANCE_SHADOWS_ONLY);
+    if (it.flags & barred || !(it.layers & ~skip_layers)) return Answer::no;
+    const auto faces = [&](Place place) { return std::count(cameras.begin(), cameras.end(), place) != 0; };
+    const bool is_placed = it.place != Place::unknown && !faces(Place::unknown);
+    const Answer in_reach = is_placed || !it.has_distances ? it.is_in_reach : Answer::maybe;
+    if (flags & CULLIS_CULL_KEEP_ALL) return in_reach;
+
+    const bool is_plain =
+        is_placed && it.is_rigid && (it.has_bounds ? it.has_plain_bounds : model.mesh(it.mesh).is_plain);
+    const bool has_frustum = !(flags & CULLIS_CULL_NO_FRUSTUM) && !(it.flags & CULLIS_INSTANCE_NO_FRUSTUM);
+    Answer in_sight = Answer::maybe;
+    if (is_never_culled(it) && !faces(Place::unknown))
+        in_sight = Answer::yes;
+    else if (is_plain && faces(it.place) && !drops_more)
+        in_sight = Answer::yes;
+    else if (is_plain && has_frustum && it.place == Place::aside)
+        in_sight = Answer::no;
+    else if (is_plain && has_frustum && !faces(it.place) && !sees_backwards)
+        in_sight = Answer::no;
+    return std::min(in_reach, in_sight);
+}
+
+void check_draws(const Model& model, const Sight& sight, const Output& output, std::vector<Draw> draws, bool is_whole) {
+    std::vector<Draw> must, may;
+    const auto add = [&](const Draw& draw, bool is_sure) {
+        may.push_back(draw);
+        if (is_sure && is_whole && !output.is_short) must.push_back(draw);
+    };
+    const auto add_part = [&](const Instance& it, const Part& part, RangeKey range, bool is_sure) {
+        if (part.meshlets.empty())
+            add({it.value, range, {part.first_index, part.index_count, uint32_t(part.vertex_offset)}}, is_sure);
+        const bool takes_tests = !(sight.flags & CULLIS_CULL_KEEP_ALL) && !is_never_culled(it);
+        is_sure &= !takes_tests && !sight.loses_meshlets && !(sight.has_detail && part.has_graph);
+        uint32_t id = part.first_id;
+        for (const Meshlet& meshlet : part.meshlets) {
+            const uint32_t first =
+                output.form == CULLIS_FORM_MESHLET_COMMANDS ? part.first_index + meshlet.first_corner : 0;
+            const uint32_t corners = output.form == CULLIS_FORM_MESHLET_LIST ? 0 : meshlet.corners;
+            if (meshlet.is_finest || sight.has_detail) add({it.value, range, {id, first, corners}}, is_sure);
+            id++;
+        }
+    };
+    for (const Instance& it : model.instances) {
+        if (!it.id) continue;
+        const Answer kept = sight.keeps(model, it);
+        tally.culled += kept == Answer::no;
+        if (kept == Answer::no) continue;
+        if (output.form == CULLIS_FORM_VISIBILITY) {
+            add({CULLIS_SLOT(it.id)}, kept == Answer::yes);
+            continue;
+        }
+        const Mesh& mesh = model.mesh(it.mesh);
+        const bool is_sure =
+            kept == Answer::yes && it.winding != Winding::unknown && !(sight.has_detail && mesh.has_lods);
+        for (const Part& part : mesh.parts) {
+            for (Winding winding : {Winding::usual, Winding::mirrored}) {
+                if ((part.lod != 0 && !sight.has_detail) || (it.winding != winding && it.winding != Winding::unknown))
+                    continue;
+                if (const auto range = range_for(model, output, part, winding == Winding::mirrored))
+                    add_part(it, part, *range, is_sure);
+            }
+        }
+    }
+    for (std::vector<Draw>* list : {&must, &may, &draws}) std::sort(list->begin(), list->end());
+    REQUIRE(std::includes(may.begin(), may.end(), draws.begin(), draws.end()));
+    REQUIRE(std::includes(draws.begin(), draws.end(), must.begin(), must.end()));
+    tally.lists++;
+    (is_meshlet_form(output.form) ? tally.meshlets : tally.kept) += draws.size();
+}

@@ -1,0 +1,12 @@
+// The fuzz targets. With a null `own` they replay, and need no GPU. Otherwise they use that device, and leave it with
+// no frame open.
+#pragma once
+
+#include "device.hpp"
+
+using Target = void(Input& in, const std::shared_ptr<Device>& own);
+
+// Sequences of calls, held to a model of the scene.
+Target fuzz_calls;
+// Meshlets that are imported, replaced, instanced and culled.
+Target fuzz_meshlets;
