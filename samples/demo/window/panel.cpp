@@ -88,7 +88,8 @@ void show_counts(const Controls& controls, const cullis::Statistics& found) {
         {Fate::OutsideFrustum, found.rejected_frustum, found.meshlets_rejected_frustum},
         {Fate::FacingAway, std::nullopt, found.meshlets_rejected_cone},
         {Fate::TooSmall, found.rejected_size, found.meshlets_rejected_size},
-        {Fate::Occluded, found.rejected_occlusion, found.meshlets_rejected_occlusion + found.meshlets_occluded_together},
+        {Fate::Occluded, found.rejected_occlusion,
+         found.meshlets_rejected_occlusion + found.meshlets_occluded_together},
         {Fate::DrawnLate, found.drawn_late, found.meshlets_drawn_late},
         {Fate::DrawnEarly, found.drawn_early, found.meshlets_drawn_early}};
     const float line = ImGui::GetTextLineHeight(), width = ImGui::GetContentRegionAvail().x;
