@@ -49,8 +49,6 @@ public:
     // Its storage bindings are so small that the harness's scenes may not fit.
     bool is_tight = false;
     uint64_t newest = 0;
-    // Read-backs have been made up, so statistics mean nothing.
-    bool has_noise = false;
     uint64_t dispatches = 0;
 
 protected:

@@ -38,10 +38,10 @@ public:
 
     void read_meshlets(uint32_t index) {
         const cullis_draw_range& range = output.layout.ranges[index];
-        const auto add = [&](uint32_t entry, uint32_t first_index, uint32_t corners) {
+        const auto add = [&](uint32_t entry, uint32_t where, uint32_t corners) {
             REQUIRE(entry - range.first_entry < range.entry_capacity);
             const uint32_t* it = element(output.instances, entry, 2);
-            draws.push_back({it[0], key_of(range), {it[1], first_index, corners}});
+            draws.push_back({it[0], key_of(range), {it[1], where, corners}});
         };
         if (output.form == CULLIS_FORM_MESHLET_LIST) {
             const uint32_t* draw = element(output.commands, index, 8);
@@ -51,11 +51,15 @@ public:
                 add(at, element(output.commands, at, 5)[2], element(output.commands, at, 5)[0]);
         } else {
             const uint32_t* command = element(output.commands, index, 5);
-            std::map<uint32_t, uint32_t> corners;
-            for (uint32_t at = 0; at < command[0]; at++)
-                corners[*element(output.indices, command[2] + at, 1) >> CULLIS_INDEX_SHIFT]++;
+            std::map<uint32_t, Meshlet> found;
+            for (uint32_t at = 0; at < command[0]; at++) {
+                const uint32_t word = *element(output.indices, command[2] + at, 1);
+                Meshlet& it = found[word >> CULLIS_INDEX_SHIFT];
+                it.corners++;
+                it.digest = next_digest(it.digest, word % (1 << CULLIS_INDEX_SHIFT));
+            }
             if (output.is_short) return;
-            for (const auto& [entry, count] : corners) add(entry, 0, count);
+            for (const auto& [entry, it] : found) add(entry, it.digest, it.corners);
         }
     }
 

@@ -9,8 +9,8 @@
 struct Draw {
     uint32_t value;
     RangeKey range = {};
-    // A part's first index, index count and vertex offset. A meshlet's id, and its first index and index count in the
-    // forms that show them.
+    // A part's first index, index count and vertex offset. Or a meshlet's id, then its first index or its digest, and
+    // its corners, in the forms that show them.
     std::array<uint32_t, 3> what = {};
 
     bool operator<(const Draw& other) const {

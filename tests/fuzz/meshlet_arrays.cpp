@@ -138,6 +138,9 @@ void MeshletArrays::describe(Part& part) const {
     part.has_graph = !groups.empty();
     for (uint32_t index = 0; index < count; index++) {
         const bool is_finest = sources.empty() || nth(sources, index) == CULLIS_NO_LOD_GROUP;
-        part.meshlets.push_back({first_corner(index), uint32_t(corners(index)), is_finest});
+        Meshlet it = {first_corner(index), uint32_t(corners(index)), is_finest, 0};
+        for (uint32_t at = 0; at < it.corners; at++)
+            it.digest = next_digest(it.digest, triangles.empty() ? at : triangles[it.first_corner + at]);
+        part.meshlets.push_back(it);
     }
 }

@@ -11,7 +11,11 @@
 struct Meshlet {
     uint32_t first_corner, corners;
     bool is_finest;
+    // Of what CULLIS_FORM_MESHLET_INDICES writes for its corners.
+    uint32_t digest;
 };
+
+inline uint32_t next_digest(uint32_t digest, uint32_t vertex) { return 31 * digest + vertex; }
 
 struct Part : cullis_part {
     uint32_t lod = 0, first_id = 0;

@@ -101,7 +101,6 @@ public:
             if (!all) in.among(words) = in.wild_word();
             MUST(cullis_replay_deliver(context, it.ticket, Loans().all(words), it.bytes));
             finished = std::max(finished, it.frame);
-            has_noise = true;
         }
         read_backs = kept;
     }

@@ -74,10 +74,10 @@ void check_draws(const Model& model, const Sight& sight, const Output& output, s
         is_sure &= !takes_tests && !sight.loses_meshlets && !(sight.has_detail && part.has_graph);
         uint32_t id = part.first_id;
         for (const Meshlet& meshlet : part.meshlets) {
-            const uint32_t first =
-                output.form == CULLIS_FORM_MESHLET_COMMANDS ? part.first_index + meshlet.first_corner : 0;
+            uint32_t where = output.form == CULLIS_FORM_MESHLET_INDICES ? meshlet.digest : 0;
+            if (output.form == CULLIS_FORM_MESHLET_COMMANDS) where = part.first_index + meshlet.first_corner;
             const uint32_t corners = output.form == CULLIS_FORM_MESHLET_LIST ? 0 : meshlet.corners;
-            if (meshlet.is_finest || sight.has_detail) add({it.value, range, {id, first, corners}}, is_sure);
+            if (meshlet.is_finest || sight.has_detail) add({it.value, range, {id, where, corners}}, is_sure);
             id++;
         }
     };
