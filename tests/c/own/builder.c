@@ -130,7 +130,8 @@ static void progress_is_reported_and_can_cancel(void) {
     build(&desc);
     CHECK(seen.calls > 5 && !seen.falls && seen.fraction == 1);
     seen = (watch){.cancel_at = 3}, POISON(none);
-    FAILS(cullis_meshlets_build(&desc, &none), CANCELLED, "cancelled");
+    check_result(cullis_meshlets_build(&desc, &none), CULLIS_CANCELLED, "cancelled", "cullis_meshlets_build", __FILE__,
+                 __LINE__);
     CHECK(seen.calls == 3 && seen.fraction < 1);
     UNWRITTEN(none);
 }

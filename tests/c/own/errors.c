@@ -3,14 +3,8 @@
 
 #include <math.h>
 
-// For a scene that has had a frame, and only failed calls since.
-static void check_unchanged(void) {
-    EQUAL(frame(), SEEN);
-    CHECK(statistics().instances == 4 && statistics().uploaded_bytes == 0);
-}
-
 static void bad_contexts_views_and_frames(void) {
-    cullis_context_desc desc = CULLIS_INIT(cullis_context_desc);
+    cullis_context_desc desc = {sizeof desc, .replay = &(cullis_replay)CULLIS_INIT(cullis_replay)};
     cullis_view_desc view_desc = CULLIS_INIT(cullis_view_desc);
     cullis_frame next = CULLIS_INIT(cullis_frame);
     cullis_context* made;
@@ -184,7 +178,7 @@ static void bad_culls_write_nothing(void) {
     BAD_CULL(camera, projection[0] = 0, INVALID_ARGUMENT, "camera.projection");
     BAD_CULL(camera, origin[1] = INFINITY, INVALID_ARGUMENT, "camera.origin");
     BAD_CULL(camera, viewport.width = -1, INVALID_ARGUMENT, "camera.viewport");
-    BAD_CULL(camera, viewport.y = 16384, INVALID_ARGUMENT, "camera.viewport");
+    BAD_CULL(camera, viewport.y = 16384, LIMIT_EXCEEDED, "camera.viewport");
     BAD_CULL(camera, viewport.max_depth = NAN, INVALID_ARGUMENT, "camera.viewport");
     BAD_CULL(camera, samples = 3, INVALID_ARGUMENT, "camera.samples");
     BAD_CULL(camera, pixel_margin = -1, INVALID_ARGUMENT, "camera.pixel_margin");
@@ -235,7 +229,7 @@ static void bad_depth_leaves_the_late_stage_to_be_recorded(void) {
     OK(cullis_frame_begin(context, NULL));
     OK(cullis_cull_early(&cull, 1, NULL));
 #define BAD_DEPTH(change, result, words)                                                                               \
-    WITH(wall, change, cullis_view_build_pyramid(view, &wall, NULL), result, words);                                        \
+    WITH(wall, change, cullis_view_build_pyramid(view, &wall, NULL), result, words);                                   \
     WITH(wall, change, cullis_cull_late(&cull, 1, NULL), result, words)
     BAD_DEPTH(format = 4, INVALID_ARGUMENT, "depth.format");
     BAD_DEPTH(format = CULLIS_FORMAT_D16, INVALID_ARGUMENT, "depth");

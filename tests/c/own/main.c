@@ -14,6 +14,11 @@ int main(void) {
     null_tests();
     size_tests();
     error_tests();
+    zero_tests();
+    growable_tests();
+    unknown_tests();
+    overflow_tests();
+    context_tests();
     order_tests();
     cullis_context_destroy(context);
     return 0;

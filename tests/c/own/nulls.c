@@ -27,6 +27,7 @@ static void a_null_context_is_refused(void) {
     POISON(out), POISON_SIZED(info), POISON_SIZED(native), POISON_SIZED(depth);
     REFUSES(cullis_context_info(NULL, &info), "context");
     REFUSES(cullis_context_prewarm(NULL, 0), "context");
+    REFUSES(cullis_context_self_test(NULL, 0, NULL), "context");
     REFUSES(cullis_context_native(NULL, &native), "context");
     REFUSES(cullis_context_wait(NULL), "context");
     REFUSES(cullis_frame_begin(NULL, NULL), "context");
@@ -56,6 +57,7 @@ static void a_null_scene_or_view_is_refused(void) {
     uint32_t group = 0;
     POISON(out), POISON_SIZED(layout), POISON_SIZED(found), POISON_SIZED(why), POISON_SIZED(image);
     REFUSES(cullis_scene_reserve(NULL, 1, 1), "scene");
+    REFUSES(cullis_scene_attach(NULL, context), "scene");
     REFUSES(cullis_scene_commit(NULL), "scene");
     REFUSES(cullis_mesh_create(NULL, &desc, &out.id), "scene");
     REFUSES(cullis_mesh_replace(NULL, cube, &desc), "scene");

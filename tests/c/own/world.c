@@ -77,6 +77,18 @@ uint64_t settled(void) {
     return frame();
 }
 
+void check_unchanged(void) {
+    EQUAL(frame(), SEEN);
+    CHECK(statistics().instances == 4 && statistics().uploaded_bytes == 0);
+}
+
+cullis_context* replay_context(cullis_replay_flags flags) {
+    cullis_replay replay = {sizeof replay, flags, .max_buffer_bytes = (uint64_t)1 << 32};
+    cullis_context* made;
+    OK(cullis_context_create(&(cullis_context_desc){sizeof(cullis_context_desc), .replay = &replay}, &made));
+    return made;
+}
+
 cullis_statistics statistics(void) {
     cullis_statistics found = CULLIS_INIT(cullis_statistics);
     OK(cullis_context_wait(context));

@@ -3,6 +3,7 @@
 #define WORLD_H
 
 #include "../basics.h"
+#include "../heap.h"
 
 #define WORDS 256
 
@@ -27,12 +28,16 @@ uint64_t drawn(const cullis_output* output);
 uint64_t frame(void);
 // The second of two frames, in which occlusion has a history.
 uint64_t settled(void);
+// For a scene that has had a frame, and only failed calls since.
+void check_unchanged(void);
 cullis_statistics statistics(void);
 cullis_layout layout_of(const cullis_output* output);
 // A mesh with the cube's bounds, whose one part is these meshlets.
 cullis_mesh mesh_of(const cullis_meshlets* meshlets);
 // Makes the second output a meshlet list, and gives a bit for each meshlet in it once settled.
 uint64_t meshlets_drawn(void);
+// On a device that holds all that the library can.
+cullis_context* replay_context(cullis_replay_flags flags);
 
 void constant_tests(void);
 void output_tests(void);
@@ -48,5 +53,10 @@ void null_tests(void);
 void size_tests(void);
 void error_tests(void);
 void order_tests(void);
+void zero_tests(void);
+void growable_tests(void);
+void unknown_tests(void);
+void overflow_tests(void);
+void context_tests(void);
 
 #endif

@@ -1,0 +1,32 @@
+// The library on a host's device that fails it.
+#include "rig.h"
+
+static void frames_in_flight_have_a_limit(void) {
+    OK(cullis_context_create(&context_desc, &context));
+    fill_scene();
+    EQUAL(frame(), SEEN | OCCLUDED);
+    VkCommandBuffer commands = begin_commands();
+    cap_memory(64 * MIB);
+    for (uint32_t number = 2; number <= CULLIS_MAX_FRAMES_IN_FLIGHT; number++) {
+        OK(cullis_frame_begin(context, NULL));
+        if (number == CULLIS_MAX_FRAMES_IN_FLIGHT) OK(cullis_scene_upload(scene, commands));
+        OK(cullis_frame_end(context));
+    }
+    OK(cullis_frame_begin(context, NULL));
+    FAILS(cullis_cull_early(&cull, 1, commands), LIMIT_EXCEEDED, "4096 frames are in flight");
+    lift_memory_cap();
+    OK(cullis_frames_finished(context, 1));
+    OK(cullis_cull_early(&cull, 1, commands));
+    OK(cullis_cull_late(&cull, 1, commands));
+    OK(cullis_frame_end(context));
+    submit_and_wait(commands);
+    EQUAL(drawn(), SEEN);
+}
+
+int main(void) {
+    RUN_IN_CHILD(frames_in_flight_have_a_limit);
+    loader_tests();
+    memory_tests();
+    loss_tests();
+    return 0;
+}
