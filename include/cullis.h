@@ -18,7 +18,8 @@
 //   argument at fault.
 // - A struct that starts with `size` can grow in later versions. Zero it and set `size` to its sizeof, which
 //   CULLIS_INIT does. Zero is every field's default. The library fills in as much of a result as its `size` allows.
-//   The elements of an array of such structs are as far apart as each says. A struct without `size` never changes.
+//   The elements of an array of such structs are as far apart as each says. Those of an array that the library
+//   writes can grow too, so give their sizeof as the stride. No other struct changes.
 // - No pointer is kept after a call, unless its field says so. Bulk data is a pointer, a count and a stride in bytes,
 //   and need not be aligned. In input, a stride of 0 means tightly packed.
 // - Contexts, scenes and views may be destroyed in any order. Destroying NULL does nothing.
@@ -1413,6 +1414,8 @@ cullis_result cullis_frames_finished(struct cullis_context *context, uint64_t fi
 
 // Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same arrays.
 // In a library made without the `builder` feature, this and cullis_built_meshlets_get() give CULLIS_UNSUPPORTED.
+//
+// It checks first that there is memory for the build. If other threads use that up meanwhile, the process may end.
 cullis_result cullis_meshlets_build(const struct cullis_build_desc *desc, struct cullis_built_meshlets **built);
 
 // Fills `meshlets`, ready to import, with tightly packed arrays that last until `built` is destroyed. Its `indices`

@@ -5,7 +5,6 @@
 #   need_vulkan            the Vulkan loader, and a driver that needs no GPU
 #   need_mesa_26 DIR       Mesa 26's software Vulkan, which has mesh shaders, from conda-forge into DIR
 #   need_vma DIR           vk_mem_alloc.h, in DIR unless the system has it
-#   need_naga DIR          the command naga on PATH, built into DIR unless the system has it
 #   need_rust              cargo, which is never installed for the user
 #
 # Each returns non-zero after naming what is missing.
@@ -154,13 +153,6 @@ need_vma() {
     cargo vendor --quiet --respect-source-config --manifest-path "$1/fetch/Cargo.toml" "$1/fetch/crates" &&
         cp "$1/fetch/crates/vk-mem/vendor/VulkanMemoryAllocator/include/vk_mem_alloc.h" "$1" &&
         rm -r "$1/fetch"
-} >&2
-
-need_naga() {
-    PATH=$PATH:$1/bin
-    _has_command naga && return
-    echo "Building naga, from the naga-cli crate, into $1"
-    cargo install --quiet --locked --debug --root "$1" naga-cli --version 30.0.1
 } >&2
 
 # with_mesa_26 DIR COMMAND... runs a command on what need_mesa_26 installed.

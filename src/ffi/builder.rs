@@ -80,6 +80,8 @@ unsafe impl Growable for cullis_build_desc {}
 
 /// Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same arrays.
 /// In a library made without the `builder` feature, this and cullis_built_meshlets_get() give CULLIS_UNSUPPORTED.
+///
+/// It checks first that there is memory for the build. If other threads use that up meanwhile, the process may end.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_meshlets_build(
     desc: *const cullis_build_desc,

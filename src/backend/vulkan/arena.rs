@@ -64,6 +64,13 @@ impl Arena {
         })
     }
 
+    /// Takes back the newest block that has not been, which nothing may have used.
+    pub fn give_back(&mut self, block: Block) {
+        if let Some((_, used)) = self.chunks.iter_mut().find(|(chunk, _)| chunk.raw == block.buffer) {
+            *used = block.offset;
+        }
+    }
+
     /// Makes all its memory free again, and gives back large chunks that were hardly used, or all of them.
     ///
     /// # Safety

@@ -39,6 +39,8 @@ pub(super) struct Frame {
     pub expected: Vec<Expected>,
     descriptor_pools: Vec<vk::DescriptorPool>,
     sets: u32,
+    /// Those of plans that failed, with their layouts. A pool takes none back.
+    pub unused_sets: Vec<(vk::DescriptorSetLayout, vk::DescriptorSet)>,
     query_pools: Vec<vk::QueryPool>,
     timed_plans: u32,
 }
@@ -53,6 +55,7 @@ impl Default for Frame {
             expected: Vec::new(),
             descriptor_pools: Vec::new(),
             sets: 0,
+            unused_sets: Vec::new(),
             query_pools: Vec::new(),
             timed_plans: 0,
         }
@@ -61,6 +64,9 @@ impl Default for Frame {
 
 impl Frame {
     pub fn descriptor_set(&mut self, device: &Device, layout: vk::DescriptorSetLayout) -> Result<vk::DescriptorSet> {
+        if let Some(at) = self.unused_sets.iter().position(|unused| unused.0 == layout) {
+            return Ok(self.unused_sets.swap_remove(at).1);
+        }
         let index = (self.sets / SETS_A_POOL) as usize;
         if index == self.descriptor_pools.len() {
             use vk::DescriptorType as Type;
@@ -145,6 +151,7 @@ impl Frame {
     /// No command of the frame may still run.
     pub unsafe fn reset(&mut self, device: &Device, memory: &mut Memory, keep: bool) {
         self.expected.clear();
+        self.unused_sets.clear();
         (self.sets, self.timed_plans) = (0, 0);
         // SAFETY: the caller's promise.
         unsafe {

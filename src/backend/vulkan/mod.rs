@@ -64,11 +64,12 @@ impl Vulkan {
         })
     }
 
-    /// Does all that can fail. What it takes from the frame comes back with the frame.
+    /// Does all that can fail. What it takes from the frame comes back with the frame, or by `unprepare`.
     fn prepare(&mut self, plan: &Plan) -> Result<Prepared> {
         let Self { device, memory, frames, .. } = self;
         let frame = frames.back_mut().expect("plans are run in a frame");
         self.sets.clear();
+        self.staging.clear();
         for dispatch in plan.dispatches() {
             let pipeline = self.pipelines.prepare(device, dispatch.kernel)?;
             self.sets.push(frame.descriptor_set(device, pipeline.set_layout)?);
@@ -76,15 +77,27 @@ impl Vulkan {
         for &(id, size) in &plan.creates {
             self.buffers.insert(id, memory.create(device, size, Purpose::Device)?);
         }
-        self.staging.clear();
         for size in plan.staging.page_sizes() {
             self.staging.push(frame.staging.take(device, memory, size)?);
         }
-        Ok(Prepared {
-            uniforms: frame.uniforms.take(device, memory, plan.uniforms_size)?,
-            readback: frame.readback.take(device, memory, plan.readback_size)?,
-            timers: frame.timers(device, plan.timers())?,
-        })
+        let uniforms = frame.uniforms.take(device, memory, plan.uniforms_size)?;
+        let rest = frame.readback.take(device, memory, plan.readback_size).and_then(|readback| {
+            let timers = frame.timers(device, plan.timers()).inspect_err(|_| frame.readback.give_back(readback))?;
+            Ok(Prepared { uniforms, readback, timers })
+        });
+        rest.inspect_err(|_| frame.uniforms.give_back(uniforms))
+    }
+
+    /// After `prepare` has failed, so that trying again takes no more than the first try would have.
+    fn unprepare(&mut self, plan: &Plan) {
+        let frame = self.frames.back_mut().expect("plans are run in a frame");
+        let layouts = plan.dispatches().map(|dispatch| self.pipelines.get(dispatch.kernel).set_layout);
+        frame.unused_sets.extend(layouts.zip(self.sets.drain(..)));
+        self.staging.drain(..).rev().for_each(|block| frame.staging.give_back(block));
+        for buffer in plan.creates.iter().filter_map(|(id, _)| self.buffers.remove(id)) {
+            // SAFETY: nothing was recorded that uses it.
+            unsafe { self.memory.destroy(&self.device, buffer) };
+        }
     }
 
     /// # Safety
@@ -137,10 +150,7 @@ impl Backend for Vulkan {
         );
         let prepared = self.prepare(plan).inspect_err(|error| {
             self.is_lost = error.kind() == ErrorKind::DeviceLost;
-            for buffer in plan.creates.iter().filter_map(|(id, _)| self.buffers.remove(id)) {
-                // SAFETY: nothing was recorded that uses it.
-                unsafe { self.memory.destroy(&self.device, buffer) };
-            }
+            self.unprepare(plan);
         })?;
         let staged = self.staging.iter().enumerate().flat_map(|(page, &block)| {
             plan.staging.page(page).map(move |(offset, bytes)| (block, offset as usize, bytes))

@@ -77,12 +77,13 @@ static void give_up_the_frame(void) {
     OK(cullis_frame_begin(context, &next_frame));
 }
 
+// All in one frame, so it ends only if a try that fails gives back what it took.
 static void each_allocation_of_a_self_test_fails_in_turn(void) {
     open_context();
     VkCommandBuffer commands = begin_commands();
     OK(cullis_frame_begin(context, &next_frame));
     SWEEP_WITH(cullis_context_self_test(context, CULLIS_FEATURE_OCCLUSION, commands),
-               (EQUAL(self_test_verdict(), CULLIS_SELF_TEST_NOT_RUN), give_up_the_frame()));
+               EQUAL(self_test_verdict(), CULLIS_SELF_TEST_NOT_RUN));
     OK(cullis_frame_end(context));
     submit_and_wait(commands);
     EQUAL(frame(), SEEN | OCCLUDED);

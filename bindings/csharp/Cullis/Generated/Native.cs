@@ -84,7 +84,8 @@ namespace Cullis.Interop
         /// <summary>
         /// Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same
         /// arrays. In a library made without the <c>builder</c> feature, this and <c>cullis_built_meshlets_get</c>
-        /// give <see cref="Result.Unsupported"/>.
+        /// give <see cref="Result.Unsupported"/>. It checks first that there is memory for the build. If other
+        /// threads use that up meanwhile, the process may end.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_meshlets_build(cullis_build_desc* desc, cullis_built_meshlets** built);
