@@ -8,6 +8,7 @@ use fastrand::Rng;
 use std::collections::VecDeque;
 
 const POPULATION: usize = 1500;
+const SLOTS: u32 = 3 * POPULATION as u32;
 const LATENCY: usize = 3;
 /// Every so many frames, one is held against the model and memory is measured.
 const ROUND: u64 = 25;
@@ -38,6 +39,8 @@ fn churn(model: &mut Model, rng: &mut Rng) {
 fn soak(rig: &Rig, on_gpu: impl Fn() -> u64) -> Vec<[u64; 2]> {
     let (mut sizes, mut rng) = (Vec::with_capacity((frames() / ROUND) as usize), Rng::with_seed(1));
     let (start, mut model) = (heap::live_bytes(), Model::mixed(rig, POPULATION as u32));
+    // Ranges come and single instances go, which leaves holes. Slots must not outgrow this, however long it lasts.
+    model.scene.reserve(SLOTS, 0).unwrap();
     (1..8).for_each(|group| _ = model.add_mesh(&[group % 6]));
     let (lent, depth) = (rig.buffer(4 << 16), rig.depth(Format::D32, [160, 160], 1));
     rig.gpu.run(|commands| commands.clear_depth(&depth.host, 0.99));
@@ -47,10 +50,11 @@ fn soak(rig: &Rig, on_gpu: impl Fn() -> u64) -> Vec<[u64; 2]> {
     });
     let (ranges, sphere) = (Vec::from_iter((0..200).map(|at| [3 * at, 3])), [0.0, 0.0, 0.0, 1.0]);
     let (mut dense, mut resized) = (VecDeque::new(), View::new(&model.scene, &Default::default()).unwrap());
-    let mut in_flight = VecDeque::new();
+    let (mut in_flight, mut last_slot) = (VecDeque::new(), 0);
 
     for frame in 1..=frames() {
         churn(&mut model, &mut rng);
+        last_slot = last_slot.max(*model.items.last_key_value().unwrap().0);
         let (index_ranges, spheres) = ((&ranges).into(), Strided::repeat(&sphere));
         let meshlets = &[Meshlets { count: rng.u32(1..200), index_ranges, spheres, ..Meshlets::default() }];
         dense.push_back(model.scene.create_mesh(&MeshDesc { meshlets, ..cube(&[Part::default()]) }).unwrap());
@@ -86,6 +90,8 @@ fn soak(rig: &Rig, on_gpu: impl Fn() -> u64) -> Vec<[u64; 2]> {
             in_flight.push_back(recorder.submit());
         }
     }
+    println!("{POPULATION} instances reached slot {last_slot}");
+    assert!(last_slot < SLOTS);
     sizes
 }
 
