@@ -5,7 +5,7 @@
 #   compile COMPILER FLAG...  compiles the sources named on its input as one unit, which is quicker
 
 harness() {
-    printf '%s\n' tests/fuzz/*.cpp tests/fuzz/calls/*.cpp | grep -vE '/(driver|findings|libfuzzer|own_device)\.cpp$'
+    printf '%s\n' tests/fuzz/*.cpp tests/fuzz/calls/*.cpp | grep -vE '/(driver|libfuzzer|own_device)\.cpp$'
 }
 
 compile() {

@@ -1,5 +1,4 @@
 // Runs a target without libFuzzer, on seeded bytes or on a corpus.
-#include "findings.hpp"
 #include "targets.hpp"
 
 #include <algorithm>
@@ -13,8 +12,7 @@
 
 namespace {
 
-constexpr const char* USAGE = R"(usage: driver findings
-       driver calls|meshlets replay|own|own-plain INPUT...
+constexpr const char* USAGE = R"(usage: driver calls|meshlets replay|own|own-plain INPUT...
 
 An INPUT is a file, a folder of files, or seeds as FIRST..END. "own" runs the real kernels on the library's own device.
 With CULLIS_FUZZ_TRACE set, every call is printed.
@@ -65,21 +63,11 @@ struct Runner {
     uint64_t inputs = 0;
 };
 
-void run_findings() {
-    const std::shared_ptr<Device> own = own_device(0);
-    for (const Finding& finding : FINDINGS) {
-        culprit = "FAILED " + std::string(finding.name) + "\n";
-        finding.test(*own);
-        std::printf("ok %s\n", finding.name);
-    }
-}
-
 } // namespace
 
 int main(int count, char** values) {
     for (int signal : {SIGABRT, SIGSEGV}) std::signal(signal, name_culprit);
     const std::vector<std::string> words(values + 1, values + count);
-    if (words == std::vector<std::string>{"findings"}) return run_findings(), 0;
     if (words.size() < 3 || (words[0] != "calls" && words[0] != "meshlets") ||
         (words[1] != "replay" && words[1] != "own" && words[1] != "own-plain"))
         return std::fputs(USAGE, stderr), 2;

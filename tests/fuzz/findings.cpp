@@ -1,3 +1,0 @@
-#include "findings.hpp"
-
-const std::vector<Finding> FINDINGS = {};
