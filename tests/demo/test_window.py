@@ -257,7 +257,9 @@ class Window(DemoTest):
         self.display.do("windowminimize", "--sync", self.window)
         self.until(minimised=True)
         self.display.do("windowactivate", "--sync", self.window)
-        self.assertEqual(self.select(WALL, self.until(culled_by_occlusion=1))["fate"], "drawn early")
+        self.until(culled_by_occlusion=1)
+        # A click could miss a window that is still being put back, so wait until it takes a key.
+        self.assertEqual(self.select(WALL, self.press("p", pyramid=None))["fate"], "drawn early")
         self.close()
 
     def test_meshlets_and_lods_with_shadows_and_multisampling(self):
