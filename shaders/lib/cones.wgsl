@@ -1,6 +1,6 @@
 // Normal cones. They are tested in the mesh's own space, where no transform can bend them.
 
-#include "placement.wgsl"
+#include "detail.wgsl"
 
 // What the tests of meshlets need of an instance.
 struct Subject {
@@ -15,7 +15,15 @@ struct Viewpoint {
     weight: f32,
     // How far rounding may have moved the point.
     error: f32,
+    // In the world, over the instance's stretch: from the mesh's space to the line of sight, and the sizes that the
+    // host's arithmetic has met before it adds a vertex.
+    to_sight: mat4x3<f32>,
+    is_point: f32,
+    magnitude: f32,
 }
+
+// The host's floats move a vertex by up to this share of the sizes that they meet: four roundings.
+const HOST_ROUNDING: f32 = 2.0 * ULP;
 
 // A mirrored instance is drawn with the other winding, so its front stays the same side of each triangle.
 fn viewpoint_of(subject: Subject, eye: Eye, lowest: f32) -> Viewpoint {
@@ -23,10 +31,18 @@ fn viewpoint_of(subject: Subject, eye: Eye, lowest: f32) -> Viewpoint {
     let stretch = subject.stretch;
     let m = instance.linear * (1.0 / stretch);
     let cofactors = mat3x3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    let to_eye = eye.towards - offset_from(instance, eye.high, eye.low, lowest) * (eye.is_point / stretch);
+    let offset = offset_from(instance, eye.high, eye.low, lowest);
+    let to_eye = eye.towards - offset * (eye.is_point / stretch);
     let winding = select(1.0, -1.0, (subject.info & 1u) != 0u);
     let weight = max(winding * dot(m[0], cofactors[0]), 0.0) * eye.is_point;
-    return Viewpoint(winding * (to_eye * cofactors), weight, 32.0 * ULP * largest(abs(to_eye)));
+    return Viewpoint(
+        winding * (to_eye * cofactors),
+        weight,
+        32.0 * ULP * largest(abs(to_eye)),
+        mat4x3(m[0] * eye.is_point, m[1] * eye.is_point, m[2] * eye.is_point, -to_eye),
+        eye.is_point,
+        (eye.remoteness + largest(abs(offset))) / stretch,
+    );
 }
 
 // How the line of sight to a sphere's centre lies to a cone. The lengths are in the viewpoint's scale.
@@ -51,10 +67,15 @@ fn incidence_of(sphere: vec4<f32>, packed: u32, eye: Viewpoint) -> Incidence {
 
 // Whether every triangle faces away. The lines of sight that see only backs make a cone of their own, and the sphere
 // must be its radius inside that.
-fn faces_away(sphere: vec4<f32>, cone: u32, eye: Viewpoint) -> bool {
+//
+// The host's rounding turns a triangle over unless it looks higher than twice what a vertex may move. It looks at least
+// its own height, times the depth inside the cone, over its distance.
+fn faces_away(sphere: vec4<f32>, cone: u32, grain: u32, eye: Viewpoint) -> bool {
     let it = incidence_of(sphere, cone, eye);
-    let error = eye.error + 32.0 * ULP * (largest(abs(sphere.xyz)) + sphere.w);
-    let depth = it.along * it.cosine - it.radius - error;
+    let size = largest(abs(sphere.xyz)) + sphere.w;
+    let distance = bounded_length(eye.to_sight * vec4(sphere.xyz, 1.0)) + sphere.w * eye.is_point;
+    let turn = 2.0 * HOST_ROUNDING * (eye.magnitude + size) * f32(1u << grain) / max(sphere.w, 1.0e-30);
+    let depth = it.along * it.cosine - it.radius - eye.error - 32.0 * ULP * size - min(turn, 2.0) * distance;
     return (depth > 0.0) & (depth < 1.0e18) & (depth * depth > it.across_squared * it.sine * it.sine);
 }
 

@@ -109,7 +109,8 @@ fn facing_away(subject: Subject, visit: Visit, mask: u32) -> u32 {
         for (var i = 0u; i < AT_ONCE; i++) {
             let index = take_element(&rest);
             let sphere = bitcast<vec4<f32>>(meshlets.at[visit.first + index]);
-            found |= u32(faces_away(sphere, load_link(visit, index).cone, eye)) << index;
+            let link = load_link(visit, index);
+            found |= u32(faces_away(sphere, link.cone, grain_of(link), eye)) << index;
         }
     }
     found &= mask;

@@ -47,7 +47,11 @@ fn load_last_row(visit: Visit, index: u32) -> vec4<u32> {
 }
 
 fn size_of(link: LinkRow) -> u32 {
-    return link.size & (LINK_OVERHANGS - 1u);
+    return link.size & ((1u << GRAIN_SHIFT) - 1u);
+}
+
+fn grain_of(link: LinkRow) -> u32 {
+    return (link.size >> GRAIN_SHIFT) & MAX_GRAIN;
 }
 
 // The meshlets of a leaf are all of one part.

@@ -11,11 +11,15 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{GROUP_SHIFT, LINK_OVERHANGS, LinkRow, MeshletRow, SPAN, SPAN_IS_LEAF},
+    gpu::{GRAIN_SHIFT, GROUP_SHIFT, LINK_OVERHANGS, LinkRow, MAX_GRAIN, MeshletRow, SPAN, SPAN_IS_LEAF},
     heap::{collect, push},
-    limits::MAX_MESHLETS,
+    limits::{MAX_MESHLET_TRIANGLES, MAX_MESHLETS},
 };
 use glam::DVec3;
+
+/// A triangle of a regular meshlet of 64 vertices is an eighth of its radius high.
+const MESHLET_GRAIN: u32 = 3;
+const _: () = assert!(MAX_MESHLET_TRIANGLES < 1 << GRAIN_SHIFT);
 
 /// The trees of one mesh. Every address in the rows is relative, so they can be put anywhere.
 #[derive(Debug, Default)]
@@ -48,9 +52,19 @@ type Placed = Option<(Gauge, u32)>;
 struct Element {
     ball: Ball,
     cone: Cone,
+    /// The radius of the least meshlet in it.
+    finest: f64,
     group: u32,
     source: Placed,
     parent: Placed,
+}
+
+impl Element {
+    /// `None` if its meshlets differ too much in size for a link to say.
+    fn grain(&self) -> Option<u32> {
+        let halvings = (self.ball.radius / self.finest).log2().ceil() as u32;
+        Some(halvings.saturating_add(MESHLET_GRAIN)).filter(|&grain| grain <= MAX_GRAIN)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -121,7 +135,7 @@ impl Forest {
             let (Checked { ball, cone, .. }, links) = (meshlets[index], graph.links(index));
             let [source, parent] = [links.source, links.parent]
                 .map(|group| group.map(|group| (graph.gauges[group as usize], first_gauge + 2 * group)));
-            Element { ball, cone, group: part.group, source, parent }
+            Element { ball, cone, finest: ball.radius, group: part.group, source, parent }
         };
         // A part that fits in one span needs no node at all.
         let class = |&index: &usize| {
@@ -198,9 +212,14 @@ impl Forest {
         let first = self.append(members.iter().map(|(element, _)| element.ball.to_row()), members.len())?;
         let relative = |gauge: Placed| gauge.map_or(0, |(_, row)| row.wrapping_sub(first));
         let flags = if self.lines_or_points { LINK_OVERHANGS } else { 0 };
-        let links = members.iter().map(|&(Element { cone, group, source, parent, .. }, size)| {
-            let (source, parent) = (relative(source), relative(parent));
-            bytemuck::cast(LinkRow { cone: cone.to_word(), source, parent, size: size | flags | group << GROUP_SHIFT })
+        let links = members.iter().map(|(element, size)| {
+            let (cone, grain) = element.grain().map_or((Cone::NONE, 0), |grain| (element.cone, grain));
+            bytemuck::cast(LinkRow {
+                cone: cone.to_word(),
+                source: relative(element.source),
+                parent: relative(element.parent),
+                size: size | grain << GRAIN_SHIFT | flags | element.group << GROUP_SHIFT,
+            })
         });
         self.append(links, members.len())?;
         Ok(first)
@@ -216,10 +235,11 @@ impl Forest {
         let source: Result<_> = place(|element| element.source, |all| Gauge::below(all.iter().copied()));
         let parent: Result<_> = place(|element| element.parent, |all| Gauge::above(all.iter().copied()));
         let ball = Ball::around(elements.clone().map(|element| element.ball));
+        let finest = elements.clone().map(|element| element.finest).fold(f64::MAX, f64::min);
         // Whether a cone counts depends on the group.
         let cones = elements.map(|element| if element.group == group { element.cone } else { Cone::NONE });
         let (ball, cone) = (ball.grown(ball.slack()), Cone::around(cones));
-        Ok(Node { element: Element { ball, cone, group, source: source?, parent: parent? }, below })
+        Ok(Node { element: Element { ball, cone, finest, group, source: source?, parent: parent? }, below })
     }
 
     /// Returns the first of the `count` rows.

@@ -96,12 +96,14 @@ impl Sight {
             let towards = view.inverse().transform_vector3(center.xyz()).normalize_or_zero();
             (DVec3::ZERO, towards, projection.w_axis.w.abs() / (projection * view).row(1).xyz().length())
         };
-        let position = view.inverse().transform_point3(position) + DVec3::from(camera.origin);
+        let from_origin = view.inverse().transform_point3(position);
+        let position = from_origin + DVec3::from(camera.origin);
         let high = position.as_vec3();
         let eye = Eye {
             high: high.into(),
             is_point: u8::from(is_point).into(),
             low: (position - high.as_dvec3()).as_vec3().into(),
+            remoteness: from_origin.length() as f32,
             towards: towards.as_vec3().into(),
             ..Eye::default()
         };

@@ -6,6 +6,9 @@
 const SPAN: u32 = 32u;
 const SPAN_LENGTH: u32 = 0xffu;
 const SPAN_IS_LEAF: u32 = 0x100u;
+// An element's radius, halved as often as its grain says, is the least height of a triangle that its cone answers for.
+const GRAIN_SHIFT: u32 = 10u;
+const MAX_GRAIN: u32 = 31u;
 // The mesh is drawn as lines or points.
 const LINK_OVERHANGS: u32 = 0x8000u;
 const GROUP_SHIFT: u32 = 16u;
@@ -16,7 +19,8 @@ struct LinkRow {
     // LOD groups, each a sphere and a GroupRow. Zero for none.
     source: u32,
     parent: u32,
-    // The host's group and LINK_OVERHANGS, over a meshlet's triangles, or the length and SPAN_IS_LEAF of a node's span.
+    // From the top: the host's group, LINK_OVERHANGS, the grain, and either a meshlet's triangles or the length and
+    // SPAN_IS_LEAF of a node's span.
     size: u32,
 }
 

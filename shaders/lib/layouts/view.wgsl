@@ -53,10 +53,11 @@ struct Eye {
     // 1 for a point, else 0.
     is_point: f32,
     low: vec3<f32>,
-    padding_a: u32,
+    // How far it is from the origin that the host draws about.
+    remoteness: f32,
     // Zero for a point.
     towards: vec3<f32>,
-    padding_b: u32,
+    padding: u32,
 }
 
 // An error is accepted if it is under per_distance * distance + constant. At full detail both are zero.

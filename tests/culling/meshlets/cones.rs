@@ -229,3 +229,35 @@ fn clockwise_triangles_give_the_same_cones() {
         assert!((0..96).all(|meshlet| kept.keeps(0, meshlet) || kept.keeps(2, meshlet)) && kept.of(2).len() < 96);
     });
 }
+
+/// Slots 0 to 2 are sheets of 4,096 meshlets, each 3 cm across, that show the eye their backs at a glance. Their
+/// vertices are `baked` from their mesh's origin. Slot 3 has four large meshlets that face away, and 4 their fronts.
+fn glancing_sheets(rig: &Rig, eye: Vec3, baked: Vec3) -> Kept {
+    let mut world = World::new(rig);
+    let pose = Mat4::from_translation(eye) * Mat4::from_quat(Quat::from_scaled_axis(vec3(0.7, -1.2, 0.4)));
+    let bake = Mat4::from_rotation_translation(Quat::from_scaled_axis(vec3(-0.3, 0.9, 0.5)), baked);
+    let Shape { positions, indices, .. } = Shape::sheet(64, 64);
+    let positions = positions.into_iter().map(|at| bake.transform_point3(at.into()).into());
+    let [fine, coarse] =
+        [Shape::new(positions.collect(), indices).split(2), Shape::sheet(2, 2)].map(|it| world.mesh(&it));
+    let turned = |degrees: f32| pose * at(0.0, 0.0, -3.0) * Mat4::from_rotation_y(degrees.to_radians());
+    for degrees in [92.0, 94.0, 120.0] {
+        world.add(fine, turned(degrees) * bake.inverse());
+    }
+    world.add(coarse, turned(180.0));
+    world.add(coarse, pose * at(0.0, 0.0, -6.0));
+    viewer(&world, Optics::reaching(0.3, 0.6).camera(1536, 192).posed(pose)).draw_parts(&world)
+}
+
+#[test]
+fn what_the_hosts_rounding_can_turn_over_is_kept() {
+    each_rig(|rig| {
+        let far = vec3(9000.0, -14000.0, 11000.0);
+        assert_eq!(glancing_sheets(rig, far / 1000.0, Vec3::ZERO).all, whole([4], 4));
+        let expected = [whole(0..3, 4096), whole([4], 4)].concat();
+        for (eye, baked) in [(far, Vec3::ZERO), (Vec3::ZERO, far), (far, far)] {
+            let kept = glancing_sheets(rig, eye, baked);
+            assert!(kept.all == expected, "eye {eye}, baked {baked}: {:?}", kept.statistics.meshlets);
+        }
+    });
+}

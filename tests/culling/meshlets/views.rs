@@ -94,11 +94,19 @@ fn b6_double_translations_reach_the_frustum_and_cone_tests() {
 fn b6_vertices_far_from_their_meshs_origin_lose_nothing() {
     each_rig(|rig| {
         let (mut world, far) = (World::new(rig), vec3(35_400.0, -35_400.0, 35_400.0));
-        let ball = world.mesh(&Shape::ball(6, 0.05).moved(far));
-        world.add(ball, at(1.5, 0.0, -2.0) * Mat4::from_rotation_y(0.4) * Mat4::from_translation(-far));
+        for radius in [1.0, 100.0] {
+            let Shape { positions, indices, meshlets, .. } = Shape::ball(6, 0.05);
+            let positions = positions.into_iter().map(|at| (radius * Vec3::from(at) + far).into());
+            let ball = world.mesh(&Shape { meshlets, ..Shape::new(positions.collect(), indices) });
+            let placed = at(1.5, 0.0, -2.0) * Mat4::from_rotation_y(0.4) * scaled(1.0 / radius, [0.0; 3]);
+            world.add(ball, placed * Mat4::from_translation(-far));
+        }
         let mut viewer = Viewer::new(&world, camera(200, 200));
         for _ in 0..2 {
-            assert!((20..130).contains(&viewer.draw_parts(&world).all.len()));
+            // Floats are 4 mm apart there, which is too coarse for the cones of the small ball.
+            let kept = viewer.draw_parts(&world);
+            let [small, large] = [0, 1].map(|slot| kept.of(slot).len());
+            assert!(small == 216 && (20..130).contains(&large), "{small} and {large} of 216 are kept");
         }
     });
 }

@@ -108,7 +108,8 @@ fn around(instance: &Instance, shape: &Shape, meshlet: u32) -> Instance {
     }
 }
 
-/// Whether the meshlet is flat, well away from the eye, and shows it its back, under a transform that keeps angles.
+/// Whether the meshlet is flat, well away from the eye, and shows it its back, under a transform that keeps angles. It
+/// must be too large for rounding to turn over.
 fn is_averted(world: &World, viewer: &Viewer, instance: &Instance, shape: &Shape, meshlet: u32) -> bool {
     let is_exempt = viewer.cull.draws_back_faces || world.two_sided.contains(&shape.group);
     if is_exempt || instance.flags.contains(InstanceFlags::NO_CONE) || instance.bounds.is_some() {
@@ -116,11 +117,12 @@ fn is_averted(world: &World, viewer: &Viewer, instance: &Instance, shape: &Shape
     }
     let (camera, linear) = (&viewer.cull.camera, instance.transform.as_dmat4());
     let scale = (0..3).map(|axis| linear.col(axis).length()).fold(0.0, f64::max);
-    let rounding =
-        1e-4 * (camera.eye().truncate().length() + (instance.position() - DVec3::from(camera.origin)).length());
+    let eye = Mat4::from_cols_array(&camera.view).as_dmat4().inverse().w_axis.truncate();
+    let rounding = 1e-4 * (eye.length() + (instance.position() - DVec3::from(camera.origin)).length());
     let ((centre, radius), triangles) = (loose_sphere(shape, meshlet), shape.triangles(meshlet));
     let normals = Vec::from_iter(triangles.clone().map(|[a, b, c]| (b - a).cross(c - a).normalize()));
     linear.determinant().abs() > 0.9 * scale.powi(3)
+        && scale * f64::from(radius) > rounding
         && normals.iter().all(|normal| normal.dot(normals[0]) > 0.999)
         && instance.towards_eye(centre, camera).length() > camera.eye().w * 5.0 * (scale * f64::from(radius) + rounding)
         && triangles.into_iter().all(|triangle| instance.facing(triangle, camera) < -0.6)

@@ -64,12 +64,14 @@ impl Shape {
         self.faces(meshlet).iter().map(|face| face.map(|index| self.positions[index as usize].into()))
     }
 
-    /// The first index and the count of all that is drawn at full detail.
+    /// The first index and the count of all that is drawn at full detail. Meshlets come one by one, since software
+    /// Vulkan can keep a sliver in one draw and drop it in a larger one.
     pub fn finest_ranges(&self) -> Vec<[u32; 2]> {
         let MeshletArrays { index_ranges, sources, .. } = &self.meshlets;
-        if sources.is_empty() {
+        if index_ranges.is_empty() {
             return vec![[0, self.indices.len() as u32]];
         }
+        let sources = sources.iter().chain(std::iter::repeat(&NO_LOD_GROUP));
         index_ranges.iter().zip(sources).filter(|(_, source)| **source == NO_LOD_GROUP).map(|it| *it.0).collect()
     }
 
