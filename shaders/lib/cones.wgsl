@@ -22,9 +22,6 @@ struct Viewpoint {
     magnitude: f32,
 }
 
-// The host's floats move a vertex by up to this share of the sizes that they meet: four roundings.
-const HOST_ROUNDING: f32 = 2.0 * ULP;
-
 // A mirrored instance is drawn with the other winding, so its front stays the same side of each triangle.
 fn viewpoint_of(subject: Subject, eye: Eye, lowest: f32) -> Viewpoint {
     let instance = subject.instance;
@@ -68,13 +65,14 @@ fn incidence_of(sphere: vec4<f32>, packed: u32, eye: Viewpoint) -> Incidence {
 // Whether every triangle faces away. The lines of sight that see only backs make a cone of their own, and the sphere
 // must be its radius inside that.
 //
-// The host's rounding turns a triangle over unless it looks higher than twice what a vertex may move. It looks at least
-// its own height, times the depth inside the cone, over its distance.
+// The host's rounding cannot turn over a triangle that looks higher than twice what a vertex may move. It looks at
+// least its own height, times the depth inside the cone, over its distance.
 fn faces_away(sphere: vec4<f32>, cone: u32, grain: u32, eye: Viewpoint) -> bool {
     let it = incidence_of(sphere, cone, eye);
     let size = largest(abs(sphere.xyz)) + sphere.w;
     let distance = bounded_length(eye.to_sight * vec4(sphere.xyz, 1.0)) + sphere.w * eye.is_point;
-    let turn = 2.0 * HOST_ROUNDING * (eye.magnitude + size) * f32(1u << grain) / max(sphere.w, 1.0e-30);
+    let moved = f32(HOST_ROUNDINGS) * 0.5 * ULP * (eye.magnitude + size);
+    let turn = 2.0 * moved * f32(1u << grain) / max(sphere.w, 1.0e-30);
     let depth = it.along * it.cosine - it.radius - eye.error - 32.0 * ULP * size - min(turn, 2.0) * distance;
     return (depth > 0.0) & (depth < 1.0e18) & (depth * depth > it.across_squared * it.sine * it.sine);
 }

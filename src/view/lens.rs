@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{CullView, DetailView, Projection, Sieve},
+    gpu::{CullView, DetailView, HOST_ROUNDINGS, Projection, Sieve},
     limits::{MAX_SCALE, MAX_TRANSLATION},
     plan::DepthFormat,
 };
@@ -22,8 +22,8 @@ use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4Swizzles};
 pub(super) const ROUNDOFF: f64 = f32::EPSILON as f64 / 2.0;
 /// Roundings allowed for, in the host and here together, on distances from the eye.
 pub(super) const NEAR_ROUNDINGS: f64 = 16.0;
-/// Roundings allowed for on the eye's distance from the origin, which only the host's arithmetic carries.
-pub(super) const FAR_ROUNDINGS: f64 = 4.0;
+/// Those on the eye's distance from the origin.
+pub(super) const FAR_ROUNDINGS: f64 = HOST_ROUNDINGS as f64;
 /// The coarsest snapping that Vulkan allows, and the rounding of a pixel coordinate.
 const SNAP: f64 = 1.0 / 16.0 + 1.0 / 128.0;
 

@@ -47,6 +47,9 @@ const HIDE_TOGETHER: u32 = 128u;
 // A pass has listed the blocks whose cells are to be tested.
 const TEST_BLOCKS: u32 = 256u;
 
+// Roundings allowed for on distances from the origin, which only the host's arithmetic carries.
+const HOST_ROUNDINGS: u32 = 4u;
+
 // Where the lines of sight meet: a point held in two floats, or without perspective a direction.
 struct Eye {
     high: vec3<f32>,
