@@ -153,6 +153,27 @@ fn many_frames_in_flight_each_keep_their_own_scene() {
 }
 
 #[test]
+fn on_the_librarys_own_device_a_scene_buffer_outlasts_the_hosts_native_reads_and_no_more() {
+    let rig = Rig::open(Backend::Own, Setup::default());
+    let device = rig.context.wgpu_device().unwrap().0;
+    let allocated = || device.generate_allocator_report().unwrap().total_allocated_bytes;
+    let (mut staying, mut going) = (Model::mixed(&rig, 30), Model::mixed(&rig, 20_000));
+    staying.check();
+    let frame = going.record(&Frame::default());
+    // wgpu is done with the transforms, and knows nothing of the host's copy of them.
+    rig.context.wait().unwrap();
+    let Model { scene, view, .. } = going;
+    drop((scene, view));
+    rig.context.frames_finished(0).unwrap();
+    rig.finished(frame.verify());
+    rig.gpu.assert_clean();
+
+    let held = allocated();
+    staying.check();
+    assert!(allocated() + 48 * 20_000 <= held, "{held} bytes became {}", allocated());
+}
+
+#[test]
 fn statistics_arrive_when_latency_or_finished_says_so() {
     each_rig_and_replay(|rig| {
         for by_latency in [true, false] {

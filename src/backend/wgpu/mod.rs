@@ -88,7 +88,7 @@ impl Backend for Wgpu {
                 }
             })
         });
-        recorded.inspect_err(|_| plan.creates.iter().for_each(|&(id, _)| self.resources.release(id)))?;
+        recorded.inspect_err(|_| plan.creates.iter().for_each(|&(id, _)| self.release(id)))?;
         self.parcels.push_back(parcel);
         plan.releases.iter().for_each(|&buffer| self.release(buffer));
         Ok(())
@@ -106,6 +106,7 @@ impl Backend for Wgpu {
             if !self.parcels.range(..count).all(Parcel::is_settled) {
                 break;
             }
+            self.resources.retire(frame);
             for mut parcel in self.parcels.drain(..count) {
                 if parcel.open(self.gpu.queue.get_timestamp_period(), deliver) {
                     self.spare_parcels.push(parcel);
@@ -115,11 +116,11 @@ impl Backend for Wgpu {
     }
 
     fn release(&mut self, buffer: BufferId) {
-        self.resources.release(buffer);
+        self.resources.release(buffer, self.newest_frame);
     }
 
     fn host_handle(&self, buffer: BufferId) -> u64 {
-        self.resources.handle_of(buffer)
+        self.resources.lend(buffer)
     }
 
     fn check_range(&self, range: &BufferRange) -> Result<()> {

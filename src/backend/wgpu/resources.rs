@@ -7,7 +7,10 @@ use crate::{
     limits::MAX_DEPTH_SIZE,
     plan::{BufferId, BufferRange, Depth, DepthFormat},
 };
-use std::collections::HashMap;
+use std::{
+    cell::Cell,
+    collections::{HashMap, VecDeque},
+};
 use wgpu::{BufferUsages as Usage, TextureFormat as Format};
 
 struct Buffer {
@@ -18,30 +21,51 @@ struct Buffer {
 
 pub(crate) struct Resources {
     buffers: Table<Buffer>,
-    owned: HashMap<BufferId, u64>,
+    /// Each one's handle, and whether the host was given it.
+    owned: HashMap<BufferId, (u64, Cell<bool>)>,
+    /// Released buffers that the host may still be reading, each with the last frame in which it could. Oldest first.
+    lingering: VecDeque<(u64, wgpu::Buffer)>,
     images: Table<(wgpu::TextureView, Depth)>,
 }
 
 impl Default for Resources {
     fn default() -> Self {
-        Self { buffers: Table::new("buffer"), owned: HashMap::new(), images: Table::new("image") }
+        Self {
+            buffers: Table::new("buffer"),
+            owned: HashMap::new(),
+            lingering: VecDeque::new(),
+            images: Table::new("image"),
+        }
     }
 }
 
 impl Resources {
     pub fn create_owned(&mut self, gpu: &Gpu, id: BufferId, size: u64) -> Result<()> {
         let raw = gpu.create_buffer(size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)?;
-        self.owned.insert(id, self.buffers.insert(Buffer { raw, is_owned: true }));
+        self.owned.insert(id, (self.buffers.insert(Buffer { raw, is_owned: true }), Cell::new(false)));
         Ok(())
     }
 
-    /// wgpu keeps the buffer for as long as commands use it.
-    pub fn release(&mut self, id: BufferId) {
-        self.owned.remove(&id).map(|handle| self.buffers.remove(handle));
+    /// wgpu keeps the buffer for as long as its own commands use it, but knows nothing of a host's native ones.
+    pub fn release(&mut self, id: BufferId, newest_frame: u64) {
+        let Some((handle, is_lent)) = self.owned.remove(&id) else { return };
+        let lent = self.buffers.remove(handle).ok().filter(|_| is_lent.get());
+        self.lingering.extend(lent.map(|buffer| (newest_frame, buffer.raw)));
+    }
+
+    /// The library's work of `frame` is done. The host's work of earlier frames was ahead of it in the queue.
+    pub fn retire(&mut self, frame: u64) {
+        while self.lingering.pop_front_if(|(last, _)| *last < frame).is_some() {}
+    }
+
+    pub fn lend(&self, id: BufferId) -> u64 {
+        let (handle, is_lent) = &self.owned[&id];
+        is_lent.set(true);
+        *handle
     }
 
     pub fn handle_of(&self, id: BufferId) -> u64 {
-        self.owned[&id]
+        self.owned[&id].0
     }
 
     pub fn buffer(&self, handle: u64) -> Result<&wgpu::Buffer> {
