@@ -161,6 +161,22 @@ static void a_null_result_is_refused_before_anything_is_made(void) {
     CHECK(statistics().instances == 4 && layout_of(NULL).version == version);
 }
 
+// These calls also collect what the device has finished, at whichever moment it does.
+static void refusals_leak_nothing_while_the_device_works(void) {
+    for (uint32_t round = 0; round < 20; round++) {
+        OK(cullis_scene_commit(scene));
+        OK(cullis_frame_begin(context, NULL));
+        OK(cullis_cull_early(&cull, 1, NULL));
+        OK(cullis_cull_late(&cull, 1, NULL));
+        OK(cullis_frame_end(context));
+        for (uint32_t turn = 0; turn < 200; turn++) {
+            REFUSES(cullis_context_info(context, NULL), "info");
+            REFUSES(cullis_view_statistics(view, NULL), "statistics");
+        }
+    }
+    EQUAL(drawn(outputs), SEEN);
+}
+
 static void the_builder_refuses_nulls(void) {
     cullis_build_desc desc = make_ball();
     cullis_meshlets meshlets;
@@ -179,5 +195,6 @@ void null_tests(void) {
     RUN(a_null_scene_or_view_is_refused);
     RUN(null_input_is_refused);
     RUN(a_null_result_is_refused_before_anything_is_made);
+    RUN(refusals_leak_nothing_while_the_device_works);
     RUN(the_builder_refuses_nulls);
 }
