@@ -1,10 +1,6 @@
 # Builds the library with cargo, and gives it to CMake as cullis::cullis and cullis::static. See docs/install.md.
 cmake_minimum_required(VERSION 3.18...3.31)
 
-if(CMAKE_CURRENT_BINARY_DIR STREQUAL "${CMAKE_CURRENT_SOURCE_DIR}/build")
-  message(FATAL_ERROR "Cullis keeps source code in build/. Delete what CMake put there, and use -B target/cmake.")
-endif()
-
 file(STRINGS Cargo.toml version REGEX "^version = " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(cullis VERSION ${version} DESCRIPTION "GPU-driven culling for other engines" LANGUAGES C)

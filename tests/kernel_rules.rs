@@ -1,12 +1,12 @@
 //! What the build refuses in a kernel, and what it rewrites.
 
-#[path = "../build/booleans.rs"]
+#[path = "../codegen/booleans.rs"]
 mod booleans;
-#[path = "../build/exits.rs"]
+#[path = "../codegen/exits.rs"]
 mod exits;
-#[path = "../build/races.rs"]
+#[path = "../codegen/races.rs"]
 mod races;
-#[path = "../build/rules.rs"]
+#[path = "../codegen/rules.rs"]
 mod rules;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};

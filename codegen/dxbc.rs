@@ -13,7 +13,7 @@ use std::{
 
 /// A root signature holds this many words.
 const MAX_ROOT_WORDS: u32 = 64;
-const COMPILER_SOURCE: &str = "build/fxc.rs";
+const COMPILER_SOURCE: &str = "codegen/fxc.rs";
 
 pub fn is_wanted() -> bool {
     env::var_os("CARGO_FEATURE_D3D12").is_some() && env::var_os("CARGO_CFG_WINDOWS").is_some()

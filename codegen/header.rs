@@ -5,12 +5,12 @@ use cbindgen::{Builder, Config};
 use std::fs;
 
 pub fn generate() -> Result<String> {
-    let mut config = Config::from_file("build/cbindgen.toml")?;
+    let mut config = Config::from_file("codegen/cbindgen.toml")?;
     let [major, minor, patch] =
         ["MAJOR", "MINOR", "PATCH"].map(|part| std::env::var(format!("CARGO_PKG_VERSION_{part}")));
-    config.header = Some(fs::read_to_string("build/preface.h")?.trim_end().to_owned());
+    config.header = Some(fs::read_to_string("codegen/preface.h")?.trim_end().to_owned());
     config.after_includes = Some(
-        fs::read_to_string("build/macros.h")?
+        fs::read_to_string("codegen/macros.h")?
             .trim_end()
             .replace("@VERSION@", &format!("{}, {}, {}", major?, minor?, patch?)),
     );

@@ -1,30 +1,17 @@
 //! Compiles the kernels, and generates the Rust that describes them and the C header.
 
-#[path = "build/booleans.rs"]
 mod booleans;
-#[path = "build/dxbc.rs"]
 mod dxbc;
-#[path = "build/exits.rs"]
 mod exits;
-#[path = "build/header.rs"]
 mod header;
-#[path = "build/hlsl.rs"]
 mod hlsl;
-#[path = "build/kernels.rs"]
 mod kernels;
-#[path = "build/layouts.rs"]
 mod layouts;
-#[path = "build/msl.rs"]
 mod msl;
-#[path = "build/portable.rs"]
 mod portable;
-#[path = "build/races.rs"]
 mod races;
-#[path = "build/rules.rs"]
 mod rules;
-#[path = "build/spirv.rs"]
 mod spirv;
-#[path = "build/wgsl.rs"]
 mod wgsl;
 
 use std::{env, error::Error, fs, path::PathBuf};
@@ -32,7 +19,7 @@ use std::{env, error::Error, fs, path::PathBuf};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    for input in ["shaders", "src/ffi", "build"] {
+    for input in ["shaders", "src/ffi", "codegen"] {
         println!("cargo::rerun-if-changed={input}");
     }
     println!("cargo::rustc-check-cfg=cfg(cullis_d3d12)");
