@@ -3,13 +3,14 @@
 //! A root parameter's index is its binding's number, and the root constants come last. Buffers are root descriptors,
 //! so the backend needs no descriptor heap.
 
-use crate::{Result, hlsl, kernels, portable, wgsl};
+use crate::{Result, bindings, hlsl, portable};
 use naga::{AddressSpace, Expression, Literal, MemoryDecorations, Module};
 use std::{
     env, fs,
     path::{Path, PathBuf},
     process::Command,
 };
+use wesl::syntax::TranslationUnit;
 
 /// A root signature holds this many words.
 const MAX_ROOT_WORDS: u32 = 64;
@@ -44,12 +45,12 @@ impl Compiler {
     }
 
     /// `is_fused` says that the kernel passes values between workgroups.
-    pub fn add(&mut self, name: &str, path: &Path, is_fused: bool) -> Result<()> {
-        let mut module = wgsl::compile(name, &portable::source(name, path, "")?)?.0;
-        know_the_view(&mut module)?;
+    pub fn add(&mut self, name: &str, source: &TranslationUnit, is_fused: bool) -> Result<()> {
+        let mut module = portable::with_uniform_constants(name, &portable::with_workgroups(source, "")?)?;
+        know_the_camera(&mut module);
         portable::strip(&mut module);
         for (_, variable) in module.global_variables.iter_mut() {
-            if is_fused && variable.name.as_deref() == Some("counters") {
+            if is_fused && variable.name.as_deref() == Some("lists") {
                 variable.memory_decorations |= MemoryDecorations::COHERENT;
             }
         }
@@ -101,13 +102,12 @@ impl Compiler {
 
 /// A GPU reads uniforms faster from a place that the compiler knows. But FXC then unrolls every loop over cameras,
 /// which takes it minutes, so a kernel for several cameras keeps the mask.
-fn know_the_view(module: &mut Module) -> Result<()> {
-    if module.global_variables.iter().all(|(_, it)| it.name.as_deref() != Some("current_camera")) {
-        let mask = module.constants.iter().find(|(_, it)| it.name.as_deref() == Some("VIEW_MASK"));
-        let value = mask.ok_or("the layouts have no VIEW_MASK")?.1.init;
-        *module.global_expressions.get_mut(value) = Expression::Literal(Literal::U32(0));
+fn know_the_camera(module: &mut Module) {
+    let has_one = module.global_variables.iter().all(|(_, it)| it.name.as_deref() != Some("current_camera"));
+    let mask = module.constants.iter().find(|(_, it)| it.name.as_deref() == Some("CAMERA_MASK"));
+    if let Some((_, mask)) = mask.filter(|_| has_one) {
+        *module.global_expressions.get_mut(mask.init) = Expression::Literal(Literal::U32(0));
     }
-    Ok(())
 }
 
 fn setting(name: &str) -> Option<PathBuf> {
@@ -125,7 +125,7 @@ fn root_signature(module: &Module) -> Result<String> {
     let mut bound =
         Vec::from_iter(module.global_variables.iter().filter_map(|(_, it)| Some((it.binding?.binding, it))));
     bound.sort_by_key(|(number, _)| *number);
-    let describe = |(number, variable): (u32, &naga::GlobalVariable)| match kernels::binding_kind(module, variable) {
+    let describe = |(number, variable): (u32, &naga::GlobalVariable)| match bindings::kind(module, variable) {
         _ if variable.space == AddressSpace::Uniform && variable.name.as_deref() == Some("constants") => {
             let words = module.types[variable.ty].inner.size(module.to_ctx()) / 4;
             (format!("RootConstants(num32BitConstants={words}, b{number})"), words)

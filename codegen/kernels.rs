@@ -1,11 +1,8 @@
-//! Compiles each file of `shaders/` to SPIR-V, holds it to what any host can run, and describes it in Rust.
+//! Compiles each variant of each shader, holds it to what any host can run, and describes it in Rust.
 
-use crate::{Result, booleans, dxbc, exits, portable, races, rules, spirv, wgsl};
+use crate::{Result, bindings, booleans, dxbc, exits, portable, races, rules, spirv, variants::Table, wgsl};
 use heck::ToUpperCamelCase;
-use naga::{
-    AddressSpace, Expression, GlobalVariable, ImageClass, Literal, Module, StorageAccess, TypeInner, back::spv,
-    valid::ModuleInfo,
-};
+use naga::{AddressSpace, Expression, Literal, Module, back::spv, valid::ModuleInfo};
 use std::{collections::BTreeSet, fmt::Write, fs, path::Path};
 
 const MAX_STORAGE_BUFFERS: usize = 8;
@@ -15,53 +12,52 @@ const MAX_CONSTANTS: u32 = 128;
 /// Every Vulkan device has this much workgroup memory, and binds this much of a uniform buffer.
 const MAX_SMALL_MEMORY: u32 = 16384;
 /// The Vulkan backend sizes its descriptor pools by this.
-const MAX_UNIFORM_BUFFERS: usize = 2;
+const MAX_UNIFORM_BUFFERS: usize = 3;
 
-pub fn generate(out: &Path) -> Result<String> {
-    let mut paths = fs::read_dir("shaders")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.is_file());
-    paths.sort();
-
+pub fn generate(variants: &Table, out: &Path) -> Result<String> {
     let (mut kernels, mut table, mut roles) = (Vec::new(), String::new(), BTreeSet::new());
     let mut fxc = dxbc::is_wanted().then(|| dxbc::Compiler::new(out)).transpose()?;
-    for path in &paths {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let source = wgsl::expand(&[Path::new("shaders/lib/buffers.wgsl"), path])?;
-        let (module, info) = wgsl::compile(&name, &source)?;
-        let (is_fused, named) = (name.ends_with("_fused"), |error| format!("{name}: {error}"));
+    for variant in variants.variants() {
+        let (name, is_fused) = (&variant.name, variant.conditions.contains(&"FUSED"));
+        let named = |error| format!("{name}: {error}");
+        let link = |target: &[&str]| variants.link(&variant.module, &[&variant.conditions, target].concat());
+        let (for_vulkan, for_others) = (link(&["VULKAN"])?, link(&[])?);
+
+        let (module, info) = wgsl::compile(name, &for_vulkan)?;
+        let source = fs::read_to_string(format!("shaders/{}.wesl", variant.module.replace("::", "/")))?;
         rules::check(&module, &info).map_err(|error| named(error.into()))?;
         races::check(&source, &module, &info).map_err(|error| named(error.into()))?;
         let interface = Interface::of(&module, &info, is_fused).map_err(named)?;
+        fs::write(out.join(format!("{name}.spv")), bytemuck::cast_slice(&to_specialized_spirv(&module, &info)?))?;
+
         // Fused kernels pass values between workgroups, which not every language that hosts replay can do.
         let replayed = match is_fused {
             true => "None".to_owned(),
-            false => format!("Some({})", portable::generate(&name, path, out).map_err(named)?),
+            false => format!("Some({})", portable::generate(name, &for_others, &module, out).map_err(named)?),
         };
-
-        fs::write(out.join(format!("{name}.spv")), bytemuck::cast_slice(&to_specialized_spirv(&module, &info)?))?;
-        // Push constants are optional in WebGPU. A sampler takes a heap of 2,048 on Direct3D 12, which Wine refuses.
-        let mut for_wgpu = wgsl::compile(&name, &portable::plain_source(&name, path)?)?.0;
+        // Push constants are optional in WebGPU.
+        let mut for_wgpu = portable::with_uniform_constants(name, &for_others)?;
         portable::strip(&mut for_wgpu);
         // On Direct3D 12, wgpu gives it to FXC.
         exits::return_once(&mut for_wgpu);
         booleans::make_logical(&mut for_wgpu)?;
-        fs::write(out.join(format!("{name}.wgsl")), wgsl::write(&name, &for_wgpu)?)?;
+        fs::write(out.join(format!("{name}.wgsl")), wgsl::write(name, &for_wgpu)?)?;
         if let Some(fxc) = &mut fxc {
-            fxc.add(&name, path, is_fused).map_err(named)?;
+            fxc.add(name, &for_others, is_fused).map_err(named)?;
         }
 
         let bindings: String =
             interface.bindings.iter().map(|(role, kind)| format!("(Role::{role}, BindingKind::{kind}), ")).collect();
         writeln!(
             table,
-            r#"    KernelInfo {{ name: "{name}", bindings: &[{bindings}], constants_size: {},
+            r#"    KernelInfo {{ name: "{name}", bindings: &[{bindings}], constants_size: {}, width: {},
         spirv: include_bytes!(concat!(env!("OUT_DIR"), "/{name}.spv")),
         #[cfg(feature = "wgpu")]
         wgsl: include_str!(concat!(env!("OUT_DIR"), "/{name}.wgsl")),
         #[cfg(cullis_d3d12)]
         deflated_dxbc: include_bytes!(concat!(env!("OUT_DIR"), "/{name}.dxbc.deflated")),
         portable: {replayed} }},"#,
-            interface.constants_size
+            interface.constants_size, module.entry_points[0].workgroup_size[0]
         )?;
         kernels.push(name.to_upper_camel_case());
         roles.extend(interface.bindings.into_iter().map(|(role, _)| role));
@@ -69,19 +65,19 @@ pub fn generate(out: &Path) -> Result<String> {
 
     fxc.map(dxbc::Compiler::finish).transpose()?;
 
-    let (kernel_count, role_count) = (kernels.len(), roles.len());
+    let kernel_count = kernels.len();
     let (kernels, roles) = (kernels.join(", "), Vec::from_iter(roles).join(", "));
     Ok(format!(
-        "/// A file of `shaders/`.
+        "/// One variant of a shader, compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kernel {{ {kernels} }}
 const ALL_KERNELS: [Kernel; KERNEL_COUNT] = {{ use Kernel::*; [{kernels}] }};
 pub const MAX_STORAGE_BUFFERS: u32 = {MAX_FUSED_STORAGE_BUFFERS};
+pub const MAX_UNIFORM_BUFFERS: u32 = {MAX_UNIFORM_BUFFERS};
 pub const KERNEL_COUNT: usize = {kernel_count};
 /// What a binding is for: the name of its variable in WGSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {{ {roles} }}
-pub const ROLE_COUNT: usize = {role_count};
 static KERNELS: [KernelInfo; KERNEL_COUNT] = [\n{table}];\n"
     ))
 }
@@ -112,7 +108,7 @@ impl Interface {
             } else if variable.space == AddressSpace::WorkGroup {
                 shared_size += size.next_multiple_of(16);
             } else if let Some(binding) = variable.binding {
-                bindings.push((binding.binding, name.to_upper_camel_case(), binding_kind(module, variable)));
+                bindings.push((binding.binding, name.to_upper_camel_case(), bindings::kind(module, variable)));
             }
         }
         if constants_size % 16 != 0 || !(16..=MAX_CONSTANTS).contains(&constants_size) {
@@ -133,17 +129,6 @@ impl Interface {
     }
 }
 
-pub fn binding_kind(module: &Module, variable: &GlobalVariable) -> &'static str {
-    match (variable.space, &module.types[variable.ty].inner) {
-        (AddressSpace::Storage { access }, _) if access.contains(StorageAccess::STORE) => "Write",
-        (AddressSpace::Storage { .. }, _) => "Read",
-        (_, TypeInner::Image { class: ImageClass::Sampled { multi: true, .. }, .. }) => "MultisampledDepth",
-        (_, TypeInner::Image { .. }) => "Depth",
-        (_, TypeInner::Sampler { .. }) => "Sampler",
-        _ => "Uniform",
-    }
-}
-
 /// The kernels bound their own accesses and set their own workgroup memory, so naga's guards are left out.
 pub fn to_spirv(module: &Module, info: &ModuleInfo) -> Result<Vec<u32>> {
     let options = spv::Options {
@@ -160,9 +145,9 @@ pub fn to_spirv(module: &Module, info: &ModuleInfo) -> Result<Vec<u32>> {
 }
 
 fn to_specialized_spirv(module: &Module, info: &ModuleInfo) -> Result<Vec<u32>> {
-    let mask = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some("VIEW_MASK"));
+    let mask = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some("CAMERA_MASK"));
     let Some(&Expression::Literal(Literal::U32(mask))) = mask.map(|(_, it)| &module.global_expressions[it.init]) else {
-        return Err("the layouts have no VIEW_MASK".into());
+        return to_spirv(module, info);
     };
     Ok(spirv::specialize(&to_spirv(module, info)?, mask))
 }

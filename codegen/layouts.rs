@@ -1,11 +1,23 @@
-//! Turns the constants and structs of `layouts.wgsl` into Rust, with assertions that rustc lays them out as naga does.
+//! Turns the constants and structs of each `layouts.wesl` into Rust, and asserts that rustc lays them out alike.
 
-use crate::{Result, wgsl};
+use crate::{Result, variants::Table, wgsl};
 use naga::{ArraySize, Expression, Handle, Literal, Module, ScalarKind, Type, TypeInner};
-use std::fmt::Write;
+use std::{fmt::Write, path::Path};
 
-pub fn generate() -> Result<String> {
-    let (module, _) = wgsl::compile("layouts.wgsl", &wgsl::expand(&[])?)?;
+pub fn generate(table: &Table) -> Result<String> {
+    let mut all = wesl::syntax::TranslationUnit::default();
+    for folder in std::iter::once("common").chain(table.folders()) {
+        if Path::new("shaders").join(folder).join("layouts.wesl").exists() {
+            let linked = table.link_whole(&format!("{folder}::layouts"))?.global_declarations;
+            for declaration in linked {
+                // What one file imports from another is there twice.
+                if all.global_declarations.iter().all(|it| it.to_string() != declaration.to_string()) {
+                    all.global_declarations.push(declaration);
+                }
+            }
+        }
+    }
+    let (module, _) = wgsl::compile("the layouts", &all)?;
     let mut rust = String::new();
     for (_, constant) in module.constants.iter() {
         if let (Some(name), Expression::Literal(Literal::U32(value))) =

@@ -1,5 +1,6 @@
 //! Compiles the kernels, and generates the Rust that describes them and the C header.
 
+mod bindings;
 mod booleans;
 mod dxbc;
 mod exits;
@@ -8,10 +9,12 @@ mod hlsl;
 mod kernels;
 mod layouts;
 mod msl;
+mod offsets;
 mod portable;
 mod races;
 mod rules;
 mod spirv;
+mod variants;
 mod wgsl;
 
 use std::{env, error::Error, fs, path::PathBuf};
@@ -29,8 +32,10 @@ fn main() -> Result<()> {
     #[cfg(feature = "builder")]
     compile_catch()?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("layouts.rs"), layouts::generate()?)?;
-    fs::write(out.join("kernels.rs"), kernels::generate(&out)?)?;
+    let table = variants::Table::read()?;
+    fs::write(out.join("layouts.rs"), layouts::generate(&table)?)?;
+    fs::write(out.join("kernels.rs"), kernels::generate(&table, &out)?)?;
+    fs::write(out.join("variants.rs"), table.to_rust()?)?;
     fs::write(out.join("cullis.h"), header::generate()?)?;
     Ok(())
 }

@@ -3,29 +3,31 @@
 //! Engines' GPU APIs have less in common than Vulkan offers, so these need no binding offset, push constant, sampler
 //! or workgroup count. The constants are a uniform buffer, which ends in the count and in each binding's offset.
 
-use crate::{Result, hlsl, kernels, msl, wgsl};
+use crate::{Result, bindings, hlsl, kernels, msl, offsets, wgsl};
 use naga::{AddressSpace, Module, TypeInner, compact::KeepUnused};
 use std::{fmt::Write, fs, path::Path};
+use wesl::syntax::{
+    Attribute, BuiltinValue, Declaration, DeclarationKind, GlobalDeclaration, Statement, TranslationUnit,
+};
 
 /// The most bindings before the constants, in fours. `backend::replay` writes as many offsets.
 const OFFSET_ROWS: u32 = 3;
-const WORKGROUPS: &str = "@builtin(num_workgroups) groups: vec3<u32>";
 
-/// Writes the kernel's code to `out`, and returns the Rust that describes it.
-pub fn generate(name: &str, path: &Path, out: &Path) -> Result<String> {
-    let mut source = source(name, path, &format!("offsets: array<vec4<u32>, {OFFSET_ROWS}>,"))?;
-    for (_, variable) in wgsl::compile(name, &source)?.0.global_variables.iter() {
+/// Writes the kernel's code to `out`, and returns the Rust that describes it. `bound` has the numbers of its buffers.
+pub fn generate(name: &str, source: &TranslationUnit, bound: &Module, out: &Path) -> Result<String> {
+    let mut source = with_workgroups(source, &format!("offsets: array<vec4<u32>, {OFFSET_ROWS}>"))?;
+    for (_, variable) in bound.global_variables.iter() {
         if let (AddressSpace::Storage { .. }, Some(name), Some(at)) = (variable.space, &variable.name, variable.binding)
         {
             if at.binding >= 4 * OFFSET_ROWS {
                 return Err(format!("{name} is binding {}", at.binding).into());
             }
-            source = rebase(&source, name, &format!("constants.offsets[{}][{}]", at.binding / 4, at.binding % 4))?;
+            offsets::add(&mut source, name, &format!("constants.offsets[{}][{}]", at.binding / 4, at.binding % 4))?;
         }
     }
-    let mut module = wgsl::compile(name, &source)?.0;
+    let mut module = with_uniform_constants(name, &source)?;
     strip(&mut module);
-    let info = wgsl::validate(name, &source, &module)?;
+    let info = wgsl::validate(name, "", &module)?;
 
     let spirv = bytemuck::cast_slice(&kernels::to_spirv(&module, &info)?).to_vec();
     let [hlsl, msl, wgsl] = [hlsl::write(&module)?, msl::write(&module, &info)?, wgsl::write(name, &module)?];
@@ -37,11 +39,11 @@ pub fn generate(name: &str, path: &Path, out: &Path) -> Result<String> {
         write!(listed, r#"include_bytes!(concat!(env!("OUT_DIR"), "/{file}")), "#)?;
     }
 
-    let mut bindings: Vec<_> = module.global_variables.iter().filter_map(|(_, it)| Some((it.binding?, it))).collect();
-    bindings.sort_by_key(|(binding, _)| binding.binding);
+    let mut bound: Vec<_> = module.global_variables.iter().filter_map(|(_, it)| Some((it.binding?, it))).collect();
+    bound.sort_by_key(|(binding, _)| binding.binding);
     let mut table = String::new();
-    for (_, variable) in bindings {
-        let (name, kind) = (variable.name.as_deref().unwrap_or_default(), kernels::binding_kind(&module, variable));
+    for (_, variable) in bound {
+        let (name, kind) = (variable.name.as_deref().unwrap_or_default(), bindings::kind(&module, variable));
         let size = element_size(&module, variable.ty);
         // Offsets are counted in elements, and the plan aligns them to 256 bytes.
         if matches!(variable.space, AddressSpace::Storage { .. }) && !256u32.is_multiple_of(size) {
@@ -88,54 +90,41 @@ fn element_size(module: &Module, ty: naga::Handle<naga::Type>) -> u32 {
     }
 }
 
-/// A kernel with no sampler, whose constants are a uniform buffer after its other bindings.
-pub fn plain_source(name: &str, path: &Path) -> Result<String> {
-    let source = wgsl::expand_with(&[Path::new("shaders/lib/buffers.wgsl"), path], |include| match include {
-        "lib/depth.wgsl" => "lib/depth_loaded.wgsl",
-        other => other,
-    })?;
-    let module = wgsl::compile(name, &source)?.0;
-    let count = module.global_variables.iter().filter(|(_, it)| it.binding.is_some()).count();
-    Ok(source.replace("var<immediate>", &format!("@group(0) @binding({count}) var<uniform>")))
+/// Compiles a kernel, with its constants as a uniform buffer after its other bindings.
+pub fn with_uniform_constants(name: &str, source: &TranslationUnit) -> Result<Module> {
+    let mut source = source.clone();
+    constants_of(&mut source)?.kind = DeclarationKind::Var(Some((wesl::syntax::AddressSpace::Uniform, None)));
+    Ok(wgsl::compile(name, &source)?.0)
 }
 
-/// The same, with constants that end in the workgroup count, and then in the members `more`.
-pub fn source(name: &str, path: &Path, more: &str) -> Result<String> {
-    let mut source = plain_source(name, path)?;
-    let module = wgsl::compile(name, &source)?.0;
-    let constants = module.global_variables.iter().find(|(_, it)| it.name.as_deref() == Some("constants"));
-    let constants = constants.ok_or("it has no constants")?.1;
-
-    if let Some(start) = source.find("@builtin(num_workgroups)") {
-        let rest = source[start..].strip_prefix(WORKGROUPS).and_then(|rest| rest.split_once(") {"));
-        let (_, body) = rest.ok_or_else(|| format!("the last parameter of main is not `{WORKGROUPS}`"))?;
-        source = format!("{}) {{ let groups = constants.workgroups.xyz;{body}", &source[..start]);
-    }
-    let declaration = format!("struct {} {{", module.types[constants.ty].name.as_deref().unwrap_or_default());
-    let start = source.find(&declaration).ok_or("its constants are not a struct")?;
-    let end = start + source[start..].find("\n}").ok_or("its constants have no end")?;
-    source.insert_str(end, &format!("\n    workgroups: vec4<u32>, {more}"));
-    Ok(source)
+fn constants_of(source: &mut TranslationUnit) -> Result<&mut Declaration> {
+    let found = source.global_declarations.iter_mut().find_map(|declaration| match declaration.node_mut() {
+        GlobalDeclaration::Declaration(it) if *it.ident.name() == "constants" => Some(it),
+        _ => None,
+    });
+    Ok(found.ok_or("it has no constants")?)
 }
 
-/// Adds `offset` to every index into the storage buffer `name`.
-fn rebase(source: &str, name: &str, offset: &str) -> Result<String> {
-    let opening = format!("{name}.at[");
-    let is_whole_name = |at: &usize| !source[..*at].ends_with(|it: char| it.is_alphanumeric() || "_.".contains(it));
-    let starts: Vec<_> = source.match_indices(&opening).map(|(at, _)| at).filter(is_whole_name).collect();
-    if starts.is_empty() {
-        return Err(format!("{name} is never indexed as {opening}...]").into());
-    }
-    let mut source = source.to_owned();
-    // Last first, so that an index within another leaves the earlier places where they were.
-    for start in starts.into_iter().rev().map(|at| at + opening.len()) {
-        let mut depth = 1;
-        let closes = |it: char| {
-            depth += i32::from(it == '[') - i32::from(it == ']');
-            depth == 0
-        };
-        source.insert(start + source[start..].find(closes).ok_or("an index has no end")?, ')');
-        source.insert_str(start, &format!("{offset} + u32("));
+/// The kernel with constants that end in the workgroup count, and then in the members `more`.
+pub fn with_workgroups(source: &TranslationUnit, more: &str) -> Result<TranslationUnit> {
+    let mut source = source.clone();
+    let constants = constants_of(&mut source)?.ty.as_ref().map(ToString::to_string);
+    let added = format!("struct Added {{ workgroups: vec4<u32>, {more} }}").parse()?;
+    let (Some(constants), GlobalDeclaration::Struct(added)) = (constants, added) else {
+        return Err("its constants have no type".into());
+    };
+    for declaration in &mut source.global_declarations {
+        match declaration.node_mut() {
+            GlobalDeclaration::Struct(it) if *it.ident.name() == constants => it.members.extend(added.members.clone()),
+            GlobalDeclaration::Function(function) => {
+                let count = Attribute::Builtin(BuiltinValue::NumWorkgroups);
+                for parameter in function.parameters.extract_if(.., |it| it.attributes.iter().any(|it| **it == count)) {
+                    let read: Statement = format!("let {} = constants.workgroups.xyz;", parameter.ident).parse()?;
+                    function.body.statements.insert(0, read.into());
+                }
+            }
+            _ => {}
+        }
     }
     Ok(source)
 }

@@ -1,63 +1,29 @@
-//! The two things that the shaders add to WGSL: `#include "file"` and `@binding(auto)`.
+//! Between WGSL and naga's modules.
 
-use crate::Result;
+use crate::{Result, bindings};
 use naga::{
     back::wgsl::WriterFlags,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use wesl::syntax::TranslationUnit;
 
-/// The layouts and then `files` as plain WGSL, with each file that they include once.
-///
-/// Bindings count from zero. Uniforms come first: Mesa 26.2's software driver crashes in some kernels whose view is not
-/// binding 0. Then come the buffers that are written, since Direct3D has the fewest registers for them.
-pub fn expand(files: &[&Path]) -> Result<String> {
-    expand_with(files, |include| include)
-}
-
-/// As [`expand`], with another file in place of some of those included.
-pub fn expand_with(files: &[&Path], choose: fn(&str) -> &str) -> Result<String> {
-    let (mut text, mut seen) = (String::new(), Vec::new());
-    for path in [Path::new("shaders/lib/layouts.wgsl")].iter().chain(files) {
-        include(path, choose, &mut text, &mut seen)?;
-    }
-    let mut lines = Vec::from_iter(text.lines().map(str::to_owned));
-    let mut bound = Vec::from_iter(lines.iter_mut().filter(|line| line.contains("@binding(auto)")));
-    bound.sort_by_key(|line| (!line.contains("<uniform>"), !line.contains("read_write")));
-    for (number, line) in bound.into_iter().enumerate() {
-        *line = line.replace("@binding(auto)", &format!("@binding({number})"));
-    }
-    Ok(lines.join("\n"))
-}
-
-fn include(path: &Path, choose: fn(&str) -> &str, text: &mut String, seen: &mut Vec<PathBuf>) -> Result<()> {
-    if seen.iter().any(|other| other == path) {
-        return Ok(());
-    }
-    seen.push(path.to_owned());
-    for line in fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?.lines() {
-        match line.strip_prefix("#include ") {
-            Some(name) => include(&path.with_file_name(choose(name.trim_matches('"'))), choose, text, seen)?,
-            None => text.extend([line, "\n"]),
-        }
-    }
-    Ok(())
-}
-
-/// Parses and validates `source`.
-pub fn compile(name: &str, source: &str) -> Result<(naga::Module, ModuleInfo)> {
-    let module = naga::front::wgsl::parse_str(source).map_err(|error| fail(name, &error.emit_to_string(source)))?;
-    let info = validate(name, source, &module)?;
+/// Parses a linked shader, gives it its bindings, and validates it.
+pub fn compile(name: &str, source: &TranslationUnit) -> Result<(naga::Module, ModuleInfo)> {
+    let source = source.to_string();
+    let mut module = parse(name, &source)?;
+    bindings::assign(&mut module).map_err(|error| fail(name, &error.emit_to_string(&source)))?;
+    let info = validate(name, &source, &module)?;
     Ok((module, info))
+}
+
+fn parse(name: &str, source: &str) -> Result<naga::Module> {
+    Ok(naga::front::wgsl::parse_str(source).map_err(|error| fail(name, &error.emit_to_string(source)))?)
 }
 
 /// The module as WGSL again, which must compile.
 pub fn write(name: &str, module: &naga::Module) -> Result<String> {
     let text = naga::back::wgsl::write_string(module, &validate(name, "", module)?, WriterFlags::empty())?;
-    compile(name, &text)?;
+    validate(name, &text, &parse(name, &text)?)?;
     Ok(text)
 }
 

@@ -1,4 +1,4 @@
-//! The constants and structs of `shaders/lib/layouts.wgsl`, which documents them.
+//! The constants and structs of each `layouts.wesl` of `shaders/`, which documents them.
 
 #![allow(dead_code, reason = "some are used by the kernels alone")]
 

@@ -27,7 +27,7 @@ pub const MAX_HANDLES: u32 = 1 << 16;
 /// On a host's Vulkan device, frames that are not yet known to have finished.
 pub const MAX_FRAMES_IN_FLIGHT: u32 = 4096;
 /// Views in one call, and their cameras in all.
-pub const MAX_VIEWS: usize = 32;
+pub const MAX_VIEWS: usize = crate::gpu::MAX_VIEWS as usize;
 /// Cameras in one cull.
 pub const MAX_CAMERAS: usize = crate::gpu::MAX_CAMERAS as usize;
 /// Clip planes of a camera.
@@ -35,7 +35,7 @@ pub const MAX_CLIP_PLANES: usize = crate::gpu::MAX_CLIP_PLANES as usize;
 /// Bytes of payload for a slot.
 pub const MAX_PAYLOAD: u32 = 1024;
 /// Outputs in one cull.
-pub const MAX_OUTPUTS: usize = 8;
+pub const MAX_OUTPUTS: usize = crate::gpu::MAX_OUTPUTS as usize;
 /// Width and height of a depth image, and so the far edges of a viewport.
 pub const MAX_DEPTH_SIZE: u32 = 16384;
 /// Magnitude of a bound, or of a matrix entry other than a translation. It keeps products within a float.
@@ -44,8 +44,7 @@ pub const MAX_SCALE: f32 = 1e12;
 pub const MAX_TRANSLATION: f32 = 1e18;
 
 const _: () = {
-    use crate::gpu::{COUNT_FUSED_LEAVES, COUNT_SORTED_DRAWS, MAX_SIEVES};
-    assert!(MAX_VIEWS == MAX_SIEVES as usize, "the sifting pass has a sieve for each camera of a call");
+    use crate::gpu::{COUNT_FUSED_LEAVES, COUNT_SORTED_DRAWS};
     assert!(MAX_GROUP_MAPS <= 64, "kernels keep a bit for each map in two words");
     assert!(COUNT_SORTED_DRAWS + MAX_OUTPUTS as u32 <= COUNT_FUSED_LEAVES, "each output has a counter");
 };

@@ -1,9 +1,13 @@
 //! What the build refuses in a kernel, and what it rewrites.
 
+#[path = "../codegen/bindings.rs"]
+mod bindings;
 #[path = "../codegen/booleans.rs"]
 mod booleans;
 #[path = "../codegen/exits.rs"]
 mod exits;
+#[path = "../codegen/offsets.rs"]
+mod offsets;
 #[path = "../codegen/races.rs"]
 mod races;
 #[path = "../codegen/rules.rs"]
@@ -65,13 +69,13 @@ fn a_buffer_that_threads_may_race_on_is_refused() {
     };
     let passed = |barrier| format!("words[lane] = lane; {barrier}; words[64 + lane] = words[63 - lane];");
     let (reason, with_barrier, without) =
-        ("// DISJOINT: why.\n// And more.\n", passed("wait()"), passed("workgroupBarrier()"));
+        ("// DISJOINT `words`: why.\n// And more.\n", passed("wait()"), passed("workgroupBarrier()"));
     for (before, body, cause) in [
         ("", &with_barrier, "words is read and written around a storage barrier, but is not @coherent"),
         (reason, &with_barrier, "not @coherent"),
         ("", &without, "words is read and written with no storage barrier"),
         ("@coherent", &without, "no storage barrier"),
-        ("// DISJOINT: of something else.\nconst OTHER = 1;\n", &without, "no storage barrier"),
+        ("// DISJOINT `other`: of another buffer.\n", &without, "no storage barrier"),
     ] {
         let refusal = verdict(before, "u32", body).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
@@ -114,4 +118,49 @@ fn only_an_and_of_booleans_becomes_logical() {
     });
     assert_eq!(Vec::from_iter(operators), [LogicalAnd, LogicalAnd, And, And]);
     validated(&module);
+}
+
+#[test]
+fn a_kernel_gets_the_least_access_that_it_needs_and_its_written_buffers_come_early() {
+    let buffers = ["added", "loaded", "stored"].map(|name| format!("var<storage, read_write> {name}: Atomics;"));
+    let uniforms = ["views", "constants", "cameras"].map(|name| format!("var<uniform> {name}: u32;"));
+    let declarations =
+        format!("struct Atomics {{ at: array<atomic<u32>> }} {} {}", buffers.concat(), uniforms.concat());
+    let body = "if views == 0 { atomicAdd(&added.at[0], 1); } atomicStore(&stored.at[constants], atomicLoad(&loaded.at[cameras]));";
+    let mut module = kernel(&declarations, "", body);
+    bindings::assign(&mut module).unwrap();
+    validated(&module);
+    let mut found = Vec::from_iter(module.global_variables.iter().map(|(_, it)| {
+        let (kind, is_atomic) = (bindings::kind(&module, it), bindings::is_atomic(&module, it.ty));
+        (it.binding.unwrap().binding, it.name.as_deref().unwrap(), kind, is_atomic)
+    }));
+    found.sort();
+    let expected = [
+        (0, "cameras", "Uniform", false),
+        (1, "added", "Write", true),
+        (2, "stored", "Write", false),
+        (3, "loaded", "Read", false),
+        (4, "views", "Uniform", false),
+        (5, "constants", "Uniform", false),
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn every_index_into_a_buffer_gets_its_offset_and_no_other_does() {
+    let body = "a.at[a.at[1] << 2] = b.at[0]; a.at[0]++; let x = -f(a.at[0].y, it.a.at[0])[a.at[0]];
+        if a.at[0] == 0 { return (a.at[0]); } else if a.at[0] == 1 { g(a.at[0]); } else { { a.at[0]--; } }
+        switch a.at[0] { default: { _ = a.at[0]; } }
+        for (var i = a.at[0]; i < a.at[0]; i += a.at[0]) { while a.at[0] > 0 { _ = a.at[0]; } }
+        loop { _ = a.at[0]; continuing { _ = a.at[0]; break if a.at[0] > 0; } }";
+    let mut source = format!("fn main() {{ {body} }}").parse().unwrap();
+    offsets::add(&mut source, "a", "OFFSET").unwrap();
+    let text = source.to_string();
+    assert_eq!(text.matches("a.at[OFFSET + u32(").count(), body.matches("a.at[").count() - 1, "{text}");
+    assert!(
+        ["a.at[OFFSET + u32(a.at[OFFSET + u32(1)] << 2)]", "b.at[0]", "it.a.at[0]"].iter().all(|it| text.contains(it))
+    );
+
+    let refusal = offsets::add(&mut "fn main() { let all = &a.at; }".parse().unwrap(), "a", "OFFSET").unwrap_err();
+    assert_eq!(refusal.to_string(), "a.at is used without an index");
 }

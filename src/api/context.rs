@@ -5,7 +5,7 @@ use crate::{
     backend::{Backend, Commands},
     chain::{self, Features, Settings},
     error::{Result, ensure, error},
-    gpu::{MAX_FUSED_GROUPS, WIDE},
+    gpu::{MAX_FUSED_WORKGROUPS, WIDE},
 };
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// Below this a binding could not hold a small scene's own bookkeeping.
 const LEAST_BINDING: u64 = 1 << 17;
 /// Below this the fused kernels can run, which take fewer dispatches than cells do.
-const CELL_THRESHOLD: u32 = MAX_FUSED_GROUPS * WIDE + 1;
+const CELL_THRESHOLD: u32 = MAX_FUSED_WORKGROUPS * WIDE + 1;
 
 /// How a context works. The defaults suit most hosts.
 #[derive(Clone, Copy, Debug, Default)]
@@ -95,8 +95,13 @@ impl Context {
         }
         let tuned = device.runs_tuned_kernels && !options.plain_kernels;
         let cell_threshold = if options.cell_threshold == 0 { CELL_THRESHOLD } else { options.cell_threshold };
-        let settings =
-            Settings { device, tuned, host_barriers: options.host_barriers, cell_threshold, is_self_test: false };
+        let settings = Settings {
+            device,
+            tuned,
+            host_barriers: options.host_barriers,
+            cell_threshold,
+            prefilter_threshold: chain::PREFILTER_THRESHOLD,
+        };
         let engine = Engine::new(backend, settings, options.check_plans);
         Ok(Self { engine: Shared(Arc::new(Mutex::new(Some(engine)))) })
     }

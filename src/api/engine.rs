@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     backend::{Backend, Commands},
-    chain::{CommandShares, Features, Lane, Planner, Report, Resident, SceneBuffers, Settings, Tables, ViewState},
+    chain::{
+        Call, CallView, CommandShares, Features, GpuScene, Planner, Report, SceneBuffers, Settings, Upload, ViewState,
+        plan_self_test,
+    },
     error::{ErrorKind, Result, ensure, error},
     ids::Table,
     plan::{BufferId, Plan, Region, hazards},
@@ -31,7 +34,7 @@ pub(super) struct SceneEntry {
     pub buffers: Option<SceneBuffers>,
     /// The buffers that hold the scene if the newest frame is abandoned.
     settled: Option<SceneBuffers>,
-    tables: Tables,
+    upload: Upload,
     pub shares: RefCell<CommandShares>,
     /// The bounds on the GPU cannot be trusted.
     needs_refit: bool,
@@ -75,8 +78,8 @@ pub(super) struct Engine {
     checks_plans: bool,
     plan: Plan,
     /// Kept for their storage.
-    lanes: Vec<Lane>,
-    tables: Tables,
+    call_views: Vec<CallView>,
+    upload: Upload,
     report: Box<Report>,
     receipts: Receipts,
     /// Those that the newest frame has recorded.
@@ -95,8 +98,8 @@ impl Engine {
             exam: Exam::default(),
             checks_plans,
             plan: Plan::default(),
-            lanes: Vec::new(),
-            tables: Tables::default(),
+            call_views: Vec::new(),
+            upload: Upload::default(),
             report: Box::default(),
             receipts: Receipts::default(),
             touched_scenes: Vec::new(),
@@ -144,7 +147,8 @@ impl Engine {
         for id in self.touched_scenes.drain(..) {
             if let Some(scene) = self.scenes.find_mut(id) {
                 release_unshared(&mut *self.backend, scene.buffers, scene.settled);
-                (scene.buffers, scene.tables.version) = (scene.settled, 0);
+                scene.buffers = scene.settled;
+                scene.upload.abandon();
             }
         }
         for id in self.touched_views.drain(..) {
@@ -180,7 +184,7 @@ impl Engine {
         ensure!(self.exam.state() != SelfTest::Pending, InvalidState, "the last self-test's frame has not finished");
         // It has more passes than a plan can time, and needs more storage than the usual plan should keep.
         let (mut plan, ticket) = (self.plan.fork(), self.receipts.last_ticket + 1);
-        let answers = self.settings.self_test(&mut plan, features, ticket as u32)?;
+        let answers = plan_self_test(&mut plan, &self.settings, features, ticket as u32)?;
         self.plan.join(&plan);
         run(&mut *self.backend, &plan, self.checks_plans.then_some(false), ticket, commands)?;
         self.receipts.await_self_test(ticket, frame);
@@ -209,7 +213,7 @@ impl Engine {
         scene: u64,
         views: &[u64],
         commands: Commands<'_>,
-        stage: impl FnOnce(&mut Planner<'_>, &mut [Lane], Resident<'_>, u64) -> Result<()>,
+        stage: impl FnOnce(&mut Call<'_>) -> Result<()>,
     ) -> Result<()> {
         // A panic that the C ABI caught may have left half a plan.
         self.plan.clear();
@@ -224,20 +228,21 @@ impl Engine {
         scene_id: u64,
         view_ids: &[u64],
         commands: Commands<'_>,
-        stage: impl FnOnce(&mut Planner<'_>, &mut [Lane], Resident<'_>, u64) -> Result<()>,
+        stage: impl FnOnce(&mut Call<'_>) -> Result<()>,
     ) -> Result<()> {
-        self.copy_to_lanes(view_ids)?;
+        self.copy_views(view_ids)?;
         let (frame, scene) = (self.frames.newest, self.scenes.get(scene_id)?);
-        let mut planner =
-            Planner { plan: &mut self.plan, report: &mut self.report, settings: &self.settings, views: 1 };
-        self.tables.copy_from(&scene.tables);
+        let mut planner = Planner::new(&mut self.plan, &self.settings);
+        self.upload.copy_from(&scene.upload);
         let (buffers, uploaded_bytes) = match scene.buffers {
             Some(buffers) if scene.uploaded_in == frame => (buffers, scene.uploaded_bytes),
-            old => planner.upload(&scene.seen, old, &mut self.tables)?,
+            old => self.upload.plan(&mut planner, &scene.seen, old)?,
         };
-        let resident =
-            Resident { summary: &scene.seen.summary, buffers: &buffers, tables: &self.tables, shares: &scene.shares };
-        stage(&mut planner, &mut self.lanes[..view_ids.len()], resident, frame)?;
+        let on_gpu = GpuScene { summary: &scene.seen.summary, buffers: &buffers, tables: &self.upload.tables };
+        let views = &mut self.call_views[..view_ids.len()];
+        let mut call = Call { planner, scene: on_gpu, shares: &scene.shares, frame, views };
+        stage(&mut call)?;
+        self.report.labels = call.planner.labels;
         let (ticket, check) =
             (self.receipts.last_ticket + 1, self.checks_plans.then_some(!self.settings.host_barriers));
         run(&mut *self.backend, &self.plan, check, ticket, commands)?;
@@ -247,12 +252,12 @@ impl Engine {
 
     /// This and the next are not inlined, so that their copies are off the stack while a stage is planned.
     #[inline(never)]
-    fn copy_to_lanes(&mut self, view_ids: &[u64]) -> Result<()> {
+    fn copy_views(&mut self, view_ids: &[u64]) -> Result<()> {
         *self.report = Report::default();
-        Lane::extend_to(&mut self.lanes, view_ids.len());
-        for (lane, &id) in self.lanes.iter_mut().zip(view_ids) {
-            lane.state.copy_from(&self.views.get(id)?.state);
-            lane.report = Report::default();
+        CallView::extend_to(&mut self.call_views, view_ids.len());
+        for (copy, &id) in self.call_views.iter_mut().zip(view_ids) {
+            copy.state.copy_from(&self.views.get(id)?.state);
+            copy.report = Report::default();
         }
         Ok(())
     }
@@ -271,17 +276,17 @@ impl Engine {
             |view, report| Awaited { ticket, frame, scene: scene_id, view, report, instances, uploaded_bytes };
         if std::mem::replace(&mut scene.uploaded_in, frame) != frame {
             (scene.buffers, scene.uploaded_bytes) = (Some(buffers), uploaded_bytes);
-            scene.tables.copy_from(&self.tables);
+            scene.upload.copy_from(&self.upload);
             self.touched_scenes.push(scene_id);
         }
-        for (lane, &id) in self.lanes.iter_mut().zip(view_ids) {
+        for (copy, &id) in self.call_views.iter_mut().zip(view_ids) {
             let view = self.views.get_mut(id)?;
-            view.state.copy_from(&lane.state);
+            view.state.copy_from(&copy.state);
             if std::mem::replace(&mut view.recorded_in, frame) != frame {
                 self.touched_views.push(id);
             }
-            lane.report.passes.clone_from(&self.report.passes);
-            self.receipts.awaited.push_back(awaited(id, std::mem::take(&mut lane.report)));
+            copy.report.labels.clone_from(&self.report.labels);
+            self.receipts.awaited.push_back(awaited(id, std::mem::take(&mut copy.report)));
         }
         if view_ids.is_empty() {
             self.receipts.awaited.push_back(awaited(0, std::mem::take(&mut self.report)));
@@ -293,7 +298,7 @@ impl Engine {
         if let Ok(scene) = self.scenes.remove(id) {
             release_unshared(&mut *self.backend, scene.settled, scene.buffers);
             release_unshared(&mut *self.backend, scene.buffers, None);
-            release(&mut *self.backend, scene.tables.all());
+            release(&mut *self.backend, scene.upload.buffers());
         }
     }
 

@@ -3,7 +3,7 @@
 use super::engine::{SceneEntry, ViewEntry};
 use crate::{
     backend::Receipt,
-    chain::{Pass, Received, Report, Statistics},
+    chain::{Label, Received, Report, Statistics},
     ids::Table,
 };
 use std::collections::VecDeque;
@@ -59,12 +59,12 @@ impl Receipts {
 impl Awaited {
     fn deliver(&self, readback: &[u32], nanoseconds: &[u64], scene: &mut SceneEntry, view: Option<&mut ViewEntry>) {
         let Self { frame, ref report, instances, uploaded_bytes, .. } = *self;
-        if report.passes.contains(&Pass::Upload) {
-            scene.upload_time = (frame, [Pass::Upload, Pass::Upkeep].map(|pass| report.time(pass, nanoseconds)));
+        if report.labels.contains(&Label::Upload) {
+            scene.upload_time = (frame, [Label::Upload, Label::Upkeep].map(|label| report.time(label, nanoseconds)));
         }
         let Some(ViewEntry { findings, .. }) = view else { return };
         let received = &mut findings.received;
-        if report.passes.contains(&Pass::Early) {
+        if report.labels.contains(&Label::Early) {
             let [upload_ns, upkeep_ns] = if scene.upload_time.0 == frame { scene.upload_time.1 } else { [0; 2] };
             let statistics =
                 Statistics { frame, instances, uploaded_bytes, upload_ns, upkeep_ns, ..Statistics::default() };

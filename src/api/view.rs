@@ -67,9 +67,7 @@ impl View {
             for (index, cull) in culls.iter().enumerate() {
                 check_buffers(engine, cull).map_err(|error| error.about_view(index, culls.len()))?;
             }
-            engine.record(scene, ids, commands.into(), |planner, lanes, scene, frame| {
-                planner.cull_early(lanes, scene, frame, culls)
-            })
+            engine.record(scene, ids, commands.into(), |call| call.cull_early(culls))
         })
     }
 
@@ -90,9 +88,9 @@ impl View {
         with_engine(views, |engine, scene, ids| {
             let count = depths.len();
             ensure!(count == 0 || count == ids.len(), InvalidArgument, "depths holds {count}, and views {}", ids.len());
-            engine.record(scene, ids, commands.into(), |planner, lanes, scene, frame| {
-                planner.pyramids(lanes, frame, depths)?;
-                planner.cull_late(lanes, scene, frame)
+            engine.record(scene, ids, commands.into(), |call| {
+                call.build_pyramids(depths)?;
+                call.cull_late()
             })
         })
     }
@@ -102,9 +100,7 @@ impl View {
     /// It may be called again after the late draws, to leave the next frame a fuller history.
     pub fn build_pyramid<'a>(&self, depth: &Depth, commands: impl Into<Commands<'a>>) -> Result<()> {
         with_engine(&[self], |engine, scene, ids| {
-            engine.record(scene, ids, commands.into(), |planner, lanes, _, frame| {
-                planner.pyramids(lanes, frame, &[std::slice::from_ref(depth)])
-            })
+            engine.record(scene, ids, commands.into(), |call| call.build_pyramids(&[std::slice::from_ref(depth)]))
         })
     }
 
@@ -159,8 +155,8 @@ impl View {
             if to.buffer != 0 {
                 engine.backend.check_range(&to, true).map_err(|error| error.about("range"))?;
             }
-            engine.record(scene, ids, commands.into(), |planner, lanes, _, _| {
-                planner.copy_pyramid(&lanes[0].state, camera, level, to).map(|level| found = level)
+            engine.record(scene, ids, commands.into(), |call| {
+                call.copy_pyramid(camera, level, to).map(|level| found = level)
             })
         })?;
         Ok(found)

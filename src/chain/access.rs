@@ -1,6 +1,10 @@
 //! What each stage reads and writes, told beforehand for render graphs.
 
-use super::{BufferRange, Form, List, Output};
+use super::outputs::{
+    output::Output,
+    spec::{List, Source},
+};
+use crate::plan::BufferRange;
 
 /// A part of a frame that can be recorded by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,14 +66,14 @@ pub fn stage_accesses(stage: Stage, outputs: &[Output]) -> impl Iterator<Item = 
     });
     let written = outputs.iter().filter(move |output| {
         matches!((stage, output.list), (Stage::Early, List::All | List::Early) | (Stage::Late, List::All | List::Late))
-            && (stage == Stage::Late || output.form != Form::BackToFront)
+            && (stage == Stage::Late || output.form.spec().source != Source::Sorted)
     });
     own.chain(written.flat_map(move |output| {
         // The late stage adds to a list of all, and so needs the early stage's part to be there.
-        let reads = stage == Stage::Late && output.list == List::All && output.form != Form::BackToFront;
-        let lent = output.ranges().filter(|(_, range)| range.size != 0);
+        let reads = stage == Stage::Late && output.list == List::All && output.form.spec().source != Source::Sorted;
+        let lent = output.ranges().into_array().into_iter().filter(|range| range.size != 0);
         let payload = Access { resource: Buffer(output.payload), reads: true, writes: false, copies: false };
-        let lent = lent.map(move |(_, range)| Access { resource: Buffer(range), reads, writes: true, copies: false });
+        let lent = lent.map(move |range| Access { resource: Buffer(range), reads, writes: true, copies: false });
         lent.chain((output.payload.size != 0).then_some(payload))
     }))
 }

@@ -1,25 +1,12 @@
 //! What the host asks of one cull.
 
-use super::{Output, Planner, Resident, target::Target};
+use super::{common::phase::Occlusion, outputs::output::Output};
 use crate::{
     error::{Result, ensure},
-    limits::{MAX_CAMERAS, MAX_OUTPUTS},
+    limits::{MAX_CAMERAS, MAX_MESHLET_BUDGET},
+    plan::Capabilities,
     view::{Camera, Detail, Lens, Shadow},
 };
-use arrayvec::ArrayVec;
-
-/// How a view uses depth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Occlusion {
-    /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-    #[default]
-    TwoPhase,
-    /// No occlusion test.
-    Off,
-    /// Lossy. What the last pyramid hides is dropped, so what has just come into sight is a frame late.
-    LastFrame,
-}
 
 /// One cull of a view.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,7 +17,7 @@ pub struct Cull<'a> {
     /// are the finest that any needs. Draw distances and depth order go by `camera`. There are at most [`MAX_CAMERAS`]
     /// in all.
     pub more_cameras: &'a [Camera],
-    /// Where the draws go: 1 to [`MAX_OUTPUTS`].
+    /// Where the draws go: 1 to [`MAX_OUTPUTS`](crate::limits::MAX_OUTPUTS).
     pub outputs: &'a [Output],
     /// How depth is used.
     pub occlusion: Occlusion,
@@ -70,45 +57,31 @@ pub struct Cull<'a> {
     pub growing: crate::Growing,
 }
 
-impl Planner<'_> {
-    /// All but the cameras.
-    #[inline(never)]
-    pub(super) fn check(&self, cull: &Cull<'_>, scene: Resident<'_>) -> Result<ArrayVec<Target, MAX_OUTPUTS>> {
-        let count = cull.outputs.len();
-        ensure!(count != 0, InvalidArgument, "outputs is empty; a cull needs at least one");
-        ensure!(count <= MAX_OUTPUTS, Limit, "outputs holds {count}; a cull takes at most {MAX_OUTPUTS}");
-        let mut targets = ArrayVec::new();
-        for (index, output) in cull.outputs.iter().enumerate() {
-            let target = Target::new(output, scene.summary, &self.settings.device);
-            targets.push(target.map_err(|error| error.about(format_args!("outputs[{index}]")))?);
-        }
-        let read_back = cull.outputs.iter().filter(|output| output.read_back).count();
-        ensure!(read_back <= 1, InvalidArgument, "outputs has {read_back} that are read back; a view keeps one");
-        let min_pixels = cull.min_pixels;
-        ensure!(
-            (0.0..=f32::MAX).contains(&min_pixels),
-            InvalidArgument,
-            "min_pixels is {min_pixels}; it must be 0 or more"
-        );
-        cull.detail.as_ref().map_or(Ok(()), Detail::check)?;
-        cull.shadow.as_ref().map_or(Ok(()), Shadow::check)?;
-        Ok(targets)
+impl Cull<'_> {
+    /// All but the cameras and the outputs.
+    pub(super) fn check(&self) -> Result<()> {
+        let (min_pixels, budget) = (self.min_pixels, self.meshlet_budget);
+        let is_size = (0.0..=f32::MAX).contains(&min_pixels);
+        ensure!(is_size, InvalidArgument, "min_pixels is {min_pixels}; it must be 0 or more");
+        ensure!(budget <= MAX_MESHLET_BUDGET, Limit, "meshlet_budget is {budget}; the limit is {MAX_MESHLET_BUDGET}");
+        self.detail.as_ref().map_or(Ok(()), Detail::check)?;
+        self.shadow.as_ref().map_or(Ok(()), Shadow::check)
     }
 
     /// Checks the cameras, and puts them in place of `lenses`.
     #[inline(never)]
-    pub(super) fn aim(&self, cull: &Cull<'_>, lenses: &mut Vec<Lens>) -> Result<()> {
-        let (count, device) = (1 + cull.more_cameras.len(), &self.settings.device);
+    pub(super) fn make_lenses(&self, device: &Capabilities, lenses: &mut Vec<Lens>) -> Result<()> {
+        let count = 1 + self.more_cameras.len();
         ensure!(count <= MAX_CAMERAS, Limit, "the cull has {count} cameras; the limit is {MAX_CAMERAS}");
-        let seer = cull.shadow.and_then(|shadow| shadow.viewer).map(|camera| Lens::new(&camera, device));
-        let seer = seer.transpose().map_err(|error| error.about("shadow.viewer: "))?;
+        let viewer = self.shadow.and_then(|shadow| shadow.viewer).map(|camera| Lens::new(&camera, device));
+        let viewer = viewer.transpose().map_err(|error| error.about("shadow.viewer: "))?;
         lenses.clear();
-        for (index, camera) in std::iter::once(&cull.camera).chain(cull.more_cameras).enumerate() {
+        for (index, camera) in std::iter::once(&self.camera).chain(self.more_cameras).enumerate() {
             let named =
                 |error: crate::Error| if count == 1 { error } else { error.about(format_args!("camera {index}: ")) };
             let mut lens = Lens::new(camera, device).map_err(named)?;
-            if let Some(shadow) = &cull.shadow {
-                lens.cast_shadows(shadow, seer.as_ref());
+            if let Some(shadow) = &self.shadow {
+                lens.cast_shadows(shadow, viewer.as_ref());
             }
             lenses.push(lens);
         }
@@ -117,7 +90,7 @@ impl Planner<'_> {
         for lens in lenses {
             if lens.pixels.is_empty() {
                 lens.share_sight(&first);
-            } else if cull.detail.is_some_and(|detail| detail.first_camera_only) {
+            } else if self.detail.is_some_and(|detail| detail.first_camera_only) {
                 lens.share_detail(&first);
             }
         }

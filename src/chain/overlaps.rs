@@ -1,10 +1,10 @@
 //! Checks the ranges of a whole call against each other.
 
-use super::Cull;
+use super::cull::Cull;
 use crate::error::{Result, error};
 
 /// No range that a call writes may overlap another, or a payload. The outputs have been checked one by one.
-pub(super) fn check(culls: &[Cull<'_>], sorted: &mut Vec<[u64; 4]>) -> Result<()> {
+pub fn check(culls: &[Cull<'_>], sorted: &mut Vec<[u64; 4]>) -> Result<()> {
     let outputs =
         || culls.iter().enumerate().flat_map(|(view, cull)| cull.outputs.iter().enumerate().map(move |it| (view, it)));
     let ranges = || {

@@ -1,6 +1,6 @@
 //! Tells when a cull asks for what the view's last one did.
 
-use super::{Cull, Occlusion, Output, Resident};
+use super::{common::phase::Occlusion, cull::Cull, outputs::output::Output};
 use crate::{BufferRange, limits::MAX_OUTPUTS, view::Camera};
 use arrayvec::ArrayVec;
 
@@ -9,7 +9,7 @@ const SETTLING_CULLS: u32 = 2;
 
 /// All that a view's last cull depended on, but for depth.
 #[derive(Debug, Default)]
-pub(super) struct Request {
+pub struct Request {
     scene_version: u64,
     cull: Cull<'static>,
     more_cameras: Vec<Camera>,
@@ -26,16 +26,17 @@ impl Request {
     }
 
     /// Becomes that of `cull`, which has been checked. Says whether the last result serves it.
-    pub fn repeat(&mut self, cull: &Cull<'_>, scene: Resident<'_>, has_result: bool) -> bool {
+    #[inline(never)]
+    pub fn repeat(&mut self, cull: &Cull<'_>, scene_version: u64, has_result: bool) -> bool {
         let outputs: ArrayVec<_, MAX_OUTPUTS> = cull.outputs.iter().map(anywhere).collect();
         let bare = Cull { more_cameras: &[], outputs: &[], unchanged: false, ..*cull };
         let is_same = cull.unchanged
             && has_result
             && !cull.camera_cut
-            && (self.scene_version, &self.cull, &self.outputs) == (scene.summary.version, &bare, &outputs)
+            && (self.scene_version, &self.cull, &self.outputs) == (scene_version, &bare, &outputs)
             && self.more_cameras == cull.more_cameras;
         self.repeats = if is_same { self.repeats.saturating_add(1) } else { 0 };
-        (self.scene_version, self.cull, self.outputs) = (scene.summary.version, bare, outputs);
+        (self.scene_version, self.cull, self.outputs) = (scene_version, bare, outputs);
         cull.more_cameras.clone_into(&mut self.more_cameras);
         self.repeats > if cull.occlusion == Occlusion::Off { 0 } else { SETTLING_CULLS }
     }

@@ -1,142 +1,146 @@
-//! The stages of a frame, for one view or for several side by side.
+//! The stages of a frame, for one view or for several side by side. The last two functions list the passes in order.
 
 use super::{
-    Cull, Occlusion, Pass, Planner, Report, Resident, ViewState, meshlets, overlaps, run::Run, sift::Candidates,
+    common::{
+        phase::{CullState, Occlusion, Phase},
+        planner::{Label, Planner},
+        scene::GpuScene,
+    },
+    cull::Cull,
+    inspect::{
+        explain::ExplainPass,
+        pyramid_copy::{PyramidLevel, copy_pyramid},
+        report::Report,
+        weigh::WeighPass,
+    },
+    instances::prefilter::Candidates,
+    outputs::{command_shares::CommandShares, pass::Outputs},
+    overlaps,
+    pyramid::DepthSource,
+    view_state::{PhaseOfView, ViewState},
 };
 use crate::{
-    error::{Result, ensure},
-    gpu::{LIST_EARLY, LIST_LATE},
+    error::{Result, ensure, error},
+    gpu::ViewRecord,
     limits::{MAX_CAMERAS, MAX_VIEWS},
-    plan::{Depth, Scope, Step},
+    plan::{BufferRange, Role, Scope, Step},
 };
 use arrayvec::ArrayVec;
+use std::cell::RefCell;
 
 /// One view's part in a call: a copy of its state, and what will come back for it.
 #[derive(Debug, Default)]
-pub(crate) struct Lane {
+pub struct CallView {
     pub state: ViewState,
     pub report: Report,
     /// Storage for the check of overlaps.
     ranges: Vec<[u64; 4]>,
 }
 
-impl Lane {
+impl CallView {
     /// It is not inlined, since each is made on the stack.
     #[inline(never)]
-    pub fn extend_to(lanes: &mut Vec<Self>, count: usize) {
-        lanes.resize_with(lanes.len().max(count), Self::default);
+    pub fn extend_to(views: &mut Vec<Self>, count: usize) {
+        views.resize_with(views.len().max(count), Self::default);
     }
 }
 
-impl Planner<'_> {
-    pub fn cull_early(
-        &mut self,
-        lanes: &mut [Lane],
-        scene: Resident<'_>,
-        frame: u64,
-        culls: &[Cull<'_>],
-    ) -> Result<()> {
-        self.begin_pass(Pass::Early);
-        self.side_by_side(lanes, |planner, index, view| planner.begin_run(view, scene, frame, &culls[index]))?;
-        overlaps::check(culls, &mut lanes[0].ranges)?;
-        let cameras: usize = lanes.iter().map(|lane| lane.state.lenses.len()).sum();
+/// One call of the host's, in which it records stages of some views.
+pub struct Call<'a> {
+    pub planner: Planner<'a>,
+    pub scene: GpuScene<'a>,
+    pub shares: &'a RefCell<CommandShares>,
+    pub frame: u64,
+    pub views: &'a mut [CallView],
+}
+
+impl Call<'_> {
+    pub fn cull_early(&mut self, culls: &[Cull<'_>]) -> Result<()> {
+        let (scene, frame) = (self.scene, self.frame);
+        self.planner.begin(Label::Early);
+        self.side_by_side(|planner, index, view| view.state.begin(planner, scene, frame, &culls[index]))?;
+        overlaps::check(culls, &mut self.views[0].ranges)?;
+        let states = self.views.iter().map(|view| &view.state);
+        let cameras: usize = states.clone().map(|state| state.lenses.len()).sum();
         ensure!(cameras <= MAX_VIEWS, Limit, "the culls have {cameras} cameras in all; the limit is {MAX_VIEWS}");
-        self.plan.cpu_barrier_follows = lanes.iter().any(|lane| lane.state.awaits_late());
-        let candidates = self.sift(lanes, scene);
-        self.finish_stage(lanes, scene, LIST_EARLY, candidates)
+        self.planner.plan.cpu_barrier_follows = states.clone().any(ViewState::awaits_late);
+
+        let mut prefilter = self.views[0].state.prefilter;
+        let begun = states.filter_map(|state| Some((&state.lenses[..], state.cull.as_ref()?)));
+        let candidates = prefilter.plan(&mut self.planner, scene, begun);
+        self.views[0].state.prefilter = prefilter;
+        self.plan_phase(0, candidates)
     }
 
-    /// Builds the pyramids that `depths` gives for each view, in one pass.
+    /// Builds the pyramids that `depths` gives for each view, under one label.
     ///
     /// It does nothing in a view without occlusion, so that a host can switch modes without changing its frame.
-    pub fn pyramids(&mut self, lanes: &mut [Lane], frame: u64, depths: &[&[Depth]]) -> Result<()> {
-        self.begin_pass(Pass::Pyramid);
-        let before = self.plan.steps.len();
-        self.side_by_side(lanes, |planner, index, view| {
+    pub fn build_pyramids(&mut self, depths: &[&[impl DepthSource]]) -> Result<()> {
+        self.planner.begin(Label::Pyramid);
+        let (before, frame) = (self.planner.plan.steps.len(), self.frame);
+        self.side_by_side(|planner, index, view| {
             let depths = depths.get(index).copied().unwrap_or_default();
             ensure!(depths.len() <= MAX_CAMERAS, Limit, "depths holds {}; the limit is {MAX_CAMERAS}", depths.len());
-            depths.iter().enumerate().try_for_each(|(at, depth)| planner.pyramid(view, frame, depth, &depths[..at]))
+            (0..depths.len())
+                .try_for_each(|at| build_pyramid(planner, &mut view.state, frame, &depths[at], &depths[..at]))
         })?;
-        if self.plan.steps.len() == before {
-            self.plan.steps.pop();
-            self.report.passes.pop();
+        if self.planner.plan.steps.len() == before {
+            self.planner.plan.steps.pop();
+            self.planner.labels.pop();
         } else {
-            self.end_pass(Scope::KERNELS);
+            self.planner.end(Scope::KERNELS);
         }
         Ok(())
     }
 
-    fn pyramid(&mut self, view: &mut ViewState, frame: u64, depth: &Depth, earlier: &[Depth]) -> Result<()> {
-        let (run, camera, cameras) = (Run::of(&mut view.run, frame)?, depth.camera_index as usize, view.lenses.len());
-        if run.occlusion != Occlusion::Off && !run.is_frozen {
-            ensure!(camera < cameras, InvalidArgument, "depth.camera_index is {camera}; the cull has {cameras}");
-            let is_new = earlier.iter().all(|it| it.camera_index != depth.camera_index);
-            ensure!(is_new, InvalidArgument, "depths has two with the camera_index {camera}");
-            if run.is_reused {
-                depth.check(&view.lenses[camera])?;
-            } else {
-                if !earlier.is_empty() {
-                    // The cameras' pyramids share a buffer, and a host that replays binds it whole.
-                    self.plan.barrier(Scope::KERNELS, Scope::KERNELS);
-                }
-                self.build_pyramid(&mut view.pyramid, &view.lenses, depth)?;
-            }
-            run.pyramids |= 1 << camera;
-        }
-        Ok(())
-    }
-
-    pub fn cull_late(&mut self, lanes: &mut [Lane], scene: Resident<'_>, frame: u64) -> Result<()> {
-        self.side_by_side(lanes, |_, _, view| {
-            let (run, cameras) = (Run::of(&mut view.run, frame)?, view.lenses.len() as u32);
-            ensure!(!run.had_late, InvalidState, "the view has had its late stage since its last early one");
-            let missing = run.pyramids.trailing_ones();
+    pub fn cull_late(&mut self) -> Result<()> {
+        let frame = self.frame;
+        self.side_by_side(|_, _, CallView { state, .. }| {
+            let (cull, cameras) = (cull_in(&mut state.cull, frame)?, state.lenses.len() as u32);
+            ensure!(!cull.had_late, InvalidState, "the view has had its late stage since its last early one");
+            let missing = cull.pyramids.trailing_ones();
             ensure!(
-                missing == cameras || run.occlusion != Occlusion::TwoPhase || run.is_frozen,
+                missing == cameras || cull.occlusion != Occlusion::TwoPhase || cull.is_frozen,
                 InvalidState,
                 "depth is missing, and no pyramid has been built since the early stage{}",
                 if cameras == 1 { String::new() } else { format!(" for camera {missing}") }
             );
-            run.had_late = true;
+            cull.had_late = true;
             Ok(())
         })?;
-        self.begin_pass(Pass::Late);
-        self.finish_stage(lanes, scene, LIST_LATE, None)
+        self.planner.begin(Label::Late);
+        self.plan_phase(1, None)
     }
 
-    /// Ends the open pass with the instances, and follows it with one for the meshlets if any output needs that.
-    fn finish_stage(
-        &mut self,
-        lanes: &mut [Lane],
-        scene: Resident<'_>,
-        phase: u32,
-        candidates: Option<Candidates>,
-    ) -> Result<()> {
-        self.side_by_side(lanes, |planner, index, view| {
-            let emission = planner.emission(view, scene, phase);
-            planner.phase(&emission, candidates.and_then(|lists| lists.of(index)));
-            Ok(())
-        })?;
-        let has_meshlets = |view: &ViewState| {
-            let run = view.run.as_ref();
-            run.is_some_and(|run| {
-                run.memory.visits.is_some() && (phase == LIST_EARLY || meshlets::has_late_output(&run.targets))
+    pub fn copy_pyramid(&mut self, camera: u32, level: u32, to: BufferRange) -> Result<PyramidLevel> {
+        copy_pyramid(&mut self.planner, &self.views[0].state.pyramid, [camera, level], to)
+    }
+
+    /// Ends the open label with the instances, and follows it with one for the meshlets if any output needs that.
+    fn plan_phase(&mut self, phase: u32, candidates: Option<Candidates>) -> Result<()> {
+        let (scene, shares, blank) = (self.scene, self.shares, ViewRecord::default());
+        let records = self.planner.plan.uniforms(std::iter::repeat_n(blank, self.views.len()), MAX_VIEWS);
+        let at = |index| PhaseOfView { phase, records, index, candidates: candidates.and_then(|it| it.of(index)) };
+        self.side_by_side(|planner, index, CallView { state, report, .. }| {
+            state.with_phase(planner, scene, at(index), |planner, phase| {
+                plan_instances(planner, phase, state, report, shares, at(index).candidates.is_some())
             })
+        })?;
+        let has_meshlets = |state: &ViewState| {
+            state.cull.as_ref().and_then(|it| it.needs.meshlets).is_some_and(|it| phase == 0 || it.late)
         };
-        if lanes.iter().any(|lane| has_meshlets(&lane.state)) {
-            // The host may still be drawing from an output that the next kernel writes.
-            self.plan.barrier(Scope::KERNELS | self.host(), Scope::KERNELS);
-            self.plan.steps.push(Step::EndPass);
-            self.begin_pass(Pass::Meshlets);
-            self.side_by_side(lanes, |planner, _, view| {
-                if has_meshlets(view) {
-                    let emission = planner.emission(view, scene, phase);
-                    planner.meshlets(&emission)?;
-                }
-                Ok(())
+        if self.views.iter().any(|view| has_meshlets(&view.state)) {
+            self.planner.barrier_after_host();
+            self.planner.plan.steps.push(Step::EndPass);
+            self.planner.begin(Label::Meshlets);
+            self.side_by_side(|planner, index, CallView { state, report, .. }| match has_meshlets(state) {
+                true => state.with_phase(planner, scene, at(index), |planner, phase| {
+                    plan_meshlets(planner, phase, state, report, shares)
+                }),
+                false => Ok(()),
             })?;
         }
-        self.end_pass(Scope::KERNELS);
+        self.planner.end(Scope::KERNELS);
         Ok(())
     }
 
@@ -144,16 +148,109 @@ impl Planner<'_> {
     /// them writes, so the GPU runs their dispatches together.
     fn side_by_side(
         &mut self,
-        lanes: &mut [Lane],
-        mut each: impl FnMut(&mut Planner<'_>, usize, &mut ViewState) -> Result<()>,
+        mut each: impl FnMut(&mut Planner<'_>, usize, &mut CallView) -> Result<()>,
     ) -> Result<()> {
-        let (mut starts, count) = (ArrayVec::<_, MAX_VIEWS>::new(), lanes.len());
-        for (index, Lane { state, report, .. }) in lanes.iter_mut().enumerate() {
-            starts.push(self.plan.steps.len());
-            each(&mut Planner { plan: self.plan, report, settings: self.settings, views: count as u32 }, index, state)
-                .map_err(|error| error.about_view(index, count))?;
+        let (mut starts, count) = (ArrayVec::<_, MAX_VIEWS>::new(), self.views.len());
+        self.planner.views = count as u32;
+        for (index, view) in self.views.iter_mut().enumerate() {
+            starts.push(self.planner.plan.steps.len());
+            each(&mut self.planner, index, view).map_err(|error| error.about_view(index, count))?;
         }
-        self.plan.interleave(&mut starts);
+        self.planner.views = 1;
+        self.planner.plan.interleave(&mut starts);
         Ok(())
     }
+}
+
+fn cull_in(cull: &mut Option<CullState>, frame: u64) -> Result<&mut CullState> {
+    let cull = cull.as_mut().filter(|cull| cull.frame == frame);
+    cull.ok_or_else(|| error!(InvalidState, "the view has had no early stage in frame {frame}"))
+}
+
+fn build_pyramid<D: DepthSource>(
+    planner: &mut Planner<'_>,
+    view: &mut ViewState,
+    frame: u64,
+    source: &D,
+    earlier: &[D],
+) -> Result<()> {
+    let (cull, depth) = (cull_in(&mut view.cull, frame)?, source.depth());
+    if cull.occlusion == Occlusion::Off || cull.is_frozen {
+        return Ok(());
+    }
+    let (camera, cameras) = (depth.camera_index as usize, view.lenses.len());
+    ensure!(camera < cameras, InvalidArgument, "depth.camera_index is {camera}; the cull has {cameras}");
+    let is_new = earlier.iter().all(|it| it.depth().camera_index != depth.camera_index);
+    ensure!(is_new, InvalidArgument, "depths has two with the camera_index {camera}");
+    cull.pyramids |= 1 << camera;
+    if cull.is_reused {
+        return depth.check(&view.lenses[camera]);
+    }
+    if !earlier.is_empty() {
+        // The cameras' pyramids share a buffer, and a host that replays binds it whole.
+        planner.barrier();
+    }
+    view.pyramid.plan(planner, &view.lenses, source)
+}
+
+/// A late phase with nothing deferred tests nothing, but still writes its outputs. So does a reused cull.
+fn plan_instances(
+    planner: &mut Planner<'_>,
+    phase: &Phase<'_>,
+    view: &ViewState,
+    report: &mut Report,
+    shares: &RefCell<CommandShares>,
+    has_candidates: bool,
+) -> Result<()> {
+    let (cull, has_work) = (phase.cull, phase.is_early() || phase.cull.defers);
+    let culls = has_work && !cull.is_reused;
+    (report.has_cells, report.defers, report.is_reused) = (phase.scene.has_cells(), cull.defers, cull.is_reused);
+    let mut outputs = Outputs { pass: &view.outputs, of_meshlets: false, reports: &mut report.outputs, shares };
+    // In a small scene one kernel culls and writes the only output, if no pass comes between those.
+    let is_direct = culls && !has_candidates && !view.lods.is_on && !cull.needs.sorted_instances;
+    let fused = outputs.fusable(phase).filter(|_| is_direct);
+    let fused =
+        fused.and_then(|(index, layout)| Some((index, view.instances.fused_workgroups(planner, phase, layout)?)));
+
+    if let Some(instance) = view.watched.filter(|_| culls) {
+        report.explain = Some(ExplainPass::plan(planner, phase, instance, fused.map(|it| it.0)));
+    }
+    if let Some(fused @ (_, workgroups)) = fused {
+        outputs
+            .bind(planner, phase, fused, |planner, phase, _| view.instances.plan_fused(planner, phase, workgroups))?;
+    } else {
+        outputs.reset(planner, phase);
+        if culls {
+            view.instances.plan(planner, phase);
+            view.lods.plan(planner, phase);
+            view.order.plan_instances(planner, phase);
+        }
+        outputs.write(planner, phase)?;
+    }
+    report.weigh = (cull.weighs && has_work).then(|| WeighPass::plan(planner, phase));
+    Ok(())
+}
+
+fn plan_meshlets(
+    planner: &mut Planner<'_>,
+    phase: &Phase<'_>,
+    view: &ViewState,
+    report: &mut Report,
+    shares: &RefCell<CommandShares>,
+) -> Result<()> {
+    let (cull, Some(needs)) = (phase.cull, phase.cull.needs.meshlets) else { return Ok(()) };
+    let has_work = phase.is_early() || cull.defers || needs.held_back;
+    let culls = has_work && !cull.is_reused && phase.scene.summary.layouts.details.leaves != 0;
+    let mut outputs = Outputs { pass: &view.outputs, of_meshlets: true, reports: &mut report.outputs, shares };
+    let is_direct = culls && !needs.sorted && !needs.triangles && view.meshlets.can_write_output(planner, phase);
+    if let Some((index, _)) = outputs.fusable(phase).filter(|_| is_direct) {
+        return outputs.bind(planner, phase, (index, 0), |planner, phase, _| view.meshlets.plan(planner, phase));
+    }
+    outputs.reset(planner, phase);
+    if culls {
+        view.meshlets.plan(planner, &phase.with(&view.outputs.unbound()));
+        view.order.plan_meshlets(planner, phase);
+    }
+    let sorted = view.order.sorted_visits.filter(|_| needs.sorted).map(|visits| (Role::Visits, visits));
+    outputs.write(planner, &phase.with(sorted.as_slice()))
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::{Result, ensure, error},
-    gpu::GroupRow,
+    gpu::LodGroupRow,
     limits::{MAX_LOD_DEPTH, MAX_MESHLETS, MAX_SCALE},
 };
 
@@ -54,7 +54,7 @@ impl Gauge {
 
     pub fn to_rows(self) -> [[u32; 4]; 2] {
         let least_weight = if self.floor > 0.0 { (self.floor / self.error) as f32 } else { 0.0 };
-        let row = GroupRow { error: self.error as f32, cone: self.cone.to_word(), least_weight, padding: 0 };
+        let row = LodGroupRow { error: self.error as f32, cone: self.cone.to_word(), least_weight, padding: 0 };
         [self.ball.to_row(), bytemuck::cast(row)]
     }
 }

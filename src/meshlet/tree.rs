@@ -11,13 +11,13 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{GRAIN_SHIFT, GROUP_SHIFT, LINK_OVERHANGS, LinkRow, MAX_GRAIN, MeshletRow, SPAN, SPAN_IS_LEAF},
+    gpu::{GROUP_SHIFT, LINK_OVERHANGS, LinkRow, MAX_THINNESS, MeshletRow, SPAN, SPAN_IS_LEAF, THINNESS_SHIFT},
     heap::{collect, push},
     limits::{MAX_MESHLET_TRIANGLES, MAX_MESHLETS},
 };
 use glam::DVec3;
 
-const _: () = assert!(MAX_MESHLET_TRIANGLES < 1 << GRAIN_SHIFT);
+const _: () = assert!(MAX_MESHLET_TRIANGLES < 1 << THINNESS_SHIFT);
 
 /// The trees of one mesh. Every address in the rows is relative, so they can be put anywhere.
 #[derive(Debug, Default)]
@@ -61,9 +61,9 @@ struct Element {
 
 impl Element {
     /// `None` if a triangle is too thin for a link to say. Then no camera could trust the cone.
-    fn grain(&self) -> Option<u32> {
-        let grain = (2.0 * (self.ball.radius / self.least_height).log2()).ceil();
-        (grain <= MAX_GRAIN.into()).then_some(grain as u32)
+    fn thinness(&self) -> Option<u32> {
+        let thinness = (2.0 * (self.ball.radius / self.least_height).log2()).ceil();
+        (thinness <= MAX_THINNESS.into()).then_some(thinness as u32)
     }
 }
 
@@ -213,12 +213,12 @@ impl Forest {
         let relative = |gauge: Placed| gauge.map_or(0, |(_, row)| row.wrapping_sub(first));
         let flags = if self.lines_or_points { LINK_OVERHANGS } else { 0 };
         let links = members.iter().map(|(element, size)| {
-            let (cone, grain) = element.grain().map_or((Cone::NONE, 0), |grain| (element.cone, grain));
+            let (cone, thinness) = element.thinness().map_or((Cone::NONE, 0), |thinness| (element.cone, thinness));
             bytemuck::cast(LinkRow {
                 cone: if element.is_declared { cone.to_declared_word() } else { cone.to_word() },
                 source: relative(element.source),
                 parent: relative(element.parent),
-                size: size | grain << GRAIN_SHIFT | flags | element.group << GROUP_SHIFT,
+                size: size | thinness << THINNESS_SHIFT | flags | element.group << GROUP_SHIFT,
             })
         });
         self.append(links, members.len())?;

@@ -1,64 +1,27 @@
-//! The regions on offer to a dispatch, packed small: planning holds many sets of them on the stack.
+//! The regions on offer to a dispatch.
 
-use super::{BufferId, Region, Resource, Role, kernel::ROLE_COUNT};
+use super::{Region, Role};
 
-/// A kernel takes those that it declares.
+/// A kernel takes those that it declares. Sets are chained, so adding to one copies nothing.
 #[derive(Clone, Copy, Debug)]
-pub struct Bindings([Option<Packed>; ROLE_COUNT]);
-
-/// A region in half its bytes.
-#[derive(Clone, Copy, Debug)]
-struct Packed {
-    id: u64,
-    offset: u64,
-    size: u32,
-    skip: u16,
-    kind: Kind,
-    is_stand_in: bool,
+pub struct Bindings<'a> {
+    own: &'a [(Role, Region)],
+    rest: Option<&'a Self>,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Kind {
-    Owned,
-    Lent,
-    Staging,
-    Uniforms,
-    Readback,
-}
-
-impl Default for Bindings {
-    fn default() -> Self {
-        Self([None; _])
+impl<'a> Bindings<'a> {
+    pub fn new(own: &'a [(Role, Region)]) -> Self {
+        Self { own, rest: None }
     }
-}
 
-impl Bindings {
+    /// `more` takes the place of any that have the same roles.
     #[must_use]
-    #[inline]
-    pub fn with(mut self, role: Role, Region { resource, offset, size, skip, is_stand_in }: Region) -> Self {
-        let (kind, id) = match resource {
-            Resource::Owned(BufferId(id)) => (Kind::Owned, id),
-            Resource::Lent(id) => (Kind::Lent, id),
-            Resource::Staging => (Kind::Staging, 0),
-            Resource::Uniforms => (Kind::Uniforms, 0),
-            Resource::Readback => (Kind::Readback, 0),
-        };
-        let size = size.try_into().expect("no device binds 4 GiB");
-        // The skip is less than the alignment.
-        self.0[role as usize] = Some(Packed { id, offset, size, skip: skip as u16, kind, is_stand_in });
-        self
+    pub fn with(&'a self, more: &'a [(Role, Region)]) -> Self {
+        Self { own: more, rest: Some(self) }
     }
 
-    #[inline]
-    pub(super) fn get(&self, role: Role) -> Option<Region> {
-        let Packed { id, offset, size, skip, kind, is_stand_in } = self.0[role as usize]?;
-        let resource = match kind {
-            Kind::Owned => Resource::Owned(BufferId(id)),
-            Kind::Lent => Resource::Lent(id),
-            Kind::Staging => Resource::Staging,
-            Kind::Uniforms => Resource::Uniforms,
-            Kind::Readback => Resource::Readback,
-        };
-        Some(Region { resource, offset, size: size.into(), skip: skip.into(), is_stand_in })
+    pub fn get(&self, role: Role) -> Region {
+        let mut all = std::iter::successors(Some(self), |it| it.rest).flat_map(|it| it.own);
+        all.find(|it| it.0 == role).unwrap_or_else(|| panic!("a dispatch was given no {role:?}")).1
     }
 }

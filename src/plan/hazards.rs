@@ -86,8 +86,7 @@ mod tests {
     };
 
     fn fill(plan: &mut Plan, region: Region) {
-        let bindings = Bindings::default().with(Role::Destination, region);
-        plan.dispatch(Kernel::Fill, [1, 1], &FillConstants::default(), &bindings);
+        plan.dispatch(Kernel::Fill, [1, 1], &FillConstants::default(), &Bindings::new(&[(Role::Destination, region)]));
     }
 
     fn verdict(steps: impl FnOnce(&mut Plan, Region)) -> String {

@@ -24,6 +24,8 @@ pub struct KernelInfo {
     /// By binding number, in set 0.
     pub bindings: &'static [(Role, BindingKind)],
     pub constants_size: u32,
+    /// Of a workgroup.
+    pub width: u32,
     pub spirv: &'static [u8],
     /// Has no sampler. It takes its constants from a uniform buffer, bound after the others.
     #[cfg(feature = "wgpu")]

@@ -9,7 +9,7 @@ mod staging;
 
 pub use bindings::Bindings;
 pub use device::{Capabilities, LEAST_SUBPIXEL_BITS, MAX_WORKGROUPS};
-pub use kernel::{BindingKind, KERNEL_COUNT, Kernel, MAX_STORAGE_BUFFERS, Portable, Role};
+pub use kernel::{BindingKind, KERNEL_COUNT, Kernel, MAX_STORAGE_BUFFERS, MAX_UNIFORM_BUFFERS, Portable, Role};
 pub use lent::{BufferRange, Depth, DepthFormat};
 pub use staging::Staging;
 
@@ -127,6 +127,7 @@ pub struct Plan {
     pub uniforms_size: u64,
     pub staging: Staging,
     pub readback_size: u64,
+    uniform_ends: Vec<usize>,
     interleaved: Vec<Step>,
     /// The constants of the dispatches.
     words: Vec<u32>,
@@ -140,6 +141,7 @@ impl Plan {
         self.releases.clear();
         self.steps.clear();
         self.uniforms.clear();
+        self.uniform_ends.clear();
         self.uniforms_size = 0;
         self.staging.clear();
         self.depths.clear();
@@ -170,18 +172,25 @@ impl Plan {
 
     /// The start of an array that has `room` elements in the kernel. The rest is bound but not read, so it is left to
     /// overlap whatever comes next.
-    pub fn uniforms<T: Pod>(&mut self, values: impl Iterator<Item = T>, room: usize) -> Region {
+    pub fn uniforms<T: Pod>(&mut self, values: impl IntoIterator<Item = T>, room: usize) -> Region {
         let offset = self.uniforms.len().next_multiple_of(ALIGNMENT as usize);
         self.uniforms.resize(offset, 0);
-        values.for_each(|value| self.uniforms.extend_from_slice(bytemuck::bytes_of(&value)));
-        self.uniforms_at::<T>(offset as u64, room)
+        values.into_iter().for_each(|value| self.uniforms.extend_from_slice(bytemuck::bytes_of(&value)));
+        self.uniform_ends.push(self.uniforms.len());
+        self.uniforms_size = self.uniforms_size.max((offset + room * size_of::<T>()) as u64);
+        Region::new(Resource::Uniforms, offset as u64, (room * size_of::<T>()) as u64)
     }
 
-    /// Uniforms that have been added, bound as an array of `room`.
-    pub fn uniforms_at<T>(&mut self, offset: u64, room: usize) -> Region {
-        let region = Region::new(Resource::Uniforms, offset, (room * size_of::<T>()) as u64);
-        self.uniforms_size = self.uniforms_size.max(region.offset + region.size);
-        region
+    /// Replaces one of the values of such an array.
+    pub fn set_uniform<T: Pod>(&mut self, array: Region, index: usize, value: &T) {
+        let start = array.offset as usize + index * size_of::<T>();
+        self.uniforms[start..start + size_of::<T>()].copy_from_slice(bytemuck::bytes_of(value));
+    }
+
+    /// The values of such an array.
+    pub fn uniform_bytes(&self, array: Region) -> &[u8] {
+        let start = array.offset as usize;
+        &self.uniforms[start..self.uniform_ends[self.uniform_ends.partition_point(|&end| end <= start)]]
     }
 
     pub fn readback(&mut self, words: u32) -> Region {
@@ -199,15 +208,13 @@ impl Plan {
         self.steps.push(Step::Copy { from, to });
     }
 
-    pub fn dispatch(&mut self, kernel: Kernel, groups: [u32; 2], constants: &impl Pod, bindings: &Bindings) {
+    pub fn dispatch(&mut self, kernel: Kernel, groups: [u32; 2], constants: &impl Pod, bindings: &Bindings<'_>) {
         let info = kernel.info();
         assert_eq!(size_of_val(constants), info.constants_size as usize, "constants of {}", info.name);
         let (first_word, first_region) = (self.words.len(), self.regions.len());
         self.words.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(constants)));
-        for &(role, _) in info.bindings.iter().filter(|(_, kind)| kind.is_buffer()) {
-            let region = bindings.get(role);
-            self.regions.push(region.unwrap_or_else(|| panic!("{} was given no {role:?}", info.name)));
-        }
+        let buffers = info.bindings.iter().filter(|(_, kind)| kind.is_buffer());
+        self.regions.extend(buffers.map(|&(role, _)| bindings.get(role)));
         let (constants, regions) = (first_word..self.words.len(), first_region..self.regions.len());
         self.steps.push(Step::Dispatch(Dispatch {
             kernel,

@@ -3,15 +3,15 @@
 use super::{GroupFlags, Layout, groups::Groups, meshes::Meshes};
 use crate::{
     error::Result,
-    gpu::{COARSER_SHIFT, DETAIL_BY_SIZE, DETAIL_FADES, DetailRow, NONE, SidesRow},
+    gpu::{COARSER_SHIFT, DETAIL_BY_SIZE, DETAIL_FADES, DetailRow, DrawGroupRow, NONE},
     heap::collect,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Details {
-    /// Where a `DetailRow` a bin starts in the first layout's table, and a `SidesRow` a group. Zero for none.
+    /// Where a `DetailRow` a bin starts in the first layout's table, and a `DrawGroupRow` a group. Zero for none.
     pub detail_rows: u32,
-    pub sides_rows: u32,
+    pub group_rows: u32,
     pub has_lods: bool,
     pub has_graphs: bool,
     /// The most spans of meshlets, and of nodes, that one cull can visit.
@@ -54,7 +54,7 @@ impl Details {
 
         // A map that merges a group with a two-sided one has its back faces drawn too. A group with no order of its
         // own takes the first that a map gives it.
-        let mut sides = collect(std::iter::repeat_n(SidesRow::default(), layouts[0].meshlets.buckets.len() / 2))?;
+        let mut sides = collect(std::iter::repeat_n(DrawGroupRow::default(), layouts[0].meshlets.buckets.len() / 2))?;
         for (group, row) in (0..).zip(&mut sides) {
             (row.always, row.order) =
                 (groups.flags(group).contains(GroupFlags::TWO_SIDED).into(), groups.flags(group).order());
@@ -73,7 +73,7 @@ impl Details {
             .iter()
             .any(|row| row.always != 0 || row.order != 0 || row.maps != [0; 2] || row.skipping_maps != [0; 2])
         {
-            details.sides_rows = (table.len() / 4) as u32;
+            details.group_rows = (table.len() / 4) as u32;
             table.try_reserve(size_of_val(&sides[..]) / 4)?;
             table.extend_from_slice(bytemuck::cast_slice(&sides));
         }

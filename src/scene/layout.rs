@@ -63,7 +63,7 @@ pub(crate) struct Layout {
     pub batch_rows: u32,
     pub range_rows: u32,
     pub bucket_rows: u32,
-    pub share_rows: u32,
+    pub meshlet_range_rows: u32,
 }
 
 impl Layout {
@@ -135,9 +135,9 @@ impl Layout {
         layout.batch_rows = bins.len() as u32;
         layout.range_rows = layout.batch_rows + 2 * rows.len() as u32;
         layout.bucket_rows = layout.range_rows + layout.ranges.len() as u32;
-        layout.share_rows = layout.bucket_rows + layout.meshlets.buckets.len() as u32;
+        layout.meshlet_range_rows = layout.bucket_rows + layout.meshlets.buckets.len() as u32;
         let mut table = Vec::new();
-        table.try_reserve_exact(4 * (layout.share_rows as usize + layout.meshlets.ranges.len()))?;
+        table.try_reserve_exact(4 * (layout.meshlet_range_rows as usize + layout.meshlets.ranges.len()))?;
         table.extend_from_slice(bytemuck::cast_slice(&bins));
         table.extend_from_slice(bytemuck::cast_slice(&rows));
         table.extend(layout.ranges.iter().flat_map(|range| bytemuck::cast::<_, [u32; 4]>(range.commands)));

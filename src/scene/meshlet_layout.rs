@@ -3,7 +3,7 @@
 use super::{GroupFlags, groups::Mapping, meshes::Meshes};
 use crate::{
     error::Result,
-    gpu::{BucketRow, NONE, ShareRow},
+    gpu::{BucketRow, MeshletRangeRow, NONE},
     heap::collect,
     meshlet::Load,
 };
@@ -36,7 +36,7 @@ pub(crate) struct MeshletRange {
     pub two_sided: bool,
     /// The commands that the host has set aside for it.
     pub reserved: u32,
-    pub row: ShareRow,
+    pub row: MeshletRangeRow,
 }
 
 /// The meshlet ranges under one group map, sorted by group and winding.
@@ -86,7 +86,7 @@ impl MeshletLayout {
                 mirrored,
                 two_sided: same.iter().any(|&(bucket, _)| mapping.is_two_sided(bucket / 2)),
                 reserved: mapping.groups.reserved_commands(group, mirrored).min(most),
-                row: ShareRow { start, size: most, first_bucket, padding: 0 },
+                row: MeshletRangeRow { start, size: most, first_bucket, padding: 0 },
             });
         }
         Ok(layout)

@@ -34,7 +34,7 @@ pub(crate) use {
     details::Details,
     layout::{Layout, Layouts},
     mesh::Prepared,
-    meshlet_layout::{MAX_ENTRIES, MeshletLayout, MeshletRange},
+    meshlet_layout::{MAX_ENTRIES, MeshletRange},
 };
 
 use crate::{

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{CullView, DetailView, Displacement, Projection, Sieve},
+    gpu::{CameraRecord, DetailView, Displacement, Frustum, Projection},
     limits::{MAX_SCALE, MAX_TRANSLATION},
     plan::{Capabilities, DepthFormat},
 };
@@ -204,7 +204,7 @@ impl Lens {
     }
 
     /// What the cull kernels read, less the history.
-    pub fn cull_view(&self, tests: &Tests) -> CullView {
+    pub fn record(&self, tests: &Tests) -> CameraRecord {
         let [across, down] = [0, 1].map(|axis| {
             let row = Vec3::from([0, 1, 2].map(|column| self.projection.to_clip[column][axis]));
             row.length() * self.projection.pixel_scale[axis]
@@ -213,9 +213,9 @@ impl Lens {
             && (self.samples == 1 || tests.standard_samples);
         let planes = if tests.frustum { &self.planes } else { &Planes::default() };
         let detail = tests.detail.map(|detail| detail.seen_from(&self.detail_sight)).unwrap_or_default();
-        CullView {
+        CameraRecord {
             planes: planes.frustum,
-            camera: self.projection,
+            projection: self.projection,
             history: Projection::default(),
             sample_positions: samples::packed_positions(self.samples),
             sample_count: if tests.exact_size && samples_are_known { self.samples } else { 0 },
@@ -226,7 +226,7 @@ impl Lens {
             displacement: self.displacement,
             unclipped: self.planes.unclipped,
             detail: DetailView { eye: self.detail_sight.eye, ..detail },
-            cameras: tests.cameras,
+            count: tests.cameras,
             skip_flags: tests.skip_flags,
             depth_planes: planes.depth_planes,
             extra_count: planes.extra_count,
@@ -234,10 +234,10 @@ impl Lens {
         }
     }
 
-    /// What the sifting pass reads, less what is the view's.
-    pub fn sieve(&self, tests: &Tests) -> Sieve {
+    /// What the prefilter reads, less what is the view's.
+    pub fn frustum(&self, tests: &Tests) -> Frustum {
         let planes = if tests.frustum { self.planes.frustum } else { Default::default() };
-        Sieve { planes, eye: self.projection.eye, plane_error: self.planes.error, ..Sieve::default() }
+        Frustum { planes, eye: self.projection.eye, plane_error: self.planes.error, ..Frustum::default() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The size and layout of a pyramid. `shaders/lib/pyramid.wgsl` addresses it.
+//! The size and layout of a pyramid. `shaders/common/occlusion.wesl` addresses it.
 
 use crate::gpu::{PyramidShape, TEXEL_SHIFT, TILE_LEVEL};
 

@@ -242,7 +242,7 @@ private:
         if (kernel.name == "copy" || kernel.name == "fill" || kernel.name == "scatter") move_words(kernel, step);
     }
 
-    // As shaders/copy.wgsl, fill.wgsl and scatter.wgsl do.
+    // As those kernels of shaders/upload do.
     void move_words(const Kernel& kernel, const cullis_step& step) {
         const uint32_t target = kernel.binding("destination");
         const uint32_t* constants = find(step.resources[step.resource_count - 1].id).contents();

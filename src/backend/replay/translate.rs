@@ -161,10 +161,7 @@ impl Replay {
             _ => self.take_storage(region.size),
         };
         match region.resource {
-            Resource::Uniforms => {
-                let rest = &plan.uniforms[region.offset as usize..];
-                self.steps.upload(id, 0, [&rest[..rest.len().min(region.size as usize)]]);
-            }
+            Resource::Uniforms => self.steps.upload(id, 0, [plan.uniform_bytes(region)]),
             Resource::Staging if !region.is_stand_in => self.steps.upload(id, 0, plan.staging.within(region)),
             _ => {}
         }

@@ -10,7 +10,7 @@ use crate::{
         arena::{Arena, Block},
     },
     error::Result,
-    plan::{MAX_PASSES, MAX_STORAGE_BUFFERS},
+    plan::{MAX_PASSES, MAX_STORAGE_BUFFERS, MAX_UNIFORM_BUFFERS},
 };
 use ash::vk;
 
@@ -57,7 +57,7 @@ impl Frame {
             use vk::DescriptorType as Type;
             let sizes = [
                 (Type::STORAGE_BUFFER, MAX_STORAGE_BUFFERS),
-                (Type::UNIFORM_BUFFER, 2),
+                (Type::UNIFORM_BUFFER, MAX_UNIFORM_BUFFERS),
                 (Type::SAMPLED_IMAGE, 1),
                 (Type::SAMPLER, 1),
             ]

@@ -3,13 +3,16 @@
 use super::{Vulkan, frame::Timers, pipelines::descriptor_type};
 use crate::{
     backend::arena::Block,
-    plan::{BindingKind, Depth, DepthFormat, Dispatch, MAX_STORAGE_BUFFERS, Plan, Region, Resource, Scope, Step},
+    plan::{
+        BindingKind, Depth, DepthFormat, Dispatch, MAX_STORAGE_BUFFERS, MAX_UNIFORM_BUFFERS, Plan, Region, Resource,
+        Scope, Step,
+    },
 };
 use arrayvec::ArrayVec;
 use ash::vk::{self, Handle};
 
 /// The storage buffers, two uniform buffers, an image and a sampler.
-const MAX_BINDINGS: usize = MAX_STORAGE_BUFFERS as usize + 4;
+const MAX_BINDINGS: usize = (MAX_STORAGE_BUFFERS + MAX_UNIFORM_BUFFERS) as usize + 2;
 
 /// A plan's share of its frame.
 pub(super) struct Prepared {

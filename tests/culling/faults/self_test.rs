@@ -58,16 +58,17 @@ fn a_broken_driver_with_wide_workgroups_gets_the_plain_kernels_and_then_culls_ri
 
 #[test]
 fn a_broken_driver_is_caught_whichever_one_kernel_it_does_not_run() {
-    let twins = ["cull_", "sift", "pick_lods", "pyramid", "refit_cells"];
+    let twins = ["cull_", "prefilter", "pick_lods", "pyramid", "refit", "fit_cells"];
     // The first four read images, and the last has no twin.
-    let untested = ["pyramid", "pyramid_msaa", "pyramid_plain", "pyramid_plain_msaa", "cull_depth_first"];
+    let untested =
+        ["pyramid", "pyramid_multisampled", "pyramid_plain", "pyramid_plain_multisampled", "cull_depth_first"];
     let mut rig = Rig::open(Backend::Replay, Setup::default());
     let names = cullis::kernels().map(|kernel| kernel.name());
     let names =
         Vec::from_iter(names.filter(|it| twins.iter().any(|twin| it.starts_with(twin)) && !untested.contains(it)));
     assert!(names.len() > 20, "{names:?}");
     for name in names {
-        let plain_kernels = name.contains("plain");
+        let plain_kernels = name.contains("plain") || name == "pyramid_level";
         rig.replay_anew(Setup {
             options: cullis::ContextOptions { plain_kernels, ..Default::default() },
             ..Setup::default()

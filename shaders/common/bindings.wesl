@@ -1,0 +1,59 @@
+// The records and buffers that kernels share. The build numbers those that a kernel uses, and makes each read-only and
+// plain where that kernel does no more. The CPU binds them by these names.
+
+import super::layouts::{MAX_CAMERAS, MAX_VIEWS, CameraRecord, Constants, MeshRecord, ViewRecord};
+
+var<immediate> constants: Constants;
+var<uniform> cameras: array<CameraRecord, MAX_CAMERAS>;
+var<uniform> views: array<ViewRecord, MAX_VIEWS>;
+
+fn view() -> ViewRecord {
+    return views[constants.view];
+}
+
+fn is_on(test: u32) -> bool {
+    return (view().tests & test) != 0u;
+}
+
+// Runtime arrays are wrapped in structs, since synchronization validation does not follow bare ones.
+struct Words { at: array<u32> }
+struct Atomics { at: array<atomic<u32>> }
+struct Rows { at: array<vec4<u32>> }
+struct Vectors { at: array<vec4<f32>> }
+struct Meshes { at: array<MeshRecord> }
+
+// The scene. Spheres are by slot, or in a scene with cells by place.
+var<storage, read> transforms: Vectors;
+var<storage, read> attributes: Words;
+var<storage, read> meshes: Meshes;
+var<storage, read> meshlets: Rows;
+var<storage, read> tables: Rows;
+var<storage, read_write> spheres: Vectors;
+var<storage, read_write> cells: Words;
+
+// The view. A prefilter lists the candidates of all the views of a call.
+var<storage, read_write> lists: Atomics;
+var<storage, read_write> pyramid: Atomics;
+var<storage, read_write> candidates: Atomics;
+var<storage, read_write> sort_keys: Rows;
+var<storage, read_write> triangle_ranks: Words;
+// In the fused kernel one thread queues a leaf, and others cull it.
+@if(FUSED) @coherent var<storage, read_write> visits: Rows;
+@else var<storage, read_write> visits: Rows;
+
+// An output's own memory, and memory that the CPU reads. Statistics are written straight there, which saves a copy.
+var<storage, read_write> scratch: Atomics;
+var<storage, read_write> report: Words;
+
+// For kernels that move words.
+var<storage, read> indices: Words;
+var<storage, read> values: Words;
+var<storage, read_write> destination: Words;
+
+fn load_scratch(at: u32) -> u32 {
+    return atomicLoad(&scratch.at[at]);
+}
+
+fn store_scratch(at: u32, value: u32) {
+    atomicStore(&scratch.at[at], value);
+}

@@ -1,2 +1,0 @@
-#include "lib/any_cameras.wgsl"
-#include "lib/blocks.wgsl"

@@ -1,3 +1,0 @@
-#include "lib/one_camera.wgsl"
-#include "lib/extras.wgsl"
-#include "lib/early_chunks.wgsl"

@@ -1,3 +1,0 @@
-fn first_camera() -> u32 {
-    return constants.view & VIEW_MASK;
-}

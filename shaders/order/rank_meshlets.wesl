@@ -1,0 +1,36 @@
+// Makes each sorted meshlet a visit of its own. The output kernels then need to know little of order.
+//
+// DISJOINT `lists`: it reads the count of the keys, and writes those of the buckets.
+
+import package::common::bindings::{constants, sort_keys, store_scratch, view, visits};
+import package::common::layouts::NARROW;
+import package::common::lists::store_counter;
+import package::common::maths::stride;
+import package::meshlets::visits::{bucket_counter, drawn_leaf_address, load_link, pack_visit, size_of};
+import super::keys::{BUCKET_SHIFT, Sorted, keys_under, sorted_keys, unpack_meshlet};
+
+fn bucket_start(all: Sorted, bucket: u32) -> u32 {
+    if bucket == view().bucket_count {
+        return all.count;
+    }
+    return keys_under(all, bucket << BUCKET_SHIFT);
+}
+
+@compute @workgroup_size(NARROW)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
+    let threads = stride(id, workgroups, NARROW);
+    let all = sorted_keys();
+    for (var i = threads.first; i < all.count; i += threads.step) {
+        let key = sort_keys.at[all.first + i];
+        let visit = unpack_meshlet(key, i - bucket_start(all, key.x >> BUCKET_SHIFT));
+        visits.at[drawn_leaf_address(constants.phase, i)] = pack_visit(visit);
+        if view().sorted_triangle_sums != 0u {
+            store_scratch(view().sorted_triangle_sums + i, size_of(load_link(visit, 0u)));
+        }
+    }
+    // Meshlets that found no room among the keys are lost, and must leave no gap.
+    for (var bucket = threads.first; bucket < view().bucket_count; bucket += threads.step) {
+        let count = bucket_start(all, bucket + 1u) - bucket_start(all, bucket);
+        store_counter(bucket_counter(bucket, constants.phase), count);
+    }
+}

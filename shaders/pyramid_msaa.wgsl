@@ -1,2 +1,0 @@
-#include "lib/pyramid_tiles.wgsl"
-#include "lib/depth_msaa.wgsl"

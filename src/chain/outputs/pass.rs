@@ -1,0 +1,227 @@
+//! The output pass. It binds each output, and has its form write it.
+
+use super::{
+    command_shares::CommandShares,
+    needs::needs_of,
+    output::Output,
+    ranges::{PerRange, RANGE_COUNT, Unit},
+    spec::{Job, List, OutputReport, Source, Target},
+    target,
+};
+use crate::{
+    chain::common::{
+        needs::Needs,
+        phase::{Occlusion, Phase},
+        planner::Planner,
+    },
+    error::{Result, ensure},
+    gpu::{Constants, LIST_EARLY, LIST_LATE, OutputRecord},
+    limits::MAX_OUTPUTS,
+    plan::{ALIGNMENT, Capabilities, Region, Role},
+    scene::{Layout, Summary},
+};
+use arrayvec::ArrayVec;
+use std::cell::RefCell;
+
+const ROLES: [Role; RANGE_COUNT] =
+    [Role::Commands, Role::Instances, Role::Counts, Role::DrawMap, Role::HostIndices, Role::Gathered];
+/// One for each range, to bind where the host lends nothing, and two for the form.
+const STAND_INS_PER_OUTPUT: usize = RANGE_COUNT + 2;
+
+#[derive(Clone, Debug, Default)]
+pub struct OutputPass {
+    targets: ArrayVec<Target, MAX_OUTPUTS>,
+    pub scratch: Option<Region>,
+    /// They have a buffer to themselves, since wgpu refuses one that a dispatch binds both for writing and as read-only.
+    pub stand_ins: Option<Region>,
+}
+
+/// The outputs of one phase that come after the instance pass, or those that come after the meshlet pass.
+pub struct Outputs<'a> {
+    pub pass: &'a OutputPass,
+    pub of_meshlets: bool,
+    pub reports: &'a mut ArrayVec<OutputReport, MAX_OUTPUTS>,
+    pub shares: &'a RefCell<CommandShares>,
+}
+
+impl OutputPass {
+    /// Checks a cull's outputs, and takes them in place of the last.
+    #[inline(never)]
+    pub fn set(&mut self, outputs: &[Output], summary: &Summary, device: &Capabilities) -> Result<()> {
+        let count = outputs.len();
+        ensure!(count != 0, InvalidArgument, "outputs is empty; a cull needs at least one");
+        ensure!(count <= MAX_OUTPUTS, Limit, "outputs holds {count}; a cull takes at most {MAX_OUTPUTS}");
+        self.targets.clear();
+        for (index, output) in outputs.iter().enumerate() {
+            let target = target::check(output, summary, device);
+            self.targets.push(target.map_err(|error| error.about(format_args!("outputs[{index}]")))?);
+        }
+        let read_back = outputs.iter().filter(|output| output.read_back).count();
+        ensure!(read_back <= 1, InvalidArgument, "outputs has {read_back} that are read back; a view keeps one");
+        Ok(())
+    }
+
+    pub fn prepare(
+        &mut self,
+        planner: &mut Planner<'_>,
+        summary: &Summary,
+        occlusion: Occlusion,
+        is_stable: bool,
+    ) -> Result<Needs> {
+        let words: u64 = self.targets.iter().map(|target| scratch_words(target, summary, is_stable)).sum();
+        planner.make_room(&mut self.scratch, (4 * words).max(16).next_power_of_two());
+        planner.make_room(&mut self.stand_ins, ALIGNMENT * (STAND_INS_PER_OUTPUT * MAX_OUTPUTS) as u64);
+        needs_of(&self.targets, summary, occlusion, is_stable)
+    }
+
+    /// Room for the records, which are filled in as the outputs are bound.
+    pub fn add_records(&self, planner: &mut Planner<'_>) -> Region {
+        planner.plan.uniforms(std::iter::repeat_n(OutputRecord::default(), self.targets.len()), MAX_OUTPUTS)
+    }
+
+    /// For a fused kernel that has no output to write.
+    pub fn unbound(&self) -> [(Role, Region); 4] {
+        let roles = [Role::Commands, Role::Instances, Role::Counts, Role::Report];
+        std::array::from_fn(|at| (roles[at], self.stand_in(0, at)))
+    }
+
+    fn stand_in(&self, output: usize, which: usize) -> Region {
+        let first = (output * STAND_INS_PER_OUTPUT + which) as u64 * ALIGNMENT / 4;
+        self.stand_ins.expect("the pass has been prepared").words(first, 4).stand_in()
+    }
+
+    fn scratch(&self, phase: &Phase<'_>, index: usize) -> Region {
+        let words = |target| scratch_words(target, phase.scene.summary, phase.cull.is_stable);
+        let first = self.targets[..index].iter().map(words).sum();
+        self.scratch.expect("the pass has been prepared").words(first, words(&self.targets[index]))
+    }
+}
+
+fn scratch_words(target: &Target, summary: &Summary, is_stable: bool) -> u64 {
+    u64::from((target.spec.scratch)(target, summary, is_stable)[0]).next_multiple_of(ALIGNMENT / 4)
+}
+
+/// The phases that an output holds once this one has written it, as `LIST_` bits.
+fn held(target: &Target, phase: &Phase<'_>) -> u32 {
+    match target.list {
+        List::All if phase.is_early() => u32::from(target.spec.source != Source::Sorted) * LIST_EARLY,
+        List::All => LIST_EARLY | LIST_LATE,
+        List::Early => LIST_EARLY,
+        List::Late => LIST_LATE,
+    }
+}
+
+impl<'a> Outputs<'a> {
+    fn targets<'b>(&self, phase: &'b Phase<'b>) -> impl Iterator<Item = (usize, &'a Target)> + Clone + use<'a, 'b> {
+        let (all, of_meshlets) = (self.pass.targets.iter().enumerate(), self.of_meshlets);
+        all.filter(move |(_, it)| {
+            (it.spec.source == Source::Meshlets) == of_meshlets && held(it, phase) & 1 << phase.constants.phase != 0
+        })
+    }
+
+    /// The index and the layout of the only one, if a fused kernel can write that.
+    pub fn fusable<'b>(&self, phase: &Phase<'b>) -> Option<(usize, &'b Layout)> {
+        let mut all = self.targets(phase);
+        let (index, target) = all.next().filter(|_| all.next().is_none())?;
+        let layout = target.layout(phase.scene.summary);
+        (target.spec.can_fuse)(target, layout).then_some((index, layout))
+    }
+
+    /// Zeroes what they count in. It runs beside the cull kernels, and so needs no barrier of its own.
+    pub fn reset(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) {
+        for (index, target) in self.targets(phase) {
+            let [_, zeroed] = (target.spec.scratch)(target, phase.scene.summary, phase.cull.is_stable);
+            if zeroed != 0 {
+                planner.fill(self.pass.scratch(phase, index).words(0, zeroed.into()), 0);
+            }
+        }
+    }
+
+    /// Outputs do not depend on each other, so they share their barriers. Those that sort take turns, after the rest.
+    pub fn write(&mut self, planner: &mut Planner<'_>, phase: &Phase<'_>) -> Result<()> {
+        let (all, mut starts) = (self.targets(phase), ArrayVec::<_, MAX_OUTPUTS>::new());
+        if all.clone().next().is_some() {
+            // Waiting for the host here, not earlier, lets the cull overlap its drawing.
+            planner.barrier_after_host();
+        }
+        for (index, target) in all.clone().filter(|(_, it)| it.spec.source != Source::Sorted) {
+            starts.push(planner.plan.steps.len());
+            self.bind(planner, phase, (index, 0), target.spec.write)?;
+        }
+        planner.plan.interleave(&mut starts);
+        let mut sorted = all.filter(|(_, it)| it.spec.source == Source::Sorted);
+        sorted.try_for_each(|(index, target)| self.bind(planner, phase, (index, 0), target.spec.write))
+    }
+
+    /// Calls `write` with a phase that has the output's record and buffers. `reporters` is zero, or the workgroups of
+    /// the fused kernel that writes it.
+    #[inline(never)]
+    pub fn bind(
+        &mut self,
+        planner: &mut Planner<'_>,
+        phase: &Phase<'_>,
+        (index, reporters): (usize, u32),
+        write: impl FnOnce(&mut Planner<'_>, &Phase<'_>, &Job<'_>),
+    ) -> Result<()> {
+        let (pass, view, unread) = (self.pass, &phase.cull.record, phase.scene.buffers.stand_in());
+        let target = &pass.targets[index];
+        let (ranges, uses, room) = (target.ranges.into_array(), target.uses().into_array(), target.room.into_array());
+        let lent: [_; RANGE_COUNT] = std::array::from_fn(|at| {
+            let region = planner.lent(ranges[at], uses[at].map_or(0, |it| it.bytes * u64::from(room[at])));
+            (ROLES[at], region.unwrap_or(pass.stand_in(index, at)))
+        });
+        let payload = planner.lent(target.payload, u64::from(target.payload_room) * u64::from(target.payload_size));
+        let skips = PerRange::from_array(lent.map(|(_, region)| region.skip as u32 / 4));
+        let list_unit = target.spec.ranges.instances.map_or(Unit::Entry, |it| it.unit);
+        let record = OutputRecord {
+            held: held(target, phase),
+            written: 1 << phase.constants.phase,
+            first_instance_mask: if target.first_instance { u32::MAX } else { 0 },
+            fades: target.fades.into(),
+            commands_skip: skips.commands,
+            commands_room: target.room_for(Unit::Command),
+            instances_skip: skips.instances,
+            instances_room: target.room_for(list_unit).min(target.room.instances),
+            batch_count: target.full.batches as u32,
+            range_count: target.full.ranges as u32,
+            reporters,
+            counts_skip: skips.counts,
+            counts_room: target.room.counts,
+            draw_map_skip: skips.draw_map,
+            draw_map_room: target.room.draw_map,
+            indices_skip: skips.indices,
+            triangles_room: target.room.indices,
+            gathered_skip: skips.gathered,
+            payload_skip: payload.map_or(0, |region| region.skip as u32 / 4),
+            payload_words: target.payload_size / 4,
+            payload_room: target.payload_room,
+            ..OutputRecord::default()
+        };
+        let (frame, held, leaves) = (phase.cull.frame, record.held, view.queues.leaves);
+        let sorted = phase.cull.needs.meshlets.is_some_and(|it| it.sorted).then_some(view.drawn_leaves);
+        let mut job = Job {
+            record,
+            report: OutputReport { index, target: *target, frame, words: unread, held, leaves, sorted, shares: None },
+            layout: target.layout(phase.scene.summary),
+            scratch: pass.scratch(phase, index),
+            starts: unread,
+            stand_ins: [0, 1].map(|which| pass.stand_in(index, RANGE_COUNT + which)),
+            shares: self.shares,
+        };
+        let words = (target.spec.describe)(planner, phase, &mut job)?;
+        job.report.words = planner.plan.readback(words);
+        planner.plan.set_uniform(phase.bindings.get(Role::Outputs), index, &job.record);
+
+        let own = [
+            (Role::Tables, phase.scene.table(target.map)),
+            (Role::Report, job.report.words),
+            (Role::Scratch, if job.scratch.size == 0 { unread } else { job.scratch }),
+            (Role::Payload, payload.unwrap_or(unread)),
+            (Role::Starts, job.starts),
+        ];
+        let phase = Phase { constants: Constants { output: index as u32, ..phase.constants }, ..*phase };
+        write(planner, &phase.with(&lent).with(&own), &job);
+        self.reports.push(job.report);
+        Ok(())
+    }
+}

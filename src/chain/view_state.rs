@@ -1,0 +1,257 @@
+//! What a view keeps between frames: its passes with their memory, and its newest cull.
+
+use super::{
+    common::{
+        kernels::Conditions,
+        lists::{ListBuffer, ListLayout},
+        phase::{CullState, Occlusion, Phase},
+        planner::Planner,
+        scene::GpuScene,
+    },
+    cull::Cull,
+    instances::{cull::InstancePass, lods::LodPass, prefilter::Prefilter},
+    meshlets::MeshletPass,
+    order::OrderPass,
+    outputs::pass::OutputPass,
+    pyramid::PyramidPass,
+    reuse::Request,
+};
+use crate::{
+    error::{Result, ensure},
+    gpu::{self, CameraRecord, Constants, NONE, ViewRecord},
+    ids::InstanceId,
+    limits::MAX_CAMERAS,
+    plan::{Bindings, Region, Role},
+    view::{CameraFlags, Lens, Tests},
+};
+use glam::DVec3;
+
+#[derive(Debug, Default)]
+pub struct ViewState {
+    lists: ListBuffer,
+    pub(super) prefilter: Prefilter,
+    pub(super) instances: InstancePass,
+    pub(super) lods: LodPass,
+    pub(super) pyramid: PyramidPass,
+    pub(super) meshlets: MeshletPass,
+    pub(super) order: OrderPass,
+    pub(super) outputs: OutputPass,
+    /// Those of the last cull that was not frozen.
+    pub(super) lenses: Vec<Lens>,
+    pub(super) cull: Option<CullState>,
+    request: Request,
+    /// The instance to explain.
+    pub watched: Option<InstanceId>,
+}
+
+/// Where a view is in a call and a frame.
+#[derive(Clone, Copy)]
+pub struct PhaseOfView {
+    /// 0 for early and 1 for late.
+    pub phase: u32,
+    /// The call's view records, and which is this view's.
+    pub records: Region,
+    pub index: usize,
+    /// What the prefilter has listed for it: the buffer, and where the list's length is.
+    pub candidates: Option<(Region, u32)>,
+}
+
+impl ViewState {
+    pub fn new(max_size: [u32; 2]) -> Self {
+        Self { pyramid: PyramidPass::with_room(max_size), ..Self::default() }
+    }
+
+    /// Unlike a clone, it allocates nothing once it has held as many cameras.
+    pub fn copy_from(&mut self, other: &Self) {
+        Self {
+            lists: self.lists,
+            prefilter: self.prefilter,
+            instances: self.instances,
+            lods: self.lods,
+            meshlets: self.meshlets,
+            order: self.order,
+            cull: self.cull,
+            watched: self.watched,
+            ..
+        } = *other;
+        self.pyramid.copy_from(&other.pyramid);
+        self.outputs.clone_from(&other.outputs);
+        self.lenses.clone_from(&other.lenses);
+        self.request.copy_from(&other.request);
+    }
+
+    pub fn buffers(&self) -> impl Iterator<Item = Region> {
+        let Self { lists, prefilter, lods, pyramid, meshlets, order, outputs, .. } = self;
+        let culling = [lists.buffer, prefilter.buffer, lods.last_lods, pyramid.buffer, meshlets.visits];
+        let writing = [order.keys, order.sorted_visits, order.triangle_ranks, outputs.scratch, outputs.stand_ins];
+        culling.into_iter().chain(writing).flatten()
+    }
+
+    /// Something would be lost without the late stage.
+    pub fn awaits_late(&self) -> bool {
+        self.cull.as_ref().is_some_and(|cull| (cull.defers || cull.needs.late_stage) && !cull.had_late)
+    }
+
+    /// What was recorded will not run.
+    pub fn abandon(&mut self) {
+        self.cull = None;
+        self.lists.abandon();
+        self.prefilter.abandon();
+        self.lods.abandon();
+        self.pyramid.forget();
+    }
+
+    /// Checks a cull, and makes room for it unless the last one's result serves.
+    pub(super) fn begin(
+        &mut self,
+        planner: &mut Planner<'_>,
+        scene: GpuScene<'_>,
+        frame: u64,
+        cull: &Cull<'_>,
+    ) -> Result<()> {
+        ensure!(!self.awaits_late(), InvalidState, "the view's last early stage still needs its late stage");
+        self.outputs.set(cull.outputs, scene.summary, &planner.settings.device)?;
+        cull.check()?;
+        let is_frozen = cull.freeze && !self.lenses.is_empty();
+        if !is_frozen {
+            cull.make_lenses(&planner.settings.device, &mut self.lenses)?;
+        }
+        let has_result = self.cull.is_some() && self.watched.is_none();
+        match (self.request.repeat(cull, scene.summary.version, has_result), &mut self.cull) {
+            (true, Some(last)) => (last.frame, last.pyramids, last.had_late, last.is_reused) = (frame, 0, false, true),
+            _ => self.cull = Some(self.prepare(planner, scene, (frame, is_frozen), cull)?),
+        }
+        Ok(())
+    }
+
+    /// Has each pass take its memory, and fill in its part of the record.
+    #[inline(never)]
+    fn prepare(
+        &mut self,
+        planner: &mut Planner<'_>,
+        scene: GpuScene<'_>,
+        (frame, is_frozen): (u64, bool),
+        cull: &Cull<'_>,
+    ) -> Result<CullState> {
+        let (culls, details) = (!cull.keep_all, &scene.summary.layouts.details);
+        let (frustum, origin) = (culls && !cull.no_frustum, DVec3::from(cull.camera.origin));
+        let mut record = ViewRecord {
+            tests: u32::from(frustum) * gpu::TEST_FRUSTUM
+                + u32::from(culls && !cull.draws_back_faces) * gpu::TEST_CONES
+                + u32::from(!cull.weigh) * gpu::HIDE_TOGETHER
+                + u32::from(cull.stable_order) * gpu::STABLE_ORDER,
+            skip_layers: cull.skip_layers,
+            detail_rows: details.detail_rows,
+            group_rows: details.group_rows,
+            origin: origin.as_vec3().into(),
+            origin_low: (origin - origin.as_vec3().as_dvec3()).as_vec3().into(),
+            lowest: f32::MIN,
+            ..ViewRecord::default()
+        };
+        let needs = self.outputs.prepare(planner, scene.summary, cull.occlusion, cull.stable_order)?;
+        let (mut lists, detail) = (ListLayout::default(), cull.detail.filter(|_| details.has_lods));
+        self.instances.prepare(planner.settings, scene, &mut lists, &mut record);
+        self.lods.prepare(planner, (detail, cull.camera_cut), &self.instances, &mut lists, &mut record);
+        if let Some(needs) = &needs.meshlets {
+            self.meshlets.prepare(planner, scene, (needs, cull.meshlet_budget), &mut lists, &mut record);
+        }
+        self.order.prepare(planner, &needs, &mut record)?;
+        let lists = self.lists.prepare(planner, lists, &mut record)?;
+
+        let has_depth = |lens: &Lens| !lens.pixels.is_empty() && !lens.flags.contains(CameraFlags::CONSERVATIVE);
+        let occlusion = if culls && self.lenses.iter().all(has_depth) { cull.occlusion } else { Occlusion::Off };
+        self.pyramid.set_cameras(self.lenses.len());
+        if !is_frozen && (occlusion == Occlusion::Off || cull.camera_cut) {
+            self.pyramid.end_history();
+        }
+        let uses_history = occlusion == Occlusion::LastFrame || (occlusion == Occlusion::TwoPhase && needs.can_defer);
+        let has_history = uses_history && self.pyramid.is_built();
+        Ok(CullState {
+            frame,
+            occlusion,
+            needs,
+            camera_tests: Tests {
+                frustum,
+                exact_size: culls && !cull.no_exact_size,
+                standard_samples: planner.settings.device.standard_samples,
+                min_pixels: if culls { cull.min_pixels } else { 0.0 },
+                detail: cull.detail,
+                skip_flags: if cull.shadow.is_some() { gpu::SLOT_NO_SHADOWS } else { gpu::SLOT_SHADOWS_ONLY },
+                cameras: self.lenses.len() as u32,
+            },
+            record,
+            lists,
+            is_stable: cull.stable_order,
+            is_frozen,
+            weighs: cull.weigh,
+            has_history,
+            defers: has_history && occlusion == Occlusion::TwoPhase,
+            pyramids: 0,
+            had_late: false,
+            is_reused: false,
+        })
+    }
+
+    /// Sends the records of one phase of the cull, and calls `passes` with it.
+    pub(super) fn with_phase(
+        &self,
+        planner: &mut Planner<'_>,
+        scene: GpuScene<'_>,
+        at: PhaseOfView,
+        passes: impl FnOnce(&mut Planner<'_>, &Phase<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let cull = self.cull.as_ref().expect("the stage has begun a cull, or found one");
+        let or_unread = |buffer: Option<Region>| buffer.unwrap_or(scene.buffers.stand_in());
+        let own = [
+            (Role::Lists, cull.lists),
+            (Role::Views, at.records),
+            (Role::Cameras, self.send_records(planner, scene, cull, at)),
+            (Role::Outputs, self.outputs.add_records(planner)),
+            (Role::Tables, scene.table(0)),
+            (Role::Pyramid, or_unread(self.pyramid.buffer)),
+            (Role::Candidates, or_unread(at.candidates.map(|it| it.0))),
+            (Role::Visits, or_unread(self.meshlets.visits)),
+            (Role::SortKeys, or_unread(self.order.keys)),
+            (Role::TriangleRanks, or_unread(self.order.triangle_ranks)),
+        ];
+        let has_extras = scene.buffers.sections.distances != 0 || self.lenses.iter().any(Lens::has_extra_planes);
+        let mut conditions = Conditions::empty();
+        conditions.set(Conditions::ONE_CAMERA, self.lenses.len() == 1);
+        conditions.set(Conditions::LEAN, !has_extras && at.candidates.is_none());
+        let constants = Constants { view: at.index as u32, phase: at.phase, ..scene.buffers.constants(scene.summary) };
+        let of_scene = scene.buffers.bindings();
+        passes(planner, &Phase { scene, cull, conditions, constants, bindings: Bindings::new(&of_scene).with(&own) })
+    }
+
+    /// Returns the cameras'.
+    #[inline(never)]
+    fn send_records(
+        &self,
+        planner: &mut Planner<'_>,
+        scene: GpuScene<'_>,
+        cull: &CullState,
+        at: PhaseOfView,
+    ) -> Region {
+        let (shape, is_early) = (self.pyramid.room.shape(0), at.phase == 0);
+        let history = match (is_early, cull.defers) {
+            (true, true) => gpu::TEST_HISTORY | gpu::DEFER_HIDDEN,
+            (false, true) => gpu::TEST_HISTORY | gpu::HISTORY_IS_CURRENT,
+            (_, false) => u32::from(cull.has_history && is_early) * gpu::TEST_HISTORY,
+        };
+        let holds_back = is_early && cull.needs.meshlets.is_some_and(|it| it.held_back);
+        let record = ViewRecord {
+            tests: cull.record.tests | history | (u32::from(holds_back) * gpu::HOLD_BACK),
+            tiles_across: shape.tiles_across,
+            tiles: shape.tiles,
+            candidates: at.candidates.map_or(NONE, |it| it.1),
+            watched: self.watched.filter(|&it| scene.summary.had(it)).map_or(NONE, |it| it.slot()),
+            ..cull.record
+        };
+        planner.plan.set_uniform(at.records, at.index, &record);
+        let cameras = self.lenses.iter().enumerate().map(|(camera, lens)| CameraRecord {
+            history: self.pyramid.built(camera).map(|it| it.0).unwrap_or_default(),
+            ..lens.record(&cull.camera_tests)
+        });
+        planner.plan.uniforms(cameras, MAX_CAMERAS)
+    }
+}
