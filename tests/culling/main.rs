@@ -14,41 +14,23 @@
 
 #![cfg(all(feature = "wgpu", feature = "builder"))]
 
-mod rig;
+mod support;
 
-mod buffers;
 mod cells;
 #[cfg(windows)]
 mod d3d12;
-mod errors;
 mod faults;
 mod frames;
-mod frames_graph;
 mod hosts;
-mod hosts_heap;
-mod hosts_watch;
-mod hosts_wgpu;
 mod inspect;
 mod lod;
-mod many;
+mod many_views;
 mod meshlets;
 mod occlusion;
-mod occlusion_encodings;
-mod occlusion_modes;
-mod occlusion_resolution;
 mod order;
 mod outputs;
-mod outputs_drawn;
-mod outputs_street;
-mod outputs_target;
 mod random;
 mod replay;
-mod reuse;
-mod scale;
+mod scenes;
 mod shadows;
-mod slots;
-mod slots_model;
 mod views;
-mod views_cameras;
-mod views_instances;
-mod views_size;

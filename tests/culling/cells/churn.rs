@@ -1,7 +1,7 @@
 //! The same random edits with cells and without.
 
-use super::{field, with_cells};
-use crate::{random::Draw, rig::*};
+use super::support::field;
+use crate::support::{cells::with_cells, rng::Draw, *};
 use cullis::{Cull, Frame, InstanceFlags, Occlusion};
 use fastrand::Rng;
 use std::sync::OnceLock;

@@ -1,8 +1,8 @@
 //! What cells ask of a host and its device.
 
-use super::{field, walled_in, with_cells};
-use crate::hosts_watch::{each_watched, watch};
-use crate::{rig::heap::allocations, rig::*};
+use super::support::{field, walled_in};
+use crate::support::watch::{each_watched, watch};
+use crate::support::{cells::with_cells, heap::allocations, *};
 use cullis::{ContextOptions, Cull, Frame};
 use fastrand::Rng;
 

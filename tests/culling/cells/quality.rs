@@ -1,7 +1,8 @@
 //! How many instances a cull reads, whatever the host has done to the scene.
 
-use super::{THRESHOLD, field, walled_in, with_cells};
-use crate::{random::Draw, rig::*};
+use super::support::{field, walled_in};
+use crate::support::cells::{THRESHOLD, with_cells};
+use crate::support::{rng::Draw, *};
 use cullis::{InstanceData, InstanceId, MeshId, Selection, Strided, Transforms};
 use fastrand::Rng;
 

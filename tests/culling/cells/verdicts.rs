@@ -1,7 +1,8 @@
 //! What a cell's verdict may and may not do to its instances.
 
-use super::{THRESHOLD, field, walled_in, with_cells};
-use crate::{occlusion::paint_wall, random::Draw, rig::*};
+use super::support::{field, walled_in};
+use crate::support::cells::{THRESHOLD, with_cells};
+use crate::support::{rng::Draw, walls::paint_wall, *};
 use cullis::{Fate, InstanceFlags, Occlusion};
 use fastrand::Rng;
 

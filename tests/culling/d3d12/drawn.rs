@@ -1,8 +1,8 @@
 //! One `ExecuteIndirect` for each draw range, whose shader finds its instances through the HLSL include.
 
-use super::on_d3d12;
-use crate::outputs_target::{Target, assert_same};
-use crate::rig::{d3d12::*, *};
+use super::support::on_d3d12;
+use crate::support::target::{Target, assert_same};
+use crate::support::{d3d12::*, *};
 use cullis::windows::{Win32::Graphics::Dxgi::Common::*, core::*};
 use cullis::{BufferRange, Form, Output};
 

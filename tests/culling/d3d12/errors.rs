@@ -1,10 +1,9 @@
 //! Bad arguments, and a device that is removed.
 
-use super::on_d3d12;
-use crate::errors::refused;
-use crate::outputs_target::{FORMS, Target};
-use crate::rig::{d3d12::*, *};
-use crate::slots_model::{Model, cull};
+use super::support::on_d3d12;
+use crate::support::model::{Model, cull};
+use crate::support::target::{FORMS, Target};
+use crate::support::{d3d12::*, errors::refused, *};
 use cullis::windows::{Win32::Graphics::Dxgi::DXGI_ERROR_DEVICE_HUNG, core::HRESULT};
 use cullis::{BufferRange, Commands, D3d12Desc, Depth, ErrorKind::*, Frame, Output};
 use std::{cell::Cell, ffi::c_void, sync::OnceLock};

@@ -1,9 +1,9 @@
 //! What the backend leaves in the host's command lists.
 
-use super::on_d3d12;
-use crate::outputs_target::{FORMS, Target};
-use crate::rig::{d3d12::spy::Spy, d3d12::*, heap::allocations, *};
-use crate::slots_model::{Model, cull};
+use super::support::on_d3d12;
+use crate::support::model::{Model, cull};
+use crate::support::target::{FORMS, Target};
+use crate::support::{d3d12::spy::Spy, d3d12::*, heap::allocations, *};
 use cullis::{BufferRange, Commands, ContextOptions, D3d12Desc, Frame, Output};
 
 const DIRECT: D3D12_COMMAND_LIST_TYPE = D3D12_COMMAND_LIST_TYPE_DIRECT;

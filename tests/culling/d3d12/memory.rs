@@ -1,9 +1,9 @@
 //! The host's allocator.
 
-use super::on_d3d12;
-use crate::outputs_target::{FORMS, Target};
-use crate::rig::{d3d12::*, *};
-use crate::slots_model::{Model, Place, cull};
+use super::support::on_d3d12;
+use crate::support::model::{Model, Place, cull};
+use crate::support::target::{FORMS, Target};
+use crate::support::{d3d12::*, *};
 use cullis::{ErrorKind, HeapAllocation, HeapAllocator, HeapRequest};
 use std::sync::{Arc, Mutex};
 
@@ -133,7 +133,7 @@ fn a_misaligned_allocation_is_refused_and_given_back() {
         renew(rig, &ledger, Ledger { skew: 256, ..Ledger::default() });
         let model = Model::mixed(rig, 3);
         let uploaded = rig.frame(|recorder| model.scene.upload(recorder.library()));
-        crate::errors::refused(uploaded, ErrorKind::InvalidArgument, "misaligned");
+        crate::support::errors::refused(uploaded, ErrorKind::InvalidArgument, "misaligned");
         assert_eq!(ledger.lock().unwrap().live, []);
     });
 }

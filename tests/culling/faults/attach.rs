@@ -1,7 +1,7 @@
 //! Moving a scene to another context, as after a lost device.
 
-use crate::slots_model::{Model, Place, cube, cull};
-use crate::{cells::with_cells, rig::*};
+use crate::support::model::{Model, Place, cube, cull};
+use crate::support::{cells::with_cells, *};
 use cullis::{
     Commands, Context, ContextOptions, ErrorKind, Frame, InstanceData, Output, Part, ReplayDesc, Scene, Strided,
     Transforms, View,
@@ -120,7 +120,7 @@ fn a_scene_that_is_more_than_one_staging_buffer_arrives_whole() {
         };
         scene.create_instances(COUNT, &data).and_then(|_| scene.commit()).unwrap();
         let view = View::new(&scene, &Default::default()).unwrap();
-        let target = crate::outputs_target::Target::of_form(rig, &scene, cullis::Form::Batches);
+        let target = crate::support::target::Target::of_form(rig, &scene, cullis::Form::Batches);
         rig.frame(|recorder| view.cull_early(&cull(&[target.output]), recorder.library()).unwrap());
         assert!(view.statistics().unwrap().unwrap().uploaded_bytes > 64 << 20);
         assert_eq!(target.values(), seen.map(|slot| slot + 5));

@@ -1,8 +1,8 @@
 //! The CPU's memory runs out at each allocation that the input sizes. One that cannot fail aborts this test.
 
-use crate::outputs_target::{Target, of_form};
-use crate::rig::{heap::starved, *};
-use crate::slots_model::{Place, cube, cull};
+use crate::support::model::{Place, cube, cull};
+use crate::support::target::{Target, of_form};
+use crate::support::{heap::starved, *};
 use cullis::{
     Cull, ErrorKind, Form, GroupFlags, InstanceData, MeshDesc, Meshlets, Output, Part, Result, Scene, Selection,
     Strided, Transforms, View,

@@ -1,7 +1,7 @@
 //! The self-test, on drivers that are right and on some that are made wrong.
 
-use crate::hosts_watch::{each_watched, watch};
-use crate::{rig::*, slots_model::Model};
+use crate::support::watch::{each_watched, watch};
+use crate::support::{model::Model, *};
 use cullis::{ErrorKind, Features, Frame, SelfTest};
 
 fn verdict(rig: &Rig, features: Features) -> SelfTest {

@@ -1,8 +1,8 @@
 //! Frame after frame of churn, resizes and mesh replacement, in which memory must not creep.
 
-use crate::hosts_watch::{each_watched, watch};
-use crate::rig::*;
-use crate::slots_model::{Model, Place, cube, cull};
+use crate::support::model::{Model, Place, cube, cull};
+use crate::support::watch::{each_watched, watch};
+use crate::support::*;
 use cullis::{Cull, Frame, MeshDesc, Meshlets, Output, Part, Strided, View};
 use fastrand::Rng;
 use std::collections::VecDeque;
@@ -108,7 +108,7 @@ fn memory_is_flat_on_the_hosts_device() {
     each_watched(false, |rig, _| {
         // The second run is with cells, and not with the plain kernels.
         if !rig.context.info().tuned_kernels {
-            rig.context = crate::hosts_watch::counted(&rig.gpu, &crate::cells::with_cells().options);
+            rig.context = crate::support::watch::counted(&rig.gpu, &crate::support::cells::with_cells().options);
         }
         assert_flat(&soak(rig, || watch(|watch| watch.live_sizes.iter().sum())));
     });

@@ -1,8 +1,7 @@
 //! Eight threads patch the same instances while a ninth records.
 
-use crate::outputs_target::Target;
-use crate::rig::{host::Memory, *};
-use crate::slots_model::{Model, Place, cull, library_transforms};
+use crate::support::model::{Model, Place, cull, library_transforms};
+use crate::support::{host::Memory, target::Target, *};
 use cullis::{Cull, Form, InstanceData, InstanceId, MeshId, Occlusion, Scene, Strided, Transforms};
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};

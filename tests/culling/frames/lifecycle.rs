@@ -1,8 +1,8 @@
 //! Commits, abandoned frames, frames in flight, and when statistics arrive.
 
-use crate::outputs_target::{FORMS, Target};
-use crate::rig::*;
-use crate::slots_model::{Model, Place, cull};
+use crate::support::model::{Model, Place, cull};
+use crate::support::target::{FORMS, Target};
+use crate::support::*;
 use cullis::{
     Cull, Frame, InstanceData, List, Occlusion, Output, Scene, Selection, Strided, Transforms, View, ViewDesc,
 };
@@ -182,7 +182,7 @@ fn statistics_arrive_when_latency_or_finished_says_so() {
             let first = model.check().frame;
             for step in 1..10 {
                 if in_flight.len() == 3 {
-                    let (frame, instances): (crate::slots_model::Pending, u32) = in_flight.pop_front().unwrap();
+                    let (frame, instances): (crate::support::model::Pending, u32) = in_flight.pop_front().unwrap();
                     finished = (frame.verify(), instances);
                     if rig.backend == Backend::Replay {
                         rig.replayer().deliver(&rig.context);

@@ -1,11 +1,8 @@
 //! A render graph's way: stages one by one, with the host's barriers derived from `stage_accesses` alone.
 
-use crate::meshlets::forms::assorted;
-use crate::occlusion::paint_wall;
-use crate::outputs_street::{DOOR_PLACES, Street};
-use crate::outputs_target::Target;
-use crate::rig::{host::*, *};
-use crate::slots_model::{cull, library_transforms};
+use crate::support::model::{cull, library_transforms};
+use crate::support::street::{DOOR_PLACES, Street};
+use crate::support::{host::*, scenes::assorted, target::Target, walls::paint_wall, *};
 use cullis::{ContextOptions, Cull, Form, Frame, List, Output, Stage, StageResource, stage_accesses};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

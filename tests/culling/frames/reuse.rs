@@ -1,8 +1,7 @@
 //! A view that the host declares unchanged.
 
-use crate::meshlets::target::MESHLET_FORMS;
-use crate::outputs_target::{FORMS, GUARD, Target, of_form};
-use crate::{cells::with_cells, occlusion::paint_wall, rig::*};
+use crate::support::target::{FORMS, GUARD, Target, of_form};
+use crate::support::{cells::with_cells, meshlet_target::MESHLET_FORMS, walls::paint_wall, *};
 use cullis::{Cull, Detail, Form, Frame, GroupFlags, Occlusion};
 
 fn half_walled<'r>(world: &World<'r>) -> Viewer<'r> {

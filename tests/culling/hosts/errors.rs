@@ -1,18 +1,11 @@
 //! What only the Rust API can get wrong. The C tests cover the checks that both share.
 
-use crate::outputs_target::Target;
-use crate::rig::*;
-use crate::slots_model::{Model, Place, cull};
+use crate::support::model::{Model, Place, cull};
+use crate::support::{errors::refused, target::Target, *};
 use cullis::{
-    Bounds, BufferRange, Commands, Cull, Depth, ErrorKind, ErrorKind::*, Form, InstanceData, InstanceFlags, Output,
-    Selection, Strided, Transforms,
+    Bounds, BufferRange, Commands, Cull, Depth, ErrorKind::*, Form, InstanceData, InstanceFlags, Output, Selection,
+    Strided, Transforms,
 };
-
-#[track_caller]
-pub fn refused<T: std::fmt::Debug>(result: cullis::Result<T>, kind: ErrorKind, words: &str) {
-    let error = result.unwrap_err();
-    assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
-}
 
 #[test]
 fn arrays_that_are_too_short_change_nothing() {

@@ -1,9 +1,9 @@
 //! A steady frame on the host's device allocates nothing.
 
-use crate::hosts_watch::{each_watched, watch};
-use crate::outputs_target::{FORMS, Target};
-use crate::rig::heap::allocations;
-use crate::slots_model::{Model, cull};
+use crate::support::heap::allocations;
+use crate::support::model::{Model, cull};
+use crate::support::target::{FORMS, Target};
+use crate::support::watch::{each_watched, watch};
 use cullis::Frame;
 
 #[test]

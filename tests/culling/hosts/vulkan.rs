@@ -1,9 +1,9 @@
 //! What a Vulkan host lends and gets: its allocator, prewarming, reserving, labels and native handles.
 
-use crate::hosts_watch::{each_watched, watch};
-use crate::outputs_target::{FORMS, Target};
-use crate::rig::*;
-use crate::slots_model::{Model, Place, cull};
+use crate::support::model::{Model, Place, cull};
+use crate::support::target::{FORMS, Target};
+use crate::support::watch::{each_watched, watch};
+use crate::support::*;
 use cullis::{ErrorKind, Frame};
 
 #[test]

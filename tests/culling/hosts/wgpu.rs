@@ -1,7 +1,7 @@
 //! A Rust host: its own wgpu device with no feature and the default limits, its encoders, buffers and depth.
 
-use crate::rig::*;
-use crate::slots_model::{cube, cull};
+use crate::support::model::{cube, cull};
+use crate::support::*;
 use cullis::wgpu::{self, BufferUsages as Usage, util::DeviceExt};
 use cullis::{
     CameraFlags, Context, ContextOptions, Cull, Depth, Frame, InstanceData, InstanceId, List, Output, Part, Scene,

@@ -1,7 +1,7 @@
 //! What `stage_accesses` tells a render graph of the sorted, gathered and visibility outputs.
 
-use crate::outputs_target::{GUARD, of_form};
-use crate::{occlusion::paint_wall, rig::*};
+use crate::support::target::{GUARD, of_form};
+use crate::support::{walls::paint_wall, *};
 use cullis::{BufferRange, Form, GroupFlags, List, Output, Stage, StageResource, stage_accesses};
 
 #[test]

@@ -1,6 +1,6 @@
 //! Why an instance was culled.
 
-use crate::{errors::refused, occlusion::paint_wall, random::Draw, rig::*};
+use crate::support::{errors::refused, rng::Draw, walls::paint_wall, *};
 use cullis::{CameraFlags, ErrorKind, Explanation, Fate, InstanceFlags, Shadow};
 
 /// A frame with a wall 10 away, then one in which its columns from 48 on have opened.

@@ -1,7 +1,7 @@
 //! Gathered instances: a transform and a payload for each element of the list.
 
-use crate::outputs_target::{GUARD, Target, of_form};
-use crate::{errors::refused, rig::*};
+use crate::support::target::{GUARD, Target, of_form};
+use crate::support::{errors::refused, *};
 use cullis::{Camera, Cull, Detail, ErrorKind, Form, Output};
 
 /// Bytes before each range, which is thus aligned to no more than a word.

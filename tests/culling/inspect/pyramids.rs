@@ -1,7 +1,7 @@
 //! Copies of the pyramid.
 
-use crate::outputs_target::{GUARD, assert_same};
-use crate::{errors::refused, rig::*};
+use crate::support::target::{GUARD, assert_same};
+use crate::support::{errors::refused, *};
 use cullis::{BufferRange, Camera, CameraFlags, ErrorKind, Viewport};
 
 #[test]

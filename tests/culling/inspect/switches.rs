@@ -1,6 +1,6 @@
 //! Freezing a view, and switching its frustum test off.
 
-use crate::{occlusion::paint_wall, rig::*};
+use crate::support::{walls::paint_wall, *};
 use cullis::{Detail, Occlusion, Shadow};
 
 #[test]

@@ -1,7 +1,7 @@
 //! A bit for each slot, on the GPU and read back.
 
-use crate::outputs_target::{Target, of_form};
-use crate::rig::*;
+use crate::support::target::{Target, of_form};
+use crate::support::*;
 use cullis::{Detail, Form, List, Output};
 
 fn set_bits(words: &[u32]) -> Vec<u32> {

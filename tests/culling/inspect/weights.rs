@@ -1,7 +1,6 @@
 //! What occlusion saved, and what it cost.
 
-use crate::outputs_target::of_form;
-use crate::{lod::ladder, occlusion::paint_wall, rig::*};
+use crate::support::{lods::ladder, target::of_form, walls::paint_wall, *};
 use cullis::{Cull, Form, Frame, Occlusion};
 
 #[test]
@@ -16,7 +15,7 @@ fn triangles_drawn_and_hidden_count_whole_instances_at_full_detail() {
             }
         }
         for lending in [Lending::Phases, Lending::Every] {
-            let mut viewer = crate::lod::viewer(&world, camera(64, 64));
+            let mut viewer = crate::support::lods::viewer(&world, camera(64, 64));
             viewer.lending = lending;
             for (open, is_weighed, expected) in
                 [(64, true, [111, 0]), (64, true, [1, 110]), (32, true, [11, 100]), (32, false, [0, 0])]

@@ -1,8 +1,7 @@
 //! Cluster LOD, on graphs from the builder. The view has 200 rows at 90 degrees, so a pixel is 0.01 radians.
 
-use super::cuts::{assert_closed, built, evaluate, measured_error, triangle_count};
-use super::viewer;
-use crate::{meshlets::viewer::Kept, rig::*};
+use crate::support::cuts::{assert_closed, built, evaluate, measured_error, triangle_count};
+use crate::support::{lods::viewer, meshlet_viewer::Kept, *};
 use cullis::{Bounds, Camera, Detail, InstanceFlags, LodGroup, NO_LOD_GROUP as NONE};
 use std::sync::LazyLock;
 

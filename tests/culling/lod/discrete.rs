@@ -1,8 +1,8 @@
 //! The choice of a discrete LOD. With 200 rows at 90 degrees, an error of e is a pixel at a distance of 100 e.
 
-use super::{ladder, levels, viewer};
-use crate::meshlets::viewer::{Kept, whole};
-use crate::{errors::refused, occlusion::paint_wall, outputs_target::FORMS, rig::*};
+use crate::support::lods::{ladder, levels, viewer};
+use crate::support::meshlet_viewer::{Kept, whole};
+use crate::support::{errors::refused, target::FORMS, walls::paint_wall, *};
 use cullis::{Bounds, Cull, Detail, ErrorKind::*, InstanceData, Lod, MeshDesc, Output, Part, Strided};
 
 /// An instance at each distance, side by side.
@@ -118,7 +118,7 @@ fn c7_turning_changes_no_discrete_level() {
         let mut viewer = viewer(&world, camera(200, 200));
         for turn in [vec3(0.0, 0.7, 0.0), vec3(0.5, -0.5, 0.0), vec3(0.0, 0.3, 1.0)] {
             let camera = camera(200, 200).posed(Mat4::from_quat(Quat::from_scaled_axis(turn)));
-            for camera in [camera, crate::views::left_handed(camera)] {
+            for camera in [camera, left_handed(camera)] {
                 viewer.cull.camera = camera;
                 assert_eq!(chosen(&viewer.draw_parts_lossy(&world)), [0, 1], "{turn}");
             }
@@ -201,7 +201,7 @@ fn every_form_and_phase_draws_each_instance_at_its_level() {
                 viewer.frame_parts(&world);
                 paint_wall(&viewer, 2.0, |_, _, _| true);
                 let kept = viewer.frame_parts(&world);
-                let list = |parts: &[(crate::outputs_target::Draw, f32)]| {
+                let list = |parts: &[(crate::support::target::Draw, f32)]| {
                     Vec::from_iter(parts.iter().map(|(draw, _)| (draw.value, draw.group, draw.mirrored)))
                 };
                 let of = |only_late: bool| {

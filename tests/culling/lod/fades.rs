@@ -1,7 +1,7 @@
 //! Cross-fades between discrete LODs.
 
-use super::{ladder, levels, viewer};
-use crate::{meshlets::viewer::Kept, occlusion::paint_wall, outputs_target::FORMS, rig::*};
+use crate::support::lods::{ladder, levels, viewer};
+use crate::support::{meshlet_viewer::Kept, target::FORMS, walls::paint_wall, *};
 use cullis::{Detail, Lod};
 
 /// The share of a slot's pixels that each level gets by the documented dither, which must give none to two.

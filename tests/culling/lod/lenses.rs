@@ -1,7 +1,7 @@
 //! The pixel bound under any camera. What an error covers is measured by moving a point, and projecting it in doubles.
 
-use super::{levels, viewer};
-use crate::{random::Draw, rig::*};
+use crate::support::lods::{levels, viewer};
+use crate::support::{rng::Draw, *};
 use cullis::{Camera, Detail, InstanceFlags, LodGroup, NO_LOD_GROUP as NONE, Occlusion, Shadow, Viewport};
 use fastrand::Rng;
 use glam::{DMat4, DVec2, dvec2};
@@ -208,7 +208,7 @@ fn levels_by_size_follow_the_height_that_a_scaled_or_off_axis_view_gives() {
         let above = Optics { y: [1.0, 3.0], ..Optics::default() }.camera(200, 200);
         // Each magnifies the centre of its view so many times. A sphere of radius 0.1 is a hundredth high at 10.
         for (camera, magnification) in [(squeezed, 4.0), (above, 5.0)] {
-            let mut mesh = Mesh { lods_by_size: true, ..super::ladder(&[0.01]) };
+            let mut mesh = Mesh { lods_by_size: true, ..crate::support::lods::ladder(&[0.01]) };
             mesh.shapes[0].bounds = cullis::Bounds::from_sphere([0.0; 3], 0.1);
             let mut world = World::new(rig);
             let mesh = world.compound(mesh);

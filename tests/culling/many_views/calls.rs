@@ -1,13 +1,8 @@
 //! Each view of a call gets what it would by itself.
 
-use super::cube_faces;
-use super::seats::{Seat, choose, frame, record};
-use crate::outputs_target::of_form;
-use crate::rig::*;
+use super::support::{SIFTED, Seat, choose, frame, record};
+use crate::support::{target::of_form, *};
 use cullis::{Bounds, ContextOptions, Form, Frame, InstanceFlags, Shadow, Statistics};
-
-/// Slots times views from which one pass reads the slots for all the views.
-pub const SIFTED: u32 = 1 << 18;
 
 /// A frame of the first `count` seats, shuffled but for the first, which keeps the call's lists.
 fn shuffled<'r>(crowd: &mut Crowd<'r>, seats: &mut [Seat<'r>], count: usize) -> Vec<Statistics> {
@@ -147,7 +142,7 @@ fn b8_a_deformed_instance_is_kept_in_every_view() {
         frame(&world, &mut seats, &[0, 1, 2, 3, 4]);
         for [ordinary, meshlets] in seats.iter().map(|seat| [0, 1].map(|at| &seat.targets[0][at])) {
             assert_eq!(ordinary.values(), [0, 1]);
-            assert_eq!(meshlets.pairs(), crate::meshlets::viewer::whole([0, 1], 6));
+            assert_eq!(meshlets.pairs(), crate::support::meshlet_viewer::whole([0, 1], 6));
         }
     });
 }

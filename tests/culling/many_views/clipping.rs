@@ -1,7 +1,6 @@
 //! Clip planes, mirrors and draw distances.
 
-use crate::meshlets::viewer::whole;
-use crate::{errors::refused, rig::*};
+use crate::support::{errors::refused, meshlet_viewer::whole, *};
 use cullis::{Camera, ErrorKind, InstanceData, InstanceFlags, Occlusion, Strided};
 use std::f32::consts::TAU;
 

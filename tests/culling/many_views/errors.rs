@@ -1,7 +1,7 @@
 //! Calls of several views that are refused, and change none of them.
 
-use super::seats::{Seat, choose, frame};
-use crate::{errors::refused, occlusion::paint_wall, outputs_target::of_form, rig::*};
+use super::support::{Seat, choose, frame};
+use crate::support::{errors::refused, target::of_form, walls::paint_wall, *};
 use cullis::{Camera, Cull, Depth, ErrorKind::*, Form, Shadow, View};
 
 #[test]

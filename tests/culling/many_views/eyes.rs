@@ -1,8 +1,7 @@
 //! Several cameras in one view: its outputs hold what any of them sees, each thing once.
 
-use super::cube_faces;
-use crate::lod::{ladder, levels};
-use crate::{occlusion::paint_wall, outputs_target::assert_same, rig::*};
+use crate::support::lods::{ladder, levels};
+use crate::support::{target::assert_same, walls::paint_wall, *};
 use cullis::{Camera, CameraFlags, Occlusion, Shadow, Viewport};
 use std::collections::BTreeSet;
 
@@ -37,7 +36,7 @@ fn the_lists_of_up_to_16_cameras_are_the_union_of_their_own() {
     each_rig(|rig| {
         let Crowd { world, mut rng, .. } = Crowd::new(rig, 400);
         let mut viewers = Vec::from_iter((0..16).map(|number| {
-            let eye = crate::random::Draw::vector(&mut rng, 2.0);
+            let eye = crate::support::rng::Draw::vector(&mut rng, 2.0);
             let lens = Optics::reaching(0.25, 0.25).camera(20 + number, 30);
             let viewer = Viewer::new(&world, lens.looking(eye, 10.0 * eye));
             paint_wall(&viewer, 15.0, |x, _, _| x < 10);
@@ -77,7 +76,7 @@ fn each_eye_has_its_own_occlusion_and_loses_no_pixel() {
             let mut viewer = stereo(&world, 6.0);
             let mut draw = |world: &_| {
                 let kept = viewer.draw_parts(world);
-                let slots = |parts: &[(crate::outputs_target::Draw, f32)], meshlets: &[[u32; 2]]| {
+                let slots = |parts: &[(crate::support::target::Draw, f32)], meshlets: &[[u32; 2]]| {
                     Vec::from_iter(BTreeSet::from_iter(
                         parts.iter().map(|it| it.0.value).chain(meshlets.iter().map(|it| it[0])),
                     ))
@@ -119,7 +118,7 @@ fn lods_go_by_the_camera_that_needs_most_and_draw_distances_by_the_first() {
         for distances in [[0.0, 0.0], [0.0, 20.0], [20.0, 0.0]] {
             world.insert(Instance { distances: Some(distances), ..far });
         }
-        let mut viewer = crate::lod::viewer(&world, camera(200, 200));
+        let mut viewer = crate::support::lods::viewer(&world, camera(200, 200));
         viewer.cull.occlusion = Occlusion::Off;
         viewer.eyes.push(Viewer::new(&world, camera(200, 200).posed(at(30.0, 0.0, 0.0))));
         let kept = viewer.frame_parts(&world);

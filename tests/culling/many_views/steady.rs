@@ -1,8 +1,8 @@
 //! What a frame of many views with every feature costs the host, once it is prewarmed and steady.
 
-use super::{calls::SIFTED, seats::Seat};
-use crate::hosts_watch::{each_watched, watch};
-use crate::{outputs_target::of_form, rig::heap::allocations, rig::*};
+use super::support::{SIFTED, Seat};
+use crate::support::watch::{each_watched, watch};
+use crate::support::{heap::allocations, target::of_form, *};
 use cullis::{Cull, Depth, Form, Frame, GroupFlags, Output, View};
 
 #[test]

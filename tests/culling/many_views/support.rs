@@ -1,9 +1,12 @@
 //! Views that are culled together, each beside a twin that is culled by itself.
 
-use crate::outputs_target::{FORMS, Target, assert_same, of_form};
-use crate::{meshlets::target::MESHLET_FORMS, occlusion::paint_wall, random::Draw, rig::*};
+use crate::support::target::{FORMS, Target, assert_same, of_form};
+use crate::support::{meshlet_target::MESHLET_FORMS, rng::Draw, walls::paint_wall, *};
 use cullis::{Cull, Detail, Form, List, Occlusion, Output, Shadow, Statistics, View};
 use fastrand::Rng;
+
+/// Slots times views from which one pass reads the slots for all the views.
+pub const SIFTED: u32 = 1 << 18;
 
 pub struct Seat<'r> {
     pub viewer: Viewer<'r>,

@@ -1,7 +1,7 @@
 //! The cone test. A meshlet with any triangle that faces the eye must be kept.
 
-use super::viewer::{Kept, whole};
-use crate::{rig::*, views::left_handed};
+use crate::support::meshlet_viewer::{Kept, whole};
+use crate::support::*;
 use cullis::{Camera, InstanceFlags, Occlusion};
 use glam::vec4;
 

@@ -1,26 +1,9 @@
 //! The three meshlet forms say the same, each in its own way.
 
-use super::target::{Entry, Geometry, MESHLET_FORMS};
-use crate::outputs_target::{Target, assert_same};
-use crate::{occlusion::paint_wall, rig::*};
+use crate::support::meshlet_target::{Entry, Geometry, MESHLET_FORMS};
+use crate::support::target::{Target, assert_same};
+use crate::support::{scenes::assorted, walls::paint_wall, *};
 use cullis::{Form, InstanceData, List, Output, SKIP_GROUP, Strided};
-
-/// Parts in three groups, with meshlets of several sizes and both kinds. Slot 1 is mirrored, and on the right.
-pub fn assorted(rig: &Rig) -> (World<'_>, Viewer<'_>) {
-    let mut world = World::new(rig);
-    let mesh = world.compound(Mesh::of([
-        Shape::ball(3, 0.0).with_own_vertices(),
-        Shape { group: 2, ..Shape::sheet(32, 9).split(512).moved(Vec3::Y * 2.5) },
-        Shape { group: 1, ..Shape::sheet(14, 14).split(124).with_own_vertices().moved(Vec3::Y * -2.5) },
-        Shape::sheet(5, 1).split(3).moved(Vec3::X * 2.5),
-    ]));
-    world.add(mesh, at(-6.0, 0.0, -12.0));
-    world.add(mesh, at(6.0, 0.0, -12.0) * Mat4::from_scale(vec3(-1.0, 1.0, 1.0)));
-    world.add(mesh, at(0.0, 0.0, 12.0));
-    world.scene.commit().unwrap();
-    let viewer = Viewer::new(&world, camera(128, 128));
-    (world, viewer)
-}
 
 /// What `form` must say of a meshlet, worked out from the host's arrays.
 fn entry(world: &World, form: Form, [slot, id]: [u32; 2]) -> Entry {
@@ -148,7 +131,7 @@ fn d2_task_counts_past_a_dimension_come_in_rows() {
 #[test]
 fn meshlet_forms_of_a_scene_without_meshlets_are_empty() {
     each_rig(|rig| {
-        let (world, viewer) = crate::occlusion::doorway(rig);
+        let (world, viewer) = crate::support::scenes::doorway(rig);
         world.scene.commit().unwrap();
         let targets = MESHLET_FORMS.map(|form| Target::of_form(rig, &world.scene, form));
         let statistics = viewer.stages(&targets.each_ref().map(|target| target.output), |_, _| {});

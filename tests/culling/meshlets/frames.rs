@@ -1,15 +1,9 @@
 //! Meshes that change, with frames in flight and frames abandoned.
 
-use super::viewer::whole;
-use crate::outputs_target::{Target, assert_same};
-use crate::{occlusion::paint_wall, rig::*};
+use super::support::half_seen;
+use crate::support::target::{Target, assert_same};
+use crate::support::{meshlet_viewer::whole, walls::paint_wall, *};
 use cullis::{Cull, Form, Frame};
-
-/// The first `seen` meshlets are in view, and as many more are not.
-pub fn half_seen(seen: u32) -> Shape {
-    let x = |index: u32| index as f32 / seen as f32 + if index < seen { 0.0 } else { 50.0 };
-    Shape::quads((0..2 * seen).map(|index| at(x(index), 0.0, -10.0)))
-}
 
 /// Records a frame of both stages, and ends it. The result has not been submitted.
 fn record<'r>(world: &World<'r>, viewer: &Viewer, form: Form) -> (u64, Recorder<'r>, Target<'r>) {
@@ -85,16 +79,18 @@ fn d8_frames_in_flight_keep_the_meshlets_that_they_were_recorded_with() {
         let viewer = Viewer::new(&world, camera(64, 64));
         paint_wall(&viewer, 1.0, |_, _, _| true);
         let sizes = [(40, 3), (3, 40), (40, 33), (2000, 1), (5, 1500), (5, 5), (1200, 700), (1, 6000), (33, 2)];
-        let frames = sizes.into_iter().zip(super::target::MESHLET_FORMS.into_iter().cycle()).map(|((a, b), form)| {
-            world.replace_mesh(replaced, &half_seen(a));
-            world.remove(1);
-            world.scene.destroy_mesh(renewed).unwrap();
-            renewed = world.mesh(&half_seen(b).with_own_vertices());
-            world.add(renewed, Mat4::IDENTITY);
-            let frame = record(&world, &viewer, form);
-            rig.context.end_frame().unwrap();
-            (frame, [whole([0], a), whole([1], b)].concat())
-        });
+        let frames = sizes.into_iter().zip(crate::support::meshlet_target::MESHLET_FORMS.into_iter().cycle()).map(
+            |((a, b), form)| {
+                world.replace_mesh(replaced, &half_seen(a));
+                world.remove(1);
+                world.scene.destroy_mesh(renewed).unwrap();
+                renewed = world.mesh(&half_seen(b).with_own_vertices());
+                world.add(renewed, Mat4::IDENTITY);
+                let frame = record(&world, &viewer, form);
+                rig.context.end_frame().unwrap();
+                (frame, [whole([0], a), whole([1], b)].concat())
+            },
+        );
         let frames = Vec::from_iter(frames);
         drop((world, viewer.view));
         rig.context.frames_finished(0).unwrap();

@@ -1,6 +1,6 @@
 //! What a group takes from the group that a map leads it to.
 
-use crate::{outputs_target::of_form, rig::*};
+use crate::support::{target::of_form, *};
 use cullis::{Form, GroupFlags, Occlusion, Output};
 
 #[test]

@@ -1,9 +1,15 @@
 //! What meshlets and LODs cost a Vulkan host in memory and pipelines, and what a render graph is told of them.
 
-use super::{forms::assorted, frames::half_seen, target::MESHLET_FORMS, viewer::whole};
-use crate::hosts_watch::{each_watched, watch};
-use crate::outputs_target::{FORMS, Target};
-use crate::{lod::ladder, occlusion::paint_wall, rig::heap::allocations, rig::*};
+use super::support::half_seen;
+use crate::support::heap::allocations;
+use crate::support::lods::ladder;
+use crate::support::meshlet_target::MESHLET_FORMS;
+use crate::support::meshlet_viewer::whole;
+use crate::support::scenes::assorted;
+use crate::support::target::{FORMS, Target};
+use crate::support::walls::paint_wall;
+use crate::support::watch::{each_watched, watch};
+use crate::support::*;
 use cullis::{Cull, Detail, Form, Frame, InstanceData, List, Output, Stage, StageResource, Strided};
 
 fn after_prewarming_frames_make_no_pipeline_and_steady_ones_allocate_nothing(rig: &Rig) {
@@ -117,7 +123,7 @@ fn each_stage_writes_only_the_ranges_that_it_declares() {
             paint_wall(&viewer, 5.0, |x, _, _| x < 64);
             viewer.stages(&outputs, |_, _| {});
             paint_wall(&viewer, 5.0, |_, _, _| true);
-            targets.iter().for_each(|target| target.buffer.host.fill(crate::outputs_target::GUARD));
+            targets.iter().for_each(|target| target.buffer.host.fill(crate::support::target::GUARD));
             let mut before = targets.each_ref().map(Target::all_words).concat();
             viewer.stages(&outputs, |recorder, phase| {
                 recorder.wait();

@@ -1,7 +1,6 @@
 //! What an import accepts, computes and refuses.
 
-use super::viewer::whole;
-use crate::{errors::refused, rig::*};
+use crate::support::{errors::refused, meshlet_viewer::whole, *};
 use cullis::{ErrorKind::*, LodGroup, MeshDesc, Meshlets, NO_LOD_GROUP as NONE, Part, Strided};
 
 #[test]

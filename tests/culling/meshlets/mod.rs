@@ -1,18 +1,18 @@
 //! Meshlets: their tests, trees, outputs and lifetimes.
 
+mod support;
+
 mod cones;
-pub mod forms;
+mod forms;
 mod frames;
+mod group_maps;
 mod hosts;
 mod imports;
-mod maps;
 mod occlusion;
 mod phases;
 mod queues;
 mod ranges;
 mod room;
 mod slivers;
-pub mod target;
 mod trees;
-pub mod viewer;
 mod views;

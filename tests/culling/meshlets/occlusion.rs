@@ -1,7 +1,6 @@
 //! Occlusion of meshlets, and of the nodes of their trees.
 
-use super::viewer::whole;
-use crate::{occlusion::paint_wall, outputs_target::assert_same, rig::*};
+use crate::support::{meshlet_viewer::whole, target::assert_same, walls::paint_wall, *};
 use cullis::{CameraFlags, InstanceFlags, Occlusion};
 
 const LENDINGS: [Lending; 3] = [Lending::Phases, Lending::Whole, Lending::Every];

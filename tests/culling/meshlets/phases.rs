@@ -1,7 +1,6 @@
 //! Two phases in views that have both meshlets and ordinary parts.
 
-use crate::outputs_target::of_form;
-use crate::{occlusion::paint_wall, rig::*};
+use crate::support::{target::of_form, walls::paint_wall, *};
 use cullis::{Cull, ErrorKind, Form, GroupFlags, InstanceFlags, List, Occlusion, Output};
 
 #[test]
@@ -22,7 +21,7 @@ fn nothing_is_deferred_if_only_bits_or_transparent_things_have_a_late_list() {
                 });
                 assert_eq!([it.deferred, it.drawn_early, it.rejected_frustum], [0, 1, 1], "{drawn:?}, {other:?}");
                 if drawn.is_meshlets() {
-                    assert_eq!(targets[0].pairs(), super::viewer::whole([behind], 4));
+                    assert_eq!(targets[0].pairs(), crate::support::meshlet_viewer::whole([behind], 4));
                 } else {
                     assert_eq!(targets[0].values(), [behind]);
                 }
@@ -44,7 +43,7 @@ fn a_late_list_for_one_kind_of_part_and_not_the_other_is_refused() {
             rig.frame(|recorder| {
                 let mut early =
                     |occlusion| viewer.view.cull_early(&Cull { outputs, occlusion, ..viewer.cull }, recorder.library());
-                crate::errors::refused(early(Occlusion::TwoPhase), ErrorKind::InvalidArgument, lacks);
+                crate::support::errors::refused(early(Occlusion::TwoPhase), ErrorKind::InvalidArgument, lacks);
                 early(Occlusion::Off).unwrap();
             });
             let it = viewer.view.statistics().unwrap().unwrap();

@@ -1,12 +1,8 @@
 //! The view's own queues. A full one may cost time, but never geometry, and never room in an output.
 
-use super::{
-    room::{assert_among, in_two_phases, target},
-    target::MESHLET_FORMS,
-    viewer::whole,
-};
-use crate::outputs_target::{Target, assert_same};
-use crate::{lod::built, occlusion::paint_wall, rig::*};
+use super::support::{assert_among, in_two_phases, target};
+use crate::support::target::{Target, assert_same};
+use crate::support::{cuts::built, meshlet_target::MESHLET_FORMS, meshlet_viewer::whole, walls::paint_wall, *};
 use cullis::{Detail, Form, GroupFlags, InstanceData, List, Occlusion, Output, SKIP_GROUP, Strided};
 
 fn turned(transform: Mat4) -> Mat4 {

@@ -1,11 +1,8 @@
 //! How the draw ranges of a meshlet output share less room than they could fill.
 
-use super::{
-    room::{in_two_phases, target},
-    viewer::whole,
-};
-use crate::outputs_target::{Target, assert_same};
-use crate::{errors::refused, occlusion::paint_wall, rig::*};
+use super::support::{in_two_phases, target};
+use crate::support::target::{Target, assert_same};
+use crate::support::{errors::refused, meshlet_viewer::whole, walls::paint_wall, *};
 use cullis::{Cull, Form, Occlusion, Statistics};
 
 const GROUPS: u32 = 200;

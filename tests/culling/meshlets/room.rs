@@ -1,13 +1,10 @@
 //! Too little room in an output. Reading a target checks the guard words around its ranges.
 
-use super::{
-    forms::assorted,
-    target::{Entry, MESHLET_FORMS},
-    viewer::whole,
-};
-use crate::outputs_target::{Target, assert_same};
-use crate::{occlusion::paint_wall, rig::*};
-use cullis::{Form, Output, OutputSizes};
+use super::support::{assert_among, in_two_phases, target};
+use crate::support::meshlet_target::{Entry, MESHLET_FORMS};
+use crate::support::target::{Target, assert_same};
+use crate::support::{meshlet_viewer::whole, scenes::assorted, *};
+use cullis::Form;
 
 /// 1,000 meshlets in view, in slots 0 to 9, and as many behind the eye. Odd slots are on the right.
 fn thousand(rig: &Rig) -> (World<'_>, Viewer<'_>) {
@@ -19,24 +16,6 @@ fn thousand(rig: &Rig) -> (World<'_>, Viewer<'_>) {
     world.scene.commit().unwrap();
     let viewer = Viewer::new(&world, camera(128, 128));
     (world, viewer)
-}
-
-pub fn target<'r>(world: &World<'r>, form: Form, resize: impl Fn(&mut OutputSizes)) -> Target<'r> {
-    Target::sized(world.rig, &world.scene, Output { form, ..Output::default() }, 4, resize)
-}
-
-/// A frame in which the left half is found early, and the right half late.
-pub fn in_two_phases(viewer: &mut Viewer, outputs: &[Output]) -> cullis::Statistics {
-    let half = viewer.depth.host.size()[0] / 2;
-    paint_wall(viewer, 5.0, |x, _, _| x < half);
-    viewer.stages(outputs, |_, _| {});
-    paint_wall(viewer, 5.0, |_, _, _| true);
-    viewer.stages(outputs, |_, _| {})
-}
-
-#[track_caller]
-pub fn assert_among<T: Ord + std::fmt::Debug>(found: &[T], all: &[T]) {
-    assert_eq!(found.iter().find(|pair| all.binary_search(pair).is_err()), None, "it should not be drawn");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Thin triangles, which the host's rounding and the rasteriser's snapping turn over. A cone must not cull them.
 
-use super::viewer::Kept;
-use crate::rig::*;
+use crate::support::{meshlet_viewer::Kept, *};
 use cullis::{BuildDesc, Camera, DepthEncoding, GroupFlags, Occlusion, build_meshlets};
 
 const SIDE: u32 = 1024;

@@ -1,7 +1,6 @@
 //! Trees of every height, and scenes of every shape.
 
-use super::viewer::whole;
-use crate::{outputs_target::assert_same, rig::*};
+use crate::support::{meshlet_viewer::whole, target::assert_same, *};
 use cullis::{ContextOptions, InstanceData, Strided, Transforms};
 
 /// Meshlets in the view or, out of any order, well to either side of it.
@@ -65,7 +64,7 @@ fn many_small_meshes(rig: &Rig, meshes: u32, instances: u32) {
     let mut viewer = Viewer::new(&world, camera(64, 64));
     viewer.cull.meshlet_budget = 4 * instances;
     for (open, late) in [(false, 0), (true, expected.len()), (true, 0)] {
-        crate::occlusion::paint_wall(&viewer, 1.0, |_, _, _| open);
+        crate::support::walls::paint_wall(&viewer, 1.0, |_, _, _| open);
         let kept = viewer.frame_parts(&world);
         assert_same(&kept.all, &expected, kept.statistics);
         assert_eq!(kept.late.len(), late);
@@ -98,7 +97,7 @@ fn each_of_many_parts_goes_to_its_own_group() {
         let mut viewer = Viewer::new(&world, camera(64, 64));
         viewer.cull.occlusion = cullis::Occlusion::Off;
         viewer.draw_parts(&world);
-        let target = crate::outputs_target::Target::of_form(rig, &world.scene, cullis::Form::MeshletList);
+        let target = crate::support::target::Target::of_form(rig, &world.scene, cullis::Form::MeshletList);
         viewer.stages(&[target.output], |_, _| {});
         let mut expected = Vec::new();
         for (slot, shape) in slots.iter().flat_map(|&slot| world.parts(mesh).0.shapes.iter().map(move |it| (slot, it)))
@@ -124,7 +123,7 @@ fn ordinary_parts_and_meshlets_share_a_mesh_and_a_scene() {
         }
         let mut viewer = Viewer::new(&world, camera(64, 64));
         for (form, lending) in
-            crate::outputs_target::FORMS.into_iter().zip([Lending::Whole, Lending::Phases, Lending::Every])
+            crate::support::target::FORMS.into_iter().zip([Lending::Whole, Lending::Phases, Lending::Every])
         {
             (viewer.wanted.form, viewer.lending) = (form, lending);
             let kept = viewer.draw_parts(&world);
@@ -151,7 +150,7 @@ fn entries_hold_user_values_and_count_from_the_first_id() {
         let mut viewer = Viewer::new(&world, camera(64, 64));
         let expected = [0, 0xffff_fff0].map(|value| [0, 13, 26, 39].map(|index| [value, u32::MAX - 40 + index]));
         assert_eq!(viewer.frame_parts(&world).early, expected.concat());
-        crate::occlusion::paint_wall(&viewer, 20.0, |_, _, _| false);
+        crate::support::walls::paint_wall(&viewer, 20.0, |_, _, _| false);
         assert_eq!(viewer.frame_parts(&world).late, expected.concat());
     });
 }

@@ -1,7 +1,6 @@
 //! The frustum and size tests of meshlets, and the bounds that they go by.
 
-use super::viewer::whole;
-use crate::{outputs_target::Target, rig::*};
+use crate::support::{meshlet_viewer::whole, target::Target, *};
 use cullis::{Bounds, Camera, CameraFlags, Form, InstanceFlags};
 
 /// Small quads, each in a meshlet whose sphere is given as `radius`.
@@ -136,14 +135,14 @@ fn b8_a_deformed_instance_bypasses_its_meshlets_bounds() {
         let _outside = (world.insert(rest), world.insert(Instance { bounds, transform: at(40.0, 0.0, -10.0), ..rest }));
         let mut viewer = Viewer::new(&world, camera(64, 64));
         // The rest pose is outside, and the columns nearest to it are hidden.
-        crate::occlusion::paint_wall(&viewer, 2.0, |x, _, _| x < 56);
+        crate::support::walls::paint_wall(&viewer, 2.0, |x, _, _| x < 56);
         for _ in 0..2 {
             assert_eq!(viewer.frame_parts(&world).early, whole([skinned, never_culled], 96));
         }
-        crate::occlusion::paint_wall(&viewer, 2.0, |_, _, _| false);
+        crate::support::walls::paint_wall(&viewer, 2.0, |_, _, _| false);
         viewer.frame_parts(&world);
         assert_eq!(viewer.frame_parts(&world).all, whole([never_culled], 96));
-        crate::occlusion::paint_wall(&viewer, 2.0, |x, _, _| x < 56);
+        crate::support::walls::paint_wall(&viewer, 2.0, |x, _, _| x < 56);
         assert_eq!(viewer.frame_parts(&world).late, whole([skinned], 96));
     });
 }

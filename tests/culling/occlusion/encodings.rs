@@ -1,6 +1,6 @@
 //! Linear and logarithmic depth, which the host's shaders write.
 
-use crate::{cells::with_cells, errors::refused, meshlets::viewer::Kept, random::Draw, rig::*};
+use crate::support::{cells::with_cells, errors::refused, meshlet_viewer::Kept, rng::Draw, *};
 use cullis::{
     BufferRange, Camera, CameraFlags, Cull,
     DepthEncoding::{self, *},

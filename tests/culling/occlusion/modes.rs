@@ -1,7 +1,7 @@
 //! The modes of occlusion, and the settings and depth formats that bear on it.
 
-use crate::occlusion::{assert_gap_shows, doorway, paint_wall};
-use crate::rig::*;
+use crate::support::walls::{assert_gap_shows, paint_wall};
+use crate::support::{scenes::doorway, *};
 use cullis::{Camera, CameraFlags, Cull, List, Occlusion};
 
 #[test]

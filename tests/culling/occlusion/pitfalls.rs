@@ -1,25 +1,8 @@
 //! Kinds of occlusion fault that have shipped in real engines.
 
-use crate::rig::*;
+use crate::support::walls::{assert_gap_shows, paint_wall};
+use crate::support::{scenes::doorway, *};
 use cullis::{Camera, CameraFlags, Viewport};
-
-/// Paints a wall at `distance`, but for the samples that are `open`.
-pub fn paint_wall(viewer: &Viewer, distance: f32, open: impl Fn(u32, u32, u32) -> bool) {
-    let (wall, far) = (viewer.cull.camera.depth_at(distance), viewer.cull.camera.far_depth());
-    viewer.paint(|x, y, sample| if open(x, y, sample) { far } else { wall });
-}
-
-/// A whole wall hides everything. Once it opens, the late stage finds just `seen`, and from then on the early one.
-#[track_caller]
-pub fn assert_gap_shows(world: &World, viewer: &mut Viewer, open: impl Fn(u32, u32, u32) -> bool, seen: &[u32]) {
-    paint_wall(viewer, 10.0, |_, _, _| false);
-    let closed = viewer.settle(world);
-    assert_eq!(closed.statistics.rejected_occlusion as usize, world.instances.len(), "{closed:?}");
-    paint_wall(viewer, 10.0, open);
-    let (opening, opened) = (viewer.frame(world), viewer.frame(world));
-    assert_eq!([opening.early, opening.late], [&[], seen], "the frame in which it opens");
-    assert_eq!([opened.early, opened.late], [seen, &[]], "the frame after");
-}
 
 #[test]
 fn a1_the_last_rows_of_an_odd_size_count() {
@@ -176,18 +159,6 @@ fn a5_whichever_way_the_depth_rounds() {
             }
         }
     });
-}
-
-/// A door, a box behind it, and a wall with a box that stays hidden: slots 0 to 3.
-pub fn doorway<'r>(rig: &'r Rig) -> (World<'r>, Viewer<'r>) {
-    let mut world = World::new(rig);
-    let cube = world.mesh(&Shape::cube());
-    world.add(cube, between([-2.0, -2.0, -5.1], [2.0, 2.0, -5.0]));
-    world.add(cube, at(0.0, 0.0, -20.0));
-    world.add(cube, between([-60.0, -60.0, -31.0], [60.0, 60.0, -30.0]));
-    world.add(cube, at(25.0, 0.0, -50.0));
-    let viewer = Viewer::new(&world, camera(128, 128));
-    (world, viewer)
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Dynamic resolution: the viewport and the jitter change on every frame.
 
-use crate::{occlusion::doorway, rig::*};
+use crate::support::{scenes::doorway, *};
 use cullis::{Allocation, ContextOptions, MemoryAllocator, MemoryRequest, View, ViewDesc};
 use host::{Gpu, vk};
 use std::sync::Arc;

@@ -1,9 +1,8 @@
 //! Front to back within a batch and phase, and meshlets in both depth orders.
 
-use super::{MESHLET_ROUNDING, ROUNDING, ascends, cameras, depth, phases, runs};
-use crate::meshlets::target::MESHLET_FORMS;
-use crate::outputs_target::{FORMS, assert_same, of_form};
-use crate::{random::Draw, rig::*};
+use super::support::{MESHLET_ROUNDING, ROUNDING, ascends, cameras, depth, phases, runs};
+use crate::support::target::{FORMS, assert_same, of_form};
+use crate::support::{meshlet_target::MESHLET_FORMS, rng::Draw, *};
 use cullis::{Detail, GroupFlags, Output};
 use fastrand::Rng;
 

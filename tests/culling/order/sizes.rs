@@ -1,8 +1,8 @@
 //! Each sort, with counts on both sides of those at which it takes another pass.
 
-use super::runs;
-use crate::outputs_target::{assert_same, of_form};
-use crate::rig::*;
+use super::support::runs;
+use crate::support::target::{assert_same, of_form};
+use crate::support::*;
 use cullis::{Form, GroupFlags, Occlusion};
 
 #[test]

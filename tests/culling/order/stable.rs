@@ -1,9 +1,8 @@
 //! Stable order: by slot and then meshlet, with the same bytes every time.
 
-use super::{phases, runs};
-use crate::meshlets::target::MESHLET_FORMS;
-use crate::outputs_target::{FORMS, GUARD, Target, assert_same, of_form};
-use crate::rig::*;
+use super::support::{phases, runs};
+use crate::support::target::{FORMS, GUARD, Target, assert_same, of_form};
+use crate::support::{meshlet_target::MESHLET_FORMS, *};
 use cullis::{Detail, Form, List, Occlusion, Output, OutputSizes};
 
 fn stable<'r>(world: &World<'r>) -> Viewer<'r> {

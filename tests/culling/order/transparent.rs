@@ -1,8 +1,8 @@
 //! The back-to-front form.
 
-use super::{ROUNDING, ascends, cameras, depth};
-use crate::outputs_target::{GUARD, Target, assert_same, of_form};
-use crate::{errors::refused, rig::*};
+use super::support::{ROUNDING, ascends, cameras, depth};
+use crate::support::target::{GUARD, Target, assert_same, of_form};
+use crate::support::{errors::refused, *};
 use cullis::{Cull, Detail, ErrorKind, Form, GroupFlags, List, Occlusion, Output, OutputSizes, SKIP_GROUP};
 
 #[track_caller]

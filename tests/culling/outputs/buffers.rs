@@ -1,8 +1,8 @@
 //! The host's buffers: too little room, awkward counts, device limits, missing features, and memory that is lent.
 
-use crate::outputs_target::{FORMS, GUARD, Target, assert_same};
-use crate::rig::*;
-use crate::slots_model::{Model, Place};
+use crate::support::model::{Model, Place};
+use crate::support::target::{FORMS, GUARD, Target, assert_same};
+use crate::support::*;
 use cullis::{Context, ContextOptions, ErrorKind, Form, InstanceData, List, Output, OutputSizes, Strided};
 
 #[test]
@@ -150,7 +150,8 @@ fn d3_a_scene_fills_a_binding_and_more_is_refused_by_the_limit() {
         model.scene.commit().unwrap();
         let target = Target::of_form(rig, &model.scene, Form::CompactInstances);
         let cull = [target.output];
-        let error = rig.frame(|recorder| model.view.cull_early(&crate::slots_model::cull(&cull), recorder.library()));
+        let error =
+            rig.frame(|recorder| model.view.cull_early(&crate::support::model::cull(&cull), recorder.library()));
         let error = error.unwrap_err();
         assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("storage binding"), "{error}");
         model.form = Form::Batches;
@@ -219,7 +220,7 @@ fn d9_lent_memory_is_otherwise_unchanged_and_outlives_the_library() {
         // Another context holds the device, as the host would.
         rig.context = match rig.context.wgpu_device() {
             Ok((device, queue)) => Context::from_wgpu(&device, &queue, &options).unwrap(),
-            Err(_) => crate::hosts_watch::context(&rig.gpu, &options, None),
+            Err(_) => crate::support::watch::context(&rig.gpu, &options, None),
         };
         let words = buffer.read::<u32>();
         assert!(words[..64].iter().chain(&words[114..]).all(|&word| word == GUARD));

@@ -1,8 +1,8 @@
 //! What outputs hold, and the layouts that say where.
 
-use crate::outputs_target::{Draw, FORMS, Target, assert_same};
-use crate::rig::*;
-use crate::slots_model::{Model, Place};
+use crate::support::model::{Model, Place};
+use crate::support::target::{Draw, FORMS, Target, assert_same};
+use crate::support::*;
 use cullis::{Form, GroupMapId, List, Output, SKIP_GROUP};
 
 /// Meshes of several parts over groups 0 to 3, in both windings.

@@ -1,9 +1,9 @@
 //! Every form and list, drawn from the indirect buffers with the library's own transforms.
 
-use crate::outputs_street::{DOOR_PLACES, Street};
-use crate::outputs_target::{FORMS, Target};
-use crate::rig::*;
-use crate::slots_model::{cull, library_transforms};
+use crate::support::model::{cull, library_transforms};
+use crate::support::street::{DOOR_PLACES, Street};
+use crate::support::target::{FORMS, Target};
+use crate::support::*;
 use cullis::{Form, List, Output};
 
 fn draw_each_form(rig: &Rig, first_instance: bool, counts: bool) {

@@ -1,7 +1,8 @@
 //! Random scenes in which each hard case fills cells of its own, so that it is their bounds that are put to the test.
 
-use super::{Draw, Tally, cameras::Shot, meshlets, replay, scenes, seeds, views};
-use crate::{cells::with_cells, rig::*};
+use super::support::{Tally, replay, scenes, seeds};
+use super::{meshlets, support::cameras::Shot, views};
+use crate::support::{cells::with_cells, rng::Draw, *};
 use fastrand::Rng;
 
 fn clumped<'r>(rig: &'r Rig, rng: &mut Rng, shot: &Shot) -> (World<'r>, Vec<cullis::MeshId>) {

@@ -1,8 +1,9 @@
 //! Random scenes with meshlets and LODs. Nothing visible may be lost, and no meshlet that is clearly invisible kept.
 
-use super::oracle::{Oracle, Verdict};
-use super::{Draw, cameras, cameras::Shot, scenes, seeds};
-use crate::{lod::built, rig::*};
+use super::support::cameras::{self, Shot};
+use super::support::oracle::{Oracle, Verdict};
+use super::support::{scenes, seeds};
+use crate::support::{cuts::built, rng::Draw, *};
 use cullis::{Bounds, Detail, InstanceFlags, MeshId, Viewport};
 use fastrand::Rng;
 use std::sync::LazyLock;
@@ -181,7 +182,7 @@ pub fn run(rig: &Rig, rng: &mut Rng, tally: &mut Tally, more: u32) {
         edit(rng, &shot, &mut world, &mut meshes);
         shot.wander(rng);
         (viewer.cull.camera, viewer.lending) = (shot.camera(), cameras::lending(rng));
-        viewer.wanted.form = rng.choice(crate::outputs_target::FORMS).unwrap();
+        viewer.wanted.form = rng.choice(crate::support::target::FORMS).unwrap();
         viewer.cull.meshlet_budget = frame % 2;
         tally.draw(&world, &mut viewer, false);
     }
@@ -192,7 +193,7 @@ pub fn run(rig: &Rig, rng: &mut Rng, tally: &mut Tally, more: u32) {
 fn random_meshlets_and_lods_under_random_cameras_and_edits() {
     each_rig(|rig| {
         let (mut tally, seeds) = (Tally::default(), seeds(8));
-        super::replay(seeds.clone(), |rng| run(rig, rng, &mut tally, 0));
+        super::support::replay(seeds.clone(), |rng| run(rig, rng, &mut tally, 0));
         println!("{tally:?}");
         let Tally { early, late, outside, unsampled, hidden, averted, .. } = tally;
         let proves = ![early, late, outside, unsampled, hidden, averted].contains(&0);

@@ -1,9 +1,10 @@
 //! Random scenes in shadow, stereo and ordered views.
 
-use super::oracle::{Oracle, Verdict};
-use super::{Draw, cameras::Shot, meshlets, replay, scenes, seeds};
-use crate::outputs_target::{FORMS, assert_same};
-use crate::{rig::*, shadows::lookups::compare};
+use super::support::oracle::{Oracle, Verdict};
+use super::support::{replay, scenes, seeds};
+use super::{meshlets, support::cameras::Shot};
+use crate::support::target::{FORMS, assert_same};
+use crate::support::{rng::Draw, shadow_lookups::compare, *};
 use cullis::{GroupFlags, InstanceFlags, Occlusion, Shadow};
 use fastrand::Rng;
 

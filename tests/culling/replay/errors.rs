@@ -1,10 +1,8 @@
 //! Bad input, which must change nothing.
 
-use super::{counted_frame, undelivered};
-use crate::errors::refused;
-use crate::outputs_target::Target;
-use crate::rig::*;
-use crate::slots_model::{Model, cull};
+use super::support::{counted_frame, undelivered};
+use crate::support::model::{Model, cull};
+use crate::support::{errors::refused, target::Target, *};
 use cullis::{BufferRange, Commands, Context, Depth, ErrorKind::*, Form, Output, ReplayDesc, Steps};
 
 #[test]

@@ -1,9 +1,7 @@
 //! What the library asks the host to keep, and what it allocates itself.
 
-use crate::outputs_target::Target;
-use crate::rig::heap::allocations;
-use crate::rig::*;
-use crate::slots_model::{Model, cull};
+use crate::support::model::{Model, cull};
+use crate::support::{heap::allocations, target::Target, *};
 use cullis::{Commands, Context, Form, Frame, Step, Steps};
 
 #[test]

@@ -1,8 +1,8 @@
 //! Read-backs that come out of order, twice, late or never.
 
-use super::{counted_frame, undelivered};
-use crate::rig::*;
-use crate::slots_model::{Model, Place};
+use super::support::{counted_frame, undelivered};
+use crate::support::model::{Model, Place};
+use crate::support::*;
 
 #[test]
 fn statistics_come_with_the_last_read_back_in_any_order() {

@@ -1,7 +1,6 @@
 //! Scenes large enough for many workgroups to race, on each path that the chain takes by size.
 
-use crate::occlusion::paint_wall;
-use crate::rig::*;
+use crate::support::{walls::paint_wall, *};
 use cullis::{Bounds, ContextOptions, InstanceData, MeshDesc, Part, Transforms};
 
 const STRIPES: u32 = 4;

@@ -1,8 +1,7 @@
 //! Creating, patching and destroying instances, and what travels to the GPU for it.
 
-use crate::outputs_target::FORMS;
-use crate::rig::*;
-use crate::slots_model::{Model, Place};
+use crate::support::model::{Model, Place};
+use crate::support::{target::FORMS, *};
 use cullis::{Bounds, ErrorKind, Frame, InstanceData};
 
 #[test]
@@ -135,7 +134,7 @@ fn an_uncommitted_edit_waits() {
     each_rig(|rig| {
         let mut model = Model::mixed(rig, 30);
         model.check();
-        let (target, before) = (crate::outputs_target::Target::of_form(rig, &model.scene, FORMS[0]), model.expected());
+        let (target, before) = (crate::support::target::Target::of_form(rig, &model.scene, FORMS[0]), model.expected());
         model.put(&[0, 1], Place::Outside, false);
         model.add(0, 100, Place::mixed);
         assert_eq!(model.run(&[target.output]).uploaded_bytes, 0);

@@ -1,8 +1,8 @@
 //! A shadow view takes its LODs and draw distances from the camera.
 
-use super::seen_by;
-use crate::lod::{built, ladder, levels, viewer};
-use crate::rig::*;
+use super::support::seen_by;
+use crate::support::lods::{ladder, levels, viewer};
+use crate::support::{cuts::built, *};
 use cullis::{Camera, Occlusion, Shadow};
 
 /// A spot light and a sun, 200 above the point 10 before the camera, whose own pixels are coarse.

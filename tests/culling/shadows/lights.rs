@@ -1,7 +1,7 @@
 //! Cascades, spot lights and cube faces, and the two shadow flags.
 
-use super::{cascade, casters, light, seen_by, slots};
-use crate::{many::cube_faces, occlusion::paint_wall, rig::*};
+use super::support::{cascade, casters, light, seen_by, slots};
+use crate::support::{walls::paint_wall, *};
 use cullis::{CameraFlags, InstanceFlags, Occlusion, Shadow};
 
 #[test]

@@ -1,7 +1,7 @@
 //! Casters whose shadows the camera cannot see are dropped, and no others.
 
-use super::{cascade, casters, light, lookups::compare, seen_by, slots};
-use crate::{many::cube_faces, random::Draw, rig::*};
+use super::support::{cascade, casters, light, seen_by, slots};
+use crate::support::{rng::Draw, shadow_lookups::compare, *};
 use cullis::{Camera, CameraFlags, Occlusion, Shadow};
 use fastrand::Rng;
 

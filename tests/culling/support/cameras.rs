@@ -2,7 +2,7 @@
 
 use super::{between, host::vk};
 use cullis::{Camera, CameraFlags, Viewport};
-use glam::{DMat4, DVec3, DVec4, Mat4, Quat, Vec3, dvec3, dvec4};
+use glam::{DMat4, DVec3, DVec4, Mat4, Quat, Vec3, dvec3, dvec4, vec3};
 use std::ops::Range;
 
 /// A projection that looks along -Z, with +Y up in clip space.
@@ -162,4 +162,27 @@ impl CameraExt for Camera {
     fn over(&self, columns: Range<f32>, rows: Range<f32>, distance: f32) -> Mat4 {
         between(self.under([columns.start, rows.start], distance), self.under([columns.end, rows.end], distance))
     }
+}
+
+/// The same picture from a view space that looks along +Z.
+pub fn left_handed(camera: Camera) -> Camera {
+    let flip = Mat4::from_scale(vec3(1.0, 1.0, -1.0));
+    Camera {
+        view: (flip * Mat4::from_cols_array(&camera.view)).to_cols_array(),
+        projection: (Mat4::from_cols_array(&camera.projection) * flip).to_cols_array(),
+        ..camera
+    }
+}
+
+/// Replaces the near plane of a forward, 0 to 1 projection with a plane of view space, as a mirror's camera does.
+pub fn oblique(projection: DMat4, plane: DVec4) -> DMat4 {
+    let in_clip = projection.inverse().transpose() * plane;
+    let far_corner = projection.inverse() * dvec4(in_clip.x.signum(), in_clip.y.signum(), 1.0, 1.0);
+    DMat4::from_rows(projection.row(0), projection.row(1), plane / plane.dot(far_corner), projection.row(3))
+}
+
+/// The six faces of a cube map about a point: +X, +Y, +Z, then their opposites.
+pub fn cube_faces(centre: Vec3, size: u32) -> [Camera; 6] {
+    let axes = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
+    axes.map(|axis| camera(size, size).looking(centre, centre + axis))
 }

@@ -1,7 +1,6 @@
 //! A seeded scene of every kind of mesh, all around the origin.
 
-use super::{Instance, Mesh, Rig, Shape, World, scaled};
-use crate::{lod::ladder, random::Draw};
+use super::{Instance, Mesh, Rig, Shape, World, lods::ladder, rng::Draw, scaled};
 use cullis::{InstanceFlags, MeshId};
 use fastrand::Rng;
 use glam::{Mat4, Vec3, vec3};

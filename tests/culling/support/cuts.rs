@@ -1,6 +1,6 @@
 //! What a cut through a cluster LOD graph must be, worked out in doubles. It shares nothing with the library.
 
-use crate::rig::*;
+use super::*;
 use cullis::{BuildDesc, NO_LOD_GROUP, build_meshlets};
 use glam::DMat4;
 use std::collections::HashMap;

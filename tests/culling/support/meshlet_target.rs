@@ -1,6 +1,6 @@
 //! Reading an output in a meshlet form, whose commands must agree with its entries.
 
-use crate::outputs_target::Target;
+use super::target::Target;
 use cullis::{DrawRange, Form};
 
 pub const MESHLET_FORMS: [Form; 3] = [Form::MeshletList, Form::MeshletCommands, Form::MeshletIndices];

@@ -1,7 +1,7 @@
 //! Whole frames of scenes with meshlets and LODs. They are drawn with the back faces of one-sided groups culled.
 
-use crate::outputs_target::{Draw, Target, assert_same};
-use crate::rig::*;
+use super::target::{Draw, Target, assert_same};
+use super::*;
 use cullis::{Cull, Form, List, Output, Part, Statistics, View, ViewDesc};
 
 /// What a frame drew. Meshlets are sorted pairs of a slot and an id, each at most once.

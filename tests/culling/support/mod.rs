@@ -1,4 +1,4 @@
-//! What the tests stand on. `use crate::rig::*` brings in all of it.
+//! The helpers that the folders of tests share. `use crate::support::*` brings in those that most tests need.
 //!
 //! ```ignore
 //! each_rig(|rig| {
@@ -19,22 +19,39 @@
 //! | do that with meshlets or LODs | [`Viewer::draw_parts`], [`Viewer::frame_parts`] |
 //! | get a large mixed scene | [`Crowd`] |
 //! | record stages yourself | [`Rig::frame`], [`Rig::recorder`], [`Rig::buffer`], [`Rig::depth`], [`Lists`] |
+//! | lend, read and draw an output of any form | [`target::Target`] |
+//! | check edits against a model of the scene | [`model::Model`] |
+//! | count Vulkan calls and device memory | [`watch::each_watched`] |
 
 mod cameras;
+pub mod cells;
 mod crowd;
+pub mod cuts;
 #[cfg(windows)]
 pub mod d3d12;
 mod dense;
 mod device;
+pub mod errors;
 pub mod heap;
 mod lent;
 mod lists;
+pub mod lods;
 mod meshes;
+pub mod meshlet_target;
+pub mod meshlet_viewer;
+pub mod model;
 mod pool;
 mod recorder;
 mod replayer;
+pub mod rng;
+pub mod scenes;
+pub mod shadow_lookups;
 mod shapes;
+pub mod street;
+pub mod target;
 mod viewer;
+pub mod walls;
+pub mod watch;
 mod world;
 
 pub use cameras::*;

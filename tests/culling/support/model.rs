@@ -1,7 +1,7 @@
 //! A scene whose instances are each plainly seen, outside or occluded, and a model that says what a cull must give.
 
-use crate::outputs_target::{Draw, Target, assert_same};
-use crate::rig::{host::*, *};
+use super::target::{Draw, Target, assert_same};
+use super::{host::*, *};
 use cullis::{
     Bounds, Cull, Form, Frame, InstanceData, InstanceFlags, InstanceId, MeshDesc, MeshId, Output, Part, Scene,
     Statistics, Strided, Transforms, View, ViewDesc,

@@ -1,6 +1,6 @@
 //! Looks points of a camera's frustum up in two shadow maps, in doubles. It shares nothing with the library.
 
-use crate::{random::Draw, rig::*};
+use super::{rng::Draw, *};
 use cullis::{Camera, CameraFlags, Shadow};
 use fastrand::Rng;
 use glam::{DMat4, DVec2, Vec3Swizzles, dvec2, dvec3};

@@ -1,8 +1,6 @@
 //! A scene of meshes with several parts that is really drawn, with a door that slides across it.
 
-use crate::outputs_target::Target;
-use crate::rig::{host::*, *};
-use crate::slots_model::cube;
+use super::{host::*, model::cube, target::Target, *};
 use cullis::{InstanceData, InstanceId, Part, Scene, Strided, Transforms, View, ViewDesc};
 
 /// The door hides the left half for two frames and then the right, so that the left half comes late.
@@ -73,7 +71,7 @@ impl<'r> Street<'r> {
                 }
             });
         });
-        crate::outputs_target::assert_same(&drawn, &self.depth.host.read(), what);
+        super::target::assert_same(&drawn, &self.depth.host.read(), what);
     }
 
     /// Asserts that the frame with this index into [`DOOR_PLACES`] culled, and drew late, as it should.

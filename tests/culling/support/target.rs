@@ -1,7 +1,6 @@
 //! One output of any form, with guard words around each range: lending, reading and drawing it.
 
-use crate::occlusion::paint_wall;
-use crate::rig::{host::Draws, *};
+use super::{host::Draws, walls::paint_wall, *};
 use cullis::{BufferRange, DrawRange, Form, List, Output, OutputLayout, OutputSizes, Scene, Statistics};
 
 pub const FORMS: [Form; 3] = [Form::Batches, Form::CompactBatches, Form::CompactInstances];

@@ -1,6 +1,6 @@
 //! A context on the host's device whose Vulkan calls and memory are counted, for the thread that made it.
 
-use crate::rig::{host::*, *};
+use super::{host::*, *};
 use cullis::{Allocation, Context, ContextOptions, MemoryAllocator, MemoryRequest, VulkanDesc};
 use std::cell::RefCell;
 use std::ffi::{CStr, c_char};

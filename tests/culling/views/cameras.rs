@@ -1,9 +1,9 @@
 //! Viewports and projections beyond the usual.
 
-use crate::rig::*;
-use crate::views::{drawn, lopsided};
+use super::support::{drawn, lopsided};
+use crate::support::*;
 use cullis::{Camera, CameraFlags, Viewport};
-use glam::{DMat4, DVec4, dvec4};
+use glam::dvec4;
 
 #[test]
 fn any_viewport_keeps_the_same() {
@@ -64,13 +64,6 @@ fn an_orthographic_view_may_start_behind_the_eye() {
             assert_eq!(drawn(&world, optics.camera(96, 96)), seen, "{flags:?}");
         }
     });
-}
-
-/// Replaces the near plane of a forward, 0 to 1 projection with a plane of view space, as a mirror's camera does.
-pub fn oblique(projection: DMat4, plane: DVec4) -> DMat4 {
-    let in_clip = projection.inverse().transpose() * plane;
-    let far_corner = projection.inverse() * dvec4(in_clip.x.signum(), in_clip.y.signum(), 1.0, 1.0);
-    DMat4::from_rows(projection.row(0), projection.row(1), plane / plane.dot(far_corner), projection.row(3))
 }
 
 #[test]

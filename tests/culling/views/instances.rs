@@ -1,7 +1,6 @@
 //! What instances and meshes say about their own culling, and how each verdict is counted.
 
-use crate::occlusion::paint_wall;
-use crate::rig::*;
+use crate::support::{walls::paint_wall, *};
 use cullis::{Bounds, InstanceData, InstanceFlags as Flags, Statistics, Strided, Transforms};
 
 /// For each of `flags`, four slots: in sight, outside the frustum, between samples, and behind a wall.

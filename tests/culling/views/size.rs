@@ -1,7 +1,6 @@
 //! The size test: exact, by threshold, and the settings that turn it off.
 
-use crate::occlusion::paint_wall;
-use crate::rig::*;
+use crate::support::{walls::paint_wall, *};
 use cullis::{Camera, CameraFlags, InstanceFlags, Occlusion, Viewport};
 use host::Topology;
 

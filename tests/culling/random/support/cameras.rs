@@ -1,7 +1,6 @@
 //! Random cameras, in every convention, near to and far from the origin.
 
-use super::Draw;
-use crate::{rig::*, views::left_handed, views_cameras::oblique};
+use crate::support::{rng::Draw, *};
 use cullis::{Camera, CameraFlags, Viewport};
 use fastrand::Rng;
 use glam::{DMat4, DVec4};

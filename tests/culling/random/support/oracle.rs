@@ -1,6 +1,6 @@
 //! What any good culler must reject, worked out in doubles from the drawn depth. It shares nothing with the library.
 
-use crate::rig::*;
+use crate::support::*;
 use cullis::{CameraFlags, InstanceFlags};
 use glam::{DMat4, DVec2, DVec4, Vec3Swizzles, dvec2};
 

@@ -1,7 +1,7 @@
 //! Random meshes, instances and edits, placed where a camera finds them hard.
 
-use super::{Draw, cameras::Shot};
-use crate::rig::*;
+use super::cameras::Shot;
+use crate::support::{rng::Draw, *};
 use cullis::{Bounds, InstanceFlags, MeshId};
 use fastrand::Rng;
 

@@ -1,0 +1,5 @@
+//! Frames: their lifecycle, their stages in a render graph, and results that are reused.
+
+mod lifecycle;
+mod render_graph;
+mod reuse;

@@ -1,0 +1,4 @@
+//! Editing the instances of a scene, and very large scenes.
+
+mod scale;
+mod slots;
