@@ -26,7 +26,7 @@ fn move_everything(scene: &Scene, first: cullis::InstanceId, commit: u32) {
 }
 
 #[test]
-fn d10_every_cull_of_a_frame_sees_one_commit() {
+fn every_cull_of_a_frame_sees_one_commit() {
     each_rig(|rig| {
         let model = Model::mixed(rig, MOVERS);
         let (scene, first) = (&model.scene, model.items[&0].id);
@@ -76,7 +76,7 @@ fn d10_every_cull_of_a_frame_sees_one_commit() {
 }
 
 #[test]
-fn d11_the_frame_after_an_abandoned_one_is_right() {
+fn the_frame_after_an_abandoned_one_is_right() {
     let edits: [fn(&mut Model); 8] = [
         |model| model.put(&[0, 1, 50], Place::Seen, false),
         |model| model.remove(10..40),
@@ -113,7 +113,7 @@ fn d11_the_frame_after_an_abandoned_one_is_right() {
 }
 
 #[test]
-fn d11_a_frame_can_be_abandoned_between_its_stages_behind_one_in_flight() {
+fn a_frame_can_be_abandoned_between_its_stages_behind_one_in_flight() {
     each_rig_and_replay(|rig| {
         let mut model = Model::mixed(rig, 60);
         model.check();

@@ -231,7 +231,7 @@ fn a_wgpu_host_draws_in_two_phases() {
 }
 
 #[test]
-fn d11_a_wgpu_host_drops_its_encoder_and_abandons_the_frame() {
+fn a_wgpu_host_drops_its_encoder_and_abandons_the_frame() {
     for plain_kernels in [false, true] {
         let mut host = Host::new(plain_kernels);
         for (round, y) in [5.0, -5.0, 5.0].into_iter().enumerate() {

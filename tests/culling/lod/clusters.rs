@@ -40,7 +40,7 @@ fn squashed() -> Mat4 {
 }
 
 #[test]
-fn c7_a_sweep_of_distances_has_no_crack_and_no_doubled_surface() {
+fn a_sweep_of_distances_has_no_crack_and_no_doubled_surface() {
     each_rig(|rig| {
         for shape in &*BALLS {
             let mut world = uncut(rig, shape, sweep(24).chain(sweep(8).map(|it| it * squashed())).chain(sweep(4)));
@@ -62,7 +62,7 @@ fn c7_a_sweep_of_distances_has_no_crack_and_no_doubled_surface() {
 }
 
 #[test]
-fn c7_turning_changes_no_cut() {
+fn turning_changes_no_cut() {
     each_rig(|rig| {
         let world = uncut(rig, &BALLS[1], sweep(12));
         for detail in [0.0, 1.0].map(|cone_bias| Detail { cone_bias, ..Detail::default() }) {
@@ -76,7 +76,7 @@ fn c7_turning_changes_no_cut() {
 }
 
 #[test]
-fn a10_the_cut_follows_the_reference_height() {
+fn the_cut_follows_the_reference_height() {
     each_rig(|rig| {
         let (world, detail) = (uncut(rig, &BALLS[0], sweep(12)), Detail::default());
         let usual = cuts(&world, camera(200, 200), detail).all;
@@ -140,7 +140,7 @@ fn the_cut_is_that_of_a_plain_evaluation_of_the_graph() {
 }
 
 #[test]
-fn c6_an_orthographic_cut_goes_by_height_and_not_by_distance() {
+fn an_orthographic_cut_goes_by_height_and_not_by_distance() {
     each_rig(|rig| {
         let shape = &BALLS[1];
         let world = uncut(rig, shape, [0.0, -3.0, -900.0].map(|z| at(0.0, 0.0, z)).into_iter());
@@ -197,7 +197,7 @@ fn a_culled_cut_has_the_depth_of_the_whole_cut() {
 }
 
 #[test]
-fn c7_spheres_that_do_not_nest_still_give_one_level() {
+fn spheres_that_do_not_nest_still_give_one_level() {
     each_rig(|rig| {
         // The coarser group's sphere is far from the finer one's, so by itself it would be good enough sooner.
         let mut shape = Shape::quads([Mat4::IDENTITY; 3]);

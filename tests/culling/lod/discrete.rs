@@ -23,7 +23,7 @@ fn chosen(kept: &Kept) -> Vec<u32> {
 }
 
 #[test]
-fn c6_error_counts_by_distance_scale_and_projection() {
+fn error_counts_by_distance_scale_and_projection() {
     each_rig(|rig| {
         let mut world = row(rig, ladder(&[0.01]), &[10.0]);
         let mesh = world.instances[&0].1.mesh;
@@ -41,7 +41,7 @@ fn c6_error_counts_by_distance_scale_and_projection() {
 }
 
 #[test]
-fn c6_an_eye_inside_the_bounds_gets_the_finest_level() {
+fn an_eye_inside_the_bounds_gets_the_finest_level() {
     each_rig(|rig| {
         let mut mesh = ladder(&[1e-6, 1e-5]);
         mesh.shapes[0].bounds = Bounds::from_box([-20.0; 3], [20.0; 3]);
@@ -96,7 +96,7 @@ fn levels_by_size_follow_the_share_of_the_viewport() {
 }
 
 #[test]
-fn a10_levels_follow_the_reference_height_and_do_not_pump() {
+fn levels_follow_the_reference_height_and_do_not_pump() {
     each_rig(|rig| {
         let world = row(rig, ladder(&[0.1, 0.2]), &[9.9, 10.2, 19.9, 20.2]);
         let mut viewer = viewer(&world, camera(200, 200));
@@ -112,7 +112,7 @@ fn a10_levels_follow_the_reference_height_and_do_not_pump() {
 }
 
 #[test]
-fn c7_turning_changes_no_discrete_level() {
+fn turning_changes_no_discrete_level() {
     each_rig(|rig| {
         let world = row(rig, ladder(&[0.1]), &[9.95, 10.15]);
         let mut viewer = viewer(&world, camera(200, 200));
@@ -246,7 +246,7 @@ fn levels_may_be_made_of_meshlets_of_ordinary_parts_or_of_both() {
 }
 
 #[test]
-fn d7_changed_levels_show_in_that_frame() {
+fn changed_levels_show_in_that_frame() {
     each_rig(|rig| {
         let mut world = row(rig, ladder(&[]), &[5.0, 15.0, 900.0]);
         let (mesh, mut viewer) = (world.instances[&0].1.mesh, viewer(&world, camera(200, 200)));

@@ -34,7 +34,7 @@ fn assert_every_fate(all: &[Statistics]) {
 }
 
 #[test]
-fn e1_two_opposite_cameras_and_six_cube_faces_equal_their_solo_runs_in_any_order() {
+fn two_opposite_cameras_and_six_cube_faces_equal_their_solo_runs_in_any_order() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let cube = world.mesh(&Shape::cube());
@@ -119,7 +119,7 @@ fn views_whose_lists_do_not_fit_a_binding_equal_their_solo_runs() {
 }
 
 #[test]
-fn b8_a_deformed_instance_is_kept_in_every_view() {
+fn a_deformed_instance_is_kept_in_every_view() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let mesh = world.compound(Mesh::of([Shape::cube(), Shape::ball(1, 0.0)]));

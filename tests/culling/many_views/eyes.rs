@@ -13,7 +13,7 @@ fn stereo<'r>(world: &World<'r>, apart: f32) -> Viewer<'r> {
 }
 
 #[test]
-fn e4_what_only_one_eye_sees_is_in_the_shared_list_once() {
+fn what_only_one_eye_sees_is_in_the_shared_list_once() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let cube = world.mesh(&Shape::cube());

@@ -25,7 +25,7 @@ fn kept_from<const N: usize>(rig: &Rig, shape: &Shape, transform: Mat4, eyes: [V
 }
 
 #[test]
-fn c1_the_cutoff_is_a_sine() {
+fn the_cutoff_is_a_sine() {
     each_rig(|rig| {
         let off_axis = |degrees: f32| Quat::from_rotation_y(degrees.to_radians()) * Vec3::Z;
         let normals = (0..4).map(|step| Quat::from_rotation_z((step as f32 * 90.0).to_radians()) * off_axis(60.0));
@@ -40,7 +40,7 @@ fn c1_the_cutoff_is_a_sine() {
 }
 
 #[test]
-fn c2_a_normal_does_not_scale_as_a_position_does() {
+fn a_normal_does_not_scale_as_a_position_does() {
     each_rig(|rig| {
         let facet = Shape::facets(0.1, [(Vec3::ZERO, vec3(1.0, 1.0, 0.0))]);
         for side in [1.0, -1.0] {
@@ -51,7 +51,7 @@ fn c2_a_normal_does_not_scale_as_a_position_does() {
 }
 
 #[test]
-fn c3_the_apex_is_not_at_the_centre() {
+fn the_apex_is_not_at_the_centre() {
     each_rig(|rig| {
         let facets = Shape::facets(0.2, [(Vec3::ZERO, Vec3::Y), (Vec3::Y, Vec3::Y)]);
         let eyes = [vec3(10.0, 0.25, 0.0), vec3(10.0, 0.01, 0.0), vec3(10.0, -1.0, 0.0)];
@@ -60,7 +60,7 @@ fn c3_the_apex_is_not_at_the_centre() {
 }
 
 #[test]
-fn c4_what_has_no_cone_is_kept_from_behind() {
+fn what_has_no_cone_is_kept_from_behind() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let patch = Shape::sheet(1, 1);
@@ -96,7 +96,7 @@ fn c4_what_has_no_cone_is_kept_from_behind() {
 }
 
 #[test]
-fn c4_a_group_that_is_merged_with_a_two_sided_one_has_no_cone() {
+fn a_group_that_is_merged_with_a_two_sided_one_has_no_cone() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let patches = (0..3).map(|group| Shape { group, ..Shape::sheet(1, 1).moved(Vec3::X * 3.0 * group as f32) });
@@ -115,7 +115,7 @@ fn c4_a_group_that_is_merged_with_a_two_sided_one_has_no_cone() {
 }
 
 #[test]
-fn c5_an_orthographic_view_has_a_direction_and_no_eye() {
+fn an_orthographic_view_has_a_direction_and_no_eye() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         for normal in [vec3(0.6, 0.0, 0.8), vec3(-0.6, 0.0, -0.8)] {

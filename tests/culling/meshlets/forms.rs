@@ -98,7 +98,7 @@ fn meshlet_commands_are_drawn_with_first_instance_and_draw_counts() {
 }
 
 #[test]
-fn d2_task_counts_past_a_dimension_come_in_rows() {
+fn task_counts_past_a_dimension_come_in_rows() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let [large, single] = [Shape::sheet(51, 5), Shape::sheet(1, 1)].map(|shape| world.mesh(&shape));

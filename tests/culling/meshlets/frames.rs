@@ -17,7 +17,7 @@ fn record<'r>(world: &World<'r>, viewer: &Viewer, form: Form) -> (u64, Recorder<
 }
 
 #[test]
-fn d7_changed_meshlets_show_in_that_frame() {
+fn changed_meshlets_show_in_that_frame() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let [before, mesh, after] = [7, 3, 40].map(|seen| world.mesh(&half_seen(seen)));
@@ -42,7 +42,7 @@ fn d7_changed_meshlets_show_in_that_frame() {
 }
 
 #[test]
-fn d8_only_changed_meshlets_travel() {
+fn only_changed_meshlets_travel() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let [large, small] = [5000, 10].map(|seen| world.mesh(&half_seen(seen)));
@@ -71,7 +71,7 @@ fn d8_only_changed_meshlets_travel() {
 }
 
 #[test]
-fn d8_frames_in_flight_keep_the_meshlets_that_they_were_recorded_with() {
+fn frames_in_flight_keep_the_meshlets_that_they_were_recorded_with() {
     each_rig_and_replay(|rig| {
         let mut world = World::new(rig);
         let (replaced, mut renewed) = (world.mesh(&half_seen(1)), world.mesh(&half_seen(1)));
@@ -105,7 +105,7 @@ fn d8_frames_in_flight_keep_the_meshlets_that_they_were_recorded_with() {
 }
 
 #[test]
-fn d11_meshlets_of_an_abandoned_frame_are_sent_again() {
+fn meshlets_of_an_abandoned_frame_are_sent_again() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let mesh = world.mesh(&half_seen(5));

@@ -114,7 +114,7 @@ const FAULTS: &[Fault] = &[
 ];
 
 #[test]
-fn b9_a_bad_import_names_the_meshlet_and_changes_nothing() {
+fn a_bad_import_names_the_meshlet_and_changes_nothing() {
     each_rig(|rig| {
         let (mut world, good) = (World::new(rig), graph());
         let mesh = world.mesh(&good);

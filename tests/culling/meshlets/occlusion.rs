@@ -17,7 +17,7 @@ fn doorway(rig: &Rig) -> (World<'_>, Viewer<'_>) {
 }
 
 #[test]
-fn a5_no_meshlet_hides_behind_its_own_depth() {
+fn no_meshlet_hides_behind_its_own_depth() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let sheet = world.mesh(&Shape::sheet(6, 6));
@@ -42,7 +42,7 @@ fn a5_no_meshlet_hides_behind_its_own_depth() {
 }
 
 #[test]
-fn a6_meshlets_that_stale_depth_hid_are_drawn_in_that_frame() {
+fn meshlets_that_stale_depth_hid_are_drawn_in_that_frame() {
     each_rig(|rig| {
         for (lending, walks) in LENDINGS.into_iter().zip([false, false, true]) {
             let (mut world, mut viewer) = doorway(rig);

@@ -19,7 +19,7 @@ fn thousand(rig: &Rig) -> (World<'_>, Viewer<'_>) {
 }
 
 #[test]
-fn d1_d9_too_few_entries_are_clamped_and_reported() {
+fn too_few_entries_are_clamped_and_reported() {
     each_rig(|rig| {
         let (world, mut viewer) = thousand(rig);
         for room in [0, 100, 600, 999, 1000] {
@@ -42,7 +42,7 @@ fn d1_d9_too_few_entries_are_clamped_and_reported() {
 }
 
 #[test]
-fn d1_too_few_indices_hold_whole_triangles() {
+fn too_few_indices_hold_whole_triangles() {
     each_rig(|rig| {
         let (world, mut viewer) = assorted(rig);
         let triangles = |target: &Target| {
@@ -65,7 +65,7 @@ fn d1_too_few_indices_hold_whole_triangles() {
 }
 
 #[test]
-fn d1_the_sizes_reported_as_needed_hold_every_range() {
+fn the_sizes_reported_as_needed_hold_every_range() {
     each_rig(|rig| {
         let (world, mut viewer) = assorted(rig);
         let all = viewer.draw_parts(&world).all;

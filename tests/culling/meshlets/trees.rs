@@ -14,7 +14,7 @@ fn scattered(count: u32, is_seen: impl Fn(u32) -> bool) -> Shape {
 }
 
 #[test]
-fn d2_trees_of_every_height_are_exact() {
+fn trees_of_every_height_are_exact() {
     each_rig(|rig| {
         for count in [1, 2, 31, 32, 33, 63, 64, 65, 1024, 1025, 32_769, 40_000] {
             let mut world = World::new(rig);
@@ -82,7 +82,7 @@ fn more_instances_than_a_fused_scene_holds_are_exact() {
 }
 
 #[test]
-fn d2_more_spans_than_a_dispatch_holds_are_exact() {
+fn more_spans_than_a_dispatch_holds_are_exact() {
     let options = ContextOptions { max_workgroups: 3, ..ContextOptions::default() };
     each_rig_with(Setup { options, ..Setup::default() }, |rig| many_small_meshes(rig, 37, 2500));
 }

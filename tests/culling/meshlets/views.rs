@@ -31,7 +31,7 @@ fn each_plane_rejects_meshlets() {
 }
 
 #[test]
-fn b2_a_distant_far_plane_rejects_meshlets() {
+fn a_distant_far_plane_rejects_meshlets() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let mesh = world.mesh(&specks(&[-500.0, -990.0, -2000.0].map(|z| vec3(0.3 * z, 0.0, z)), 50.0));
@@ -50,7 +50,7 @@ fn b2_a_distant_far_plane_rejects_meshlets() {
 }
 
 #[test]
-fn b6_meshlets_far_from_the_origin_are_culled_as_well() {
+fn meshlets_far_from_the_origin_are_culled_as_well() {
     each_rig(|rig| {
         let kept = |offset: Vec3, relative: bool| {
             let mut world = World::new(rig);
@@ -75,7 +75,7 @@ fn b6_meshlets_far_from_the_origin_are_culled_as_well() {
 }
 
 #[test]
-fn b6_double_translations_reach_the_frustum_and_cone_tests() {
+fn double_translations_reach_the_frustum_and_cone_tests() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         // As floats the eye is a metre from the instance, and behind the facet that it sees.
@@ -90,7 +90,7 @@ fn b6_double_translations_reach_the_frustum_and_cone_tests() {
 }
 
 #[test]
-fn b6_vertices_far_from_their_meshs_origin_lose_nothing() {
+fn vertices_far_from_their_meshs_origin_lose_nothing() {
     each_rig(|rig| {
         let (mut world, far) = (World::new(rig), vec3(35_400.0, -35_400.0, 35_400.0));
         for radius in [1.0, 100.0] {
@@ -111,7 +111,7 @@ fn b6_vertices_far_from_their_meshs_origin_lose_nothing() {
 }
 
 #[test]
-fn b7_shear_stretches_a_meshlet_more_than_any_column() {
+fn shear_stretches_a_meshlet_more_than_any_column() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let shear = Mat4::from_scale(vec3(4.0, 1.0, 1.0)) * Mat4::from_rotation_z(45f32.to_radians());
@@ -124,7 +124,7 @@ fn b7_shear_stretches_a_meshlet_more_than_any_column() {
 }
 
 #[test]
-fn b8_a_deformed_instance_bypasses_its_meshlets_bounds() {
+fn a_deformed_instance_bypasses_its_meshlets_bounds() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let ball = world.mesh(&Shape::ball(4, 0.0));
@@ -148,7 +148,7 @@ fn b8_a_deformed_instance_bypasses_its_meshlets_bounds() {
 }
 
 #[test]
-fn b9_degenerate_meshlets_and_transforms_are_harmless() {
+fn degenerate_meshlets_and_transforms_are_harmless() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let floor = world.mesh(&Shape::sheet(8, 8));
@@ -169,7 +169,7 @@ fn b9_degenerate_meshlets_and_transforms_are_harmless() {
 }
 
 #[test]
-fn b10_mirrored_meshlets_get_a_range_of_their_own() {
+fn mirrored_meshlets_get_a_range_of_their_own() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let patch = world.mesh(&Shape::sheet(2, 1));

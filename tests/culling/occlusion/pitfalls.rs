@@ -5,7 +5,7 @@ use crate::support::{scenes::doorway, *};
 use cullis::{Camera, CameraFlags, Viewport};
 
 #[test]
-fn a1_the_last_rows_of_an_odd_size_count() {
+fn the_last_rows_of_an_odd_size_count() {
     each_rig(|rig| {
         let (mut world, camera) = (World::new(rig), camera(1920, 1080));
         let cube = world.mesh(&Shape::cube());
@@ -16,7 +16,7 @@ fn a1_the_last_rows_of_an_odd_size_count() {
 }
 
 #[test]
-fn a1_a_hole_at_any_pixel_of_a_tiny_image_counts() {
+fn a_hole_at_any_pixel_of_a_tiny_image_counts() {
     each_rig(|rig| {
         for [width, height] in [[5, 5], [7, 3], [1, 9], [1, 1]] {
             let (mut world, camera) = (World::new(rig), camera(width, height));
@@ -43,7 +43,7 @@ fn a1_a_hole_at_any_pixel_of_a_tiny_image_counts() {
 }
 
 #[test]
-fn a1_a_hole_in_any_corner_reaches_every_level() {
+fn a_hole_in_any_corner_reaches_every_level() {
     each_rig(|rig| {
         for [width, height] in [[65, 63], [129, 257], [513, 259], [2051, 5], [3, 1027]] {
             let camera = Optics::default().camera(width, height);
@@ -66,7 +66,7 @@ fn a1_a_hole_in_any_corner_reaches_every_level() {
 }
 
 #[test]
-fn a2_every_texel_under_the_rectangle_is_read() {
+fn every_texel_under_the_rectangle_is_read() {
     each_rig(|rig| {
         let camera = camera(1024, 1024);
         let gaps = [(496.0..520.0, 512..1024), (15.0..45.0, 15..16), (15.0..45.0, 30..31)];
@@ -84,7 +84,7 @@ fn a2_every_texel_under_the_rectangle_is_read() {
 }
 
 #[test]
-fn a3_boxes_through_the_near_plane_are_kept() {
+fn boxes_through_the_near_plane_are_kept() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let cube = world.mesh(&Shape::cube());
@@ -100,7 +100,7 @@ fn a3_boxes_through_the_near_plane_are_kept() {
 }
 
 #[test]
-fn a4_a_sphere_off_the_axis_is_wider_than_one_on_it() {
+fn a_sphere_off_the_axis_is_wider_than_one_on_it() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let sphere = world.mesh(&Shape::sphere());
@@ -128,7 +128,7 @@ fn depth_formats(rig: &Rig) -> impl Iterator<Item = Format> {
 }
 
 #[test]
-fn a5_nothing_hides_behind_its_own_depth() {
+fn nothing_hides_behind_its_own_depth() {
     each_rig(|rig| {
         let world = wall_and_decal(rig);
         for format in depth_formats(rig) {
@@ -143,7 +143,7 @@ fn a5_nothing_hides_behind_its_own_depth() {
 }
 
 #[test]
-fn a5_whichever_way_the_depth_rounds() {
+fn nothing_hides_itself_whichever_way_the_depth_rounds() {
     each_rig(|rig| {
         let world = wall_and_decal(rig);
         for format in depth_formats(rig) {
@@ -162,7 +162,7 @@ fn a5_whichever_way_the_depth_rounds() {
 }
 
 #[test]
-fn a6_what_stale_depth_hid_is_drawn_in_that_frame() {
+fn what_stale_depth_hid_is_drawn_in_that_frame() {
     each_rig_and_replay(|rig| {
         for deletes in [true, false] {
             let (mut world, mut viewer) = doorway(rig);
@@ -180,7 +180,7 @@ fn a6_what_stale_depth_hid_is_drawn_in_that_frame() {
 }
 
 #[test]
-fn a7_a_resized_view_ends_as_a_fresh_one() {
+fn a_resized_view_ends_as_a_fresh_one() {
     each_rig(|rig| {
         let (world, mut viewer) = doorway(rig);
         viewer.rebuilds = true;
@@ -206,7 +206,7 @@ fn a7_a_resized_view_ends_as_a_fresh_one() {
 }
 
 #[test]
-fn a8_depth_outside_the_viewport_hides_nothing() {
+fn depth_outside_the_viewport_hides_nothing() {
     each_rig(|rig| {
         let camera = Camera { viewport: Viewport { x: 960.0, ..Viewport::new(960, 1080) }, ..camera(960, 1080) };
         let mut world = World::new(rig);
@@ -222,7 +222,7 @@ fn a8_depth_outside_the_viewport_hides_nothing() {
 }
 
 #[test]
-fn a9_one_open_sample_counts() {
+fn one_open_sample_of_a_multisampled_pixel_counts() {
     each_rig_and_replay(|rig| {
         let camera = Camera { samples: 4, ..camera(70, 50) };
         let mut world = World::new(rig);

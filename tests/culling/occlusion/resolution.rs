@@ -32,7 +32,7 @@ fn vary_resolution(rig: &Rig, mut after: impl FnMut(usize)) {
 }
 
 #[test]
-fn a10_changing_resolution_keeps_the_history() {
+fn changing_resolution_keeps_the_history() {
     each_rig(|rig| vary_resolution(rig, |_| {}));
 }
 
@@ -60,7 +60,7 @@ unsafe impl MemoryAllocator for Counting {
 }
 
 #[test]
-fn a10_changing_resolution_allocates_nothing() {
+fn changing_resolution_allocates_nothing() {
     for plain_kernels in [false, true] {
         let count = Arc::new(AtomicU32::new(0));
         let setup = Setup { options: ContextOptions { plain_kernels, ..Default::default() }, ..Setup::default() };

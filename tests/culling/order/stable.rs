@@ -23,7 +23,7 @@ fn packed_batches(target: &Target) -> Vec<u32> {
 }
 
 #[test]
-fn e5_coincident_quads_give_the_same_bytes_in_100_runs() {
+fn coincident_quads_give_the_same_bytes_in_100_runs() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let quad = world.mesh(&Shape::quad());

@@ -6,7 +6,7 @@ use crate::support::*;
 use cullis::{Context, ContextOptions, ErrorKind, Form, InstanceData, List, Output, OutputSizes, Strided};
 
 #[test]
-fn d1_overflow_is_clamped_and_reported() {
+fn overflow_is_clamped_and_reported() {
     each_rig_and_replay(|rig| {
         let mut model = Model::new(rig);
         model.add(0, 1500, Place::mixed);
@@ -34,7 +34,7 @@ fn d1_overflow_is_clamped_and_reported() {
 }
 
 #[test]
-fn d1_the_sizes_reported_as_needed_are_the_least_that_do() {
+fn the_sizes_reported_as_needed_are_the_least_that_do() {
     each_rig(|rig| {
         let mut model = Model::new(rig);
         for groups in [&[0, 1][..], &[1], &[2, 0], &[2]] {
@@ -69,7 +69,7 @@ fn d1_the_sizes_reported_as_needed_are_the_least_that_do() {
 }
 
 #[test]
-fn d1_without_counts_every_command_that_fits_is_written() {
+fn without_counts_every_command_that_fits_is_written() {
     each_rig(|rig| {
         let mut model = Model::new(rig);
         for group in [0, 0, 1, 1, 1] {
@@ -89,7 +89,7 @@ fn d1_without_counts_every_command_that_fits_is_written() {
 }
 
 #[test]
-fn d2_counts_about_a_workgroup_and_past_a_dispatch_are_exact() {
+fn counts_about_a_workgroup_and_past_a_dispatch_are_exact() {
     let options = ContextOptions { max_workgroups: 2, ..ContextOptions::default() };
     each_rig_with(Setup { options, ..Setup::default() }, |rig| {
         for count in [0, 1, 63, 64, 65, 2 * 64 + 1, 2 * 256 + 1, 2 * 1024 + 1] {
@@ -121,7 +121,7 @@ fn d2_counts_about_a_workgroup_and_past_a_dispatch_are_exact() {
 }
 
 #[test]
-fn d3_a_scene_fills_a_binding_and_more_is_refused_by_the_limit() {
+fn a_scene_fills_a_binding_and_more_is_refused_by_the_limit() {
     let options = ContextOptions { max_binding_bytes: 1 << 17, ..ContextOptions::default() };
     each_rig_with(Setup { options, ..Setup::default() }, |rig| {
         let most = rig.context.info().max_instances;
@@ -160,7 +160,7 @@ fn d3_a_scene_fills_a_binding_and_more_is_refused_by_the_limit() {
 }
 
 #[test]
-fn d4_without_first_instance_the_shader_still_finds_its_slots() {
+fn without_first_instance_the_shader_still_finds_its_slots() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let (a, b) = (world.mesh(&Shape::cube()), world.mesh(&Shape::sphere()));
@@ -177,7 +177,7 @@ fn d4_without_first_instance_the_shader_still_finds_its_slots() {
 }
 
 #[test]
-fn d5_without_a_count_buffer_unused_commands_draw_nothing() {
+fn without_a_count_buffer_unused_commands_draw_nothing() {
     each_rig(|rig| {
         for (form, list) in FORMS[1..].iter().flat_map(|&form| [List::All, List::Early].map(|list| (form, list))) {
             let mut model = Model::new(rig);
@@ -202,7 +202,7 @@ fn d5_without_a_count_buffer_unused_commands_draw_nothing() {
 }
 
 #[test]
-fn d9_lent_memory_is_otherwise_unchanged_and_outlives_the_library() {
+fn lent_memory_is_otherwise_unchanged_and_outlives_the_library() {
     for (backend, plain_kernels) in [Backend::Vulkan, Backend::Own].into_iter().flat_map(|it| [(it, false), (it, true)])
     {
         let options = ContextOptions { plain_kernels, ..ContextOptions::default() };

@@ -5,7 +5,7 @@ use crate::support::{target::FORMS, *};
 use cullis::{Bounds, ErrorKind, Frame, InstanceData};
 
 #[test]
-fn d6_deleted_slots_are_not_drawn() {
+fn deleted_slots_are_not_drawn() {
     each_rig(|rig| {
         for doomed in [Vec::from_iter(0..64), Vec::from_iter(64..128), (0..128).step_by(2).collect()] {
             let mut model = Model::new(rig);
@@ -18,7 +18,7 @@ fn d6_deleted_slots_are_not_drawn() {
 }
 
 #[test]
-fn d6_a_reused_slot_is_drawn_at_once_and_its_old_id_is_refused() {
+fn a_reused_slot_is_drawn_at_once_and_its_old_id_is_refused() {
     each_rig(|rig| {
         let mut model = Model::mixed(rig, 9);
         model.hide(&[3], true);
@@ -41,7 +41,7 @@ fn d6_a_reused_slot_is_drawn_at_once_and_its_old_id_is_refused() {
 }
 
 #[test]
-fn d7_a_changed_mesh_shows_in_that_frame() {
+fn a_changed_mesh_shows_in_that_frame() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let (mesh, other) = (world.mesh(&Shape::cube()), world.mesh(&Shape::cube()));
@@ -61,7 +61,7 @@ fn d7_a_changed_mesh_shows_in_that_frame() {
 }
 
 #[test]
-fn d8_only_dirty_slots_travel_through_growth_with_three_frames_in_flight() {
+fn only_dirty_slots_travel_through_growth_with_three_frames_in_flight() {
     each_rig_and_replay(|rig| {
         let mut model = Model::mixed(rig, 1000);
         let whole = model.check().uploaded_bytes;

@@ -13,7 +13,7 @@ fn lights() -> [Camera; 2] {
 }
 
 #[test]
-fn e3_a_caster_has_the_cameras_lod_and_draw_distance() {
+fn a_caster_has_the_cameras_lod_and_draw_distance() {
     each_rig(|rig| {
         let (mut world, eye) = (World::new(rig), camera(200, 200));
         let mesh = world.compound(ladder(&[0.2]));

@@ -5,7 +5,7 @@ use crate::support::{walls::paint_wall, *};
 use cullis::{CameraFlags, InstanceFlags, Occlusion, Shadow};
 
 #[test]
-fn e2_a_cascade_keeps_casters_before_its_near_plane() {
+fn a_cascade_keeps_casters_before_its_near_plane() {
     each_rig(|rig| {
         for shape in casters() {
             let mut world = World::new(rig);

@@ -6,7 +6,7 @@ use cullis::{Bounds, Camera, CameraFlags, ErrorKind, InstanceData, InstanceFlags
 use std::f32::consts::FRAC_PI_4;
 
 #[test]
-fn b1_every_convention_keeps_the_same() {
+fn every_convention_keeps_the_same() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let seen = lopsided(&mut world);
@@ -22,7 +22,7 @@ fn b1_every_convention_keeps_the_same() {
 }
 
 #[test]
-fn b2_a_distant_or_infinite_far_plane_loses_nothing() {
+fn a_distant_or_infinite_far_plane_loses_nothing() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let sphere = world.mesh(&Shape::sphere());
@@ -49,13 +49,13 @@ fn assert_first_sphere_is_kept(camera: Camera, transforms: [Mat4; 2]) {
 }
 
 #[test]
-fn b3_an_off_centre_frustum_is_not_symmetric() {
+fn an_off_centre_frustum_is_not_symmetric() {
     let camera = Optics { x: [-0.75, 1.15], ..Optics::default() }.camera(256, 256);
     assert_first_sphere_is_kept(camera, [11.0, -9.0].map(|x| scaled(0.1, [x, 0.0, -10.0])));
 }
 
 #[test]
-fn b4_a_beam_with_no_corner_inside_is_kept() {
+fn a_beam_with_no_corner_inside_is_kept() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let cube = world.mesh(&Shape::cube());
@@ -66,12 +66,12 @@ fn b4_a_beam_with_no_corner_inside_is_kept() {
 }
 
 #[test]
-fn b5_planes_are_normalised() {
+fn frustum_planes_are_normalised() {
     assert_first_sphere_is_kept(camera(1024, 1024), [11.2, 11.5].map(|x| at(x, 0.0, -10.0)));
 }
 
 #[test]
-fn b6_a_scene_far_from_the_origin_is_culled_as_well() {
+fn a_scene_far_from_the_origin_is_culled_as_well() {
     each_rig(|rig| {
         let kept = |offset: Vec3, relative: bool| {
             let mut world = World::new(rig);
@@ -98,7 +98,7 @@ fn b6_a_scene_far_from_the_origin_is_culled_as_well() {
 }
 
 #[test]
-fn b6_double_translations_resolve_what_floats_cannot() {
+fn double_translations_resolve_what_floats_cannot() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let sphere = world.mesh(&Shape::sphere());
@@ -114,14 +114,14 @@ fn b6_double_translations_resolve_what_floats_cannot() {
 }
 
 #[test]
-fn b7_shear_stretches_more_than_any_column() {
+fn shear_stretches_more_than_any_column() {
     let camera = Optics { orthographic: true, ..Optics::reaching(10.0, 10.0) }.camera(256, 256);
     let shear = Mat4::from_scale(vec3(4.0, 1.0, 1.0)) * Mat4::from_rotation_z(FRAC_PI_4);
     assert_first_sphere_is_kept(camera, [13.5, 14.5].map(|x| at(x, 0.0, -10.0) * shear));
 }
 
 #[test]
-fn b8_a_deformed_instance_leaves_its_rest_bounds() {
+fn a_deformed_instance_leaves_its_rest_bounds() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let cube = world.mesh(&Shape::cube());
@@ -141,7 +141,7 @@ fn b8_a_deformed_instance_leaves_its_rest_bounds() {
 }
 
 #[test]
-fn b9_degenerate_bounds_and_transforms_are_harmless() {
+fn degenerate_bounds_and_transforms_are_harmless() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let mut floor = Shape::quad();
@@ -163,7 +163,7 @@ fn b9_degenerate_bounds_and_transforms_are_harmless() {
 }
 
 #[test]
-fn b9_a_position_that_is_not_finite_is_refused_by_index() {
+fn a_position_that_is_not_finite_is_refused_by_index() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let cube = world.mesh(&Shape::cube());
@@ -196,7 +196,7 @@ fn b9_a_position_that_is_not_finite_is_refused_by_index() {
 }
 
 #[test]
-fn b10_mirrored_instances_get_batches_of_their_own() {
+fn mirrored_instances_get_batches_of_their_own() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         // Its bounds are off its origin, so mirroring moves them.
@@ -223,7 +223,7 @@ fn b10_mirrored_instances_get_batches_of_their_own() {
 }
 
 #[test]
-fn b11_a_thin_rod_over_samples_is_kept() {
+fn a_thin_rod_over_samples_is_kept() {
     each_rig(|rig| {
         let mut world = World::new(rig);
         let cube = world.mesh(&Shape::cube());
@@ -239,7 +239,7 @@ fn b11_a_thin_rod_over_samples_is_kept() {
 }
 
 #[test]
-fn b11_a_long_lens_magnifies() {
+fn what_a_long_lens_magnifies_is_kept() {
     each_rig(|rig| {
         let reach = 2.5f64.to_radians().tan();
         let (mut world, camera) = (World::new(rig), Optics::reaching(reach / 10.0, reach).camera(108, 1080));
