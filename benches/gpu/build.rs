@@ -4,7 +4,7 @@ use std::{path::Path, process::Command};
 
 const ROOT: &str = "../..";
 /// What the executable is built from.
-const SOURCES: [&str; 7] = ["Cargo.toml", "Cargo.lock", "codegen", "src", "shaders", "tests/host", "benches"];
+const SOURCES: [&str; 7] = ["Cargo.toml", "Cargo.lock", "codegen", "src", "shaders", "tests/support/host", "benches"];
 
 fn git(arguments: &[&str]) -> Option<String> {
     let output = Command::new("git").args(["--no-optional-locks", "-C", ROOT]).args(arguments).output().ok()?;

@@ -1,6 +1,6 @@
 //! Bad input is refused, by name, before meshoptimizer can abort on it.
 
-use crate::shapes::Shape;
+use crate::support::shapes::Shape;
 use cullis::{
     BuildAttribute, BuildDesc,
     ErrorKind::{self, InvalidArgument, Limit},

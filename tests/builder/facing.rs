@@ -1,6 +1,6 @@
 //! With back faces culled, a cut has no hole wider than its error.
 
-use crate::shapes::*;
+use crate::support::shapes::*;
 use cullis::BuildDesc;
 use glam::{DVec2, Vec3, Vec3Swizzles};
 

@@ -1,6 +1,6 @@
 //! What holds with or without LOD: the triangles, limits, bounds, layouts and progress.
 
-use crate::shapes::*;
+use crate::support::shapes::*;
 use cullis::{BuildDesc, BuiltMeshlets, ErrorKind, LodGroup, Meshlet, NO_LOD_GROUP, Strided, build_meshlets};
 use glam::{Vec3, Vec4};
 use std::mem::offset_of;

@@ -1,6 +1,6 @@
 //! The cluster LOD graph: its errors, and that no cut has a crack.
 
-use crate::{oracle, shapes::*};
+use crate::support::{oracle, shapes::*};
 use cullis::{BuildAttribute, BuildDesc, BuiltMeshlets, NO_LOD_GROUP};
 use glam::Vec3;
 

@@ -1,10 +1,10 @@
 //! The meshlet builder. No GPU is needed.
 
+mod support;
+
 mod errors;
 mod facing;
 mod finest;
 mod lod;
 mod memory;
-mod oracle;
 mod seams;
-mod shapes;

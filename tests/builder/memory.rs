@@ -1,6 +1,6 @@
 //! A build's memory: how much it takes, and that it may run out anywhere. `tests/c/limits` covers meshoptimizer's.
 
-use crate::shapes::*;
+use crate::support::shapes::*;
 use cullis::{BuildAttribute, BuildDesc, ErrorKind, build_meshlets};
 use glam::Vec3;
 use std::{

@@ -1,6 +1,6 @@
 //! Split vertices are a seam, unless the host welds them.
 
-use crate::shapes::*;
+use crate::support::shapes::*;
 use cullis::BuildDesc;
 use glam::Vec3;
 

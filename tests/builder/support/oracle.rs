@@ -1,6 +1,6 @@
 //! The distance between two surfaces by brute force. It shares no code or samples with the builder.
 
-use crate::shapes::{Shape, Triangle};
+use super::shapes::{Shape, Triangle};
 use glam::{DMat2, DVec2, DVec3};
 
 fn to_segment(point: DVec3, a: DVec3, b: DVec3) -> f64 {

@@ -1,19 +1,15 @@
 //! Really draws every form of output, through the includes in GLSL, HLSL and WGSL, and compares the depth with that of
 //! a plain unculled draw. It needs a device with mesh shaders.
 
-mod frame;
-mod painter;
-mod rig;
-mod shapes;
-mod world;
+mod support;
 
 use cullis::{Detail, Form, InstanceData, InstanceFlags, Output, Selection, Strided, View, ViewDesc};
 use glam::{DVec3, Mat4, Vec3, dvec3, vec3, vec4};
 
-use frame::Way;
-use rig::{LANGUAGES, Rig, SIZE, Shaders};
-use shapes::{Shape, pairs};
-use world::{Import, TWO_SIDED_GROUP, World};
+use support::frame::{self, Way};
+use support::rig::{LANGUAGES, Rig, SIZE, Shaders};
+use support::shapes::{Shape, pairs};
+use support::world::{Import, TWO_SIDED_GROUP, World};
 
 /// Floats are up to 8 m apart here.
 const FAR_AWAY: DVec3 = dvec3(100_000_003.25, -30_000_000.5, 70_000_001.0);

@@ -4,9 +4,9 @@ use cullis::{BufferRange, Camera, CameraFlags, Cull, Depth, Detail, Frame, List,
 use cullis_test_host::vk::Handle;
 use cullis_test_host::{Buffer, Commands, Memory};
 
-use crate::painter::Painter;
-use crate::rig::{Rig, SIZE, Shaders};
-use crate::world::{PROJECTION, World};
+use super::painter::Painter;
+use super::rig::{Rig, SIZE, Shaders};
+use super::world::{PROJECTION, World};
 
 /// How a frame is culled and drawn.
 #[derive(Clone, Copy, Debug)]

@@ -7,9 +7,9 @@ use cullis_test_host::vk::{self, Handle};
 use cullis_test_host::{Binding, Buffer, Commands};
 use glam::{DVec3, Mat4, Vec3};
 
-use crate::frame::{Lent, Way};
-use crate::rig::{Shaders, front_face};
-use crate::world::{Import, PROJECTION, World};
+use super::frame::{Lent, Way};
+use super::rig::{Shaders, front_face};
+use super::world::{Import, PROJECTION, World};
 
 include!(concat!(env!("OUT_DIR"), "/modes.rs"));
 

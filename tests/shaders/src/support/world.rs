@@ -4,8 +4,8 @@ use cullis::{InstanceData, InstanceId, Lod, MeshDesc, Meshlets, Part, Scene, Sel
 use cullis_test_host::{Buffer, Compare, Geometry, Memory, Pass, transform_rows};
 use glam::{DVec3, Mat4, Vec3, vec4};
 
-use crate::rig::{Rig, front_face};
-use crate::shapes::Shape;
+use super::rig::{Rig, front_face};
+use super::shapes::Shape;
 
 /// At the origin, looking along -Z, 90 degrees high, with reversed infinite depth.
 pub const PROJECTION: Mat4 = Mat4::from_cols(
