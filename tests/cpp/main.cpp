@@ -1,4 +1,4 @@
-#include "world.hpp"
+#include "support/world.hpp"
 
 int main() {
     run_scene_tests();

@@ -1,5 +1,5 @@
 // The kernels, and steps that the sample's replayer runs.
-#include "world.hpp"
+#include "support/world.hpp"
 
 #include <cstdlib>
 #include <string>

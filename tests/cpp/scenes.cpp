@@ -1,5 +1,5 @@
 // Results, owners, edits and meshlets.
-#include "world.hpp"
+#include "support/world.hpp"
 
 #include <csignal>
 #include <sys/wait.h>

@@ -1,5 +1,5 @@
 // Occlusion, several views, and what a view tells of its culls.
-#include "world.hpp"
+#include "support/world.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Vulkan's own types, passed with no cast.
-#include "world.hpp"
+#include "support/world.hpp"
 
 namespace {
 

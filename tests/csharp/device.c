@@ -1,5 +1,5 @@
 // The few GPU calls that an engine offers, on the C tests' Vulkan device, for Device.cs. Every buffer is mapped.
-#include "../c/vulkan/host.h"
+#include "../c/support/vulkan/host.h"
 
 #include <stdlib.h>
 

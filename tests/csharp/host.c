@@ -1,5 +1,5 @@
 // What Host.cs needs besides the C tests' Vulkan host.
-#include "../c/vulkan/host.h"
+#include "../c/support/vulkan/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -8,9 +8,9 @@ import struct
 import subprocess
 import unittest
 
-from gltf import BEHIND, RIGHT_ANGLE_LENS, SQUARE, Gltf, wall_scene
-from harness import BINARY, SCRIPT, DemoTest
-from shapes import grid, panels, sheet, torus
+from support.gltf import BEHIND, RIGHT_ANGLE_LENS, SQUARE, Gltf, wall_scene
+from support.harness import BINARY, SCRIPT, DemoTest
+from support.shapes import grid, panels, sheet, torus
 
 HALF_TURN = (0, 1, 0, 0)
 FATES = ["culled_by_frustum", "culled_by_cone", "culled_by_size", "culled_by_occlusion", "drawn_early", "drawn_late"]

@@ -5,8 +5,8 @@ import math
 import os
 import unittest
 
-from gltf import SQUARE, Gltf, wall_scene
-from harness import DemoTest
+from support.gltf import SQUARE, Gltf, wall_scene
+from support.harness import DemoTest
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 PAINTED = (

@@ -4,7 +4,7 @@ import os
 import sys
 import unittest
 
-from harness import ROOT, DemoTest
+from support.harness import ROOT, DemoTest
 
 ASSETS = ROOT.parent / "shared" / "assets"
 KOALA = ASSETS / "mesh-koala" / "koala.obj"

@@ -12,9 +12,9 @@ import time
 import unittest
 from pathlib import Path
 
-import shapes
-from gltf import Gltf
-from harness import BINARY, SCRIPT, DemoTest
+from support import shapes
+from support.gltf import Gltf
+from support.harness import BINARY, SCRIPT, DemoTest
 
 VIEWER = BINARY.with_name("cullis-viewer")
 VALIDATION = {

@@ -10,7 +10,7 @@ SOURCES = {
     "c": ["samples/minimal/main.c", "samples/vulkan/main.c"],
     "glsl": ["samples/vulkan/town.vert"],
     "hlsl": ["samples/d3d12/town.hlsl"],
-    "cpp": ["samples/minimal/main.cpp", "samples/d3d12/main.cpp", "samples/demo/cull/*", "tests/cpp/*.cpp"],
+    "cpp": ["samples/minimal/main.cpp", "samples/d3d12/main.cpp", "samples/demo/cull/*", "tests/cpp/**/*.cpp"],
     "rust": ["samples/minimal/main.rs"],
     "cmake": ["tests/install/*/CMakeLists.txt", "samples/*/CMakeLists.txt"],
     "toml": ["tests/install/rust/Cargo.toml"],

@@ -1,7 +1,7 @@
 // Direct3D 12 through the C ABI: a host's device, and the objects of the library's own.
 #define COBJMACROS
 #define INITGUID
-#include "../basics.h"
+#include "../support/basics.h"
 
 #include <d3d12.h>
 

@@ -1,7 +1,7 @@
 // A machine with no Vulkan driver.
 #define _DEFAULT_SOURCE
-#include "../basics.h"
-#include "../child.h"
+#include "../support/basics.h"
+#include "../support/child.h"
 
 #include <stdlib.h>
 

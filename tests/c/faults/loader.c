@@ -1,5 +1,5 @@
 // A get_instance_proc_addr that lacks a function.
-#include "rig.h"
+#include "support/rig.h"
 
 static struct {
     char name[80];

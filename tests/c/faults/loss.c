@@ -1,5 +1,5 @@
 // The device is lost, and the same scene and view go on with another.
-#include "rig.h"
+#include "support/rig.h"
 
 static void cull_for_a_while(void) {
     OK(cullis_context_create(&context_desc, &context));

@@ -1,5 +1,5 @@
 // The library on a host's device that fails it.
-#include "rig.h"
+#include "support/rig.h"
 
 static void frames_in_flight_have_a_limit(void) {
     OK(cullis_context_create(&context_desc, &context));

@@ -1,5 +1,5 @@
 // Host and device memory run out at each allocation in turn.
-#include "rig.h"
+#include "support/rig.h"
 
 // Tries `call` until it has had all that it asks for. After each failure comes `between`.
 #define SWEEP_WITH(call, between)                                                                                      \

@@ -1,7 +1,7 @@
 // After memory has run out, a host destroys what did not fit and goes on. Real kernels must then find the scene right.
-#include "rig.h"
+#include "support/rig.h"
 
-#include "../heap.h"
+#include "../support/heap.h"
 
 enum { LEVEL = 300000 };
 

@@ -2,8 +2,8 @@
 #ifndef LIMITS_H
 #define LIMITS_H
 
-#include "../child.h"
-#include "../own/world.h"
+#include "../own/support/world.h"
+#include "../support/child.h"
 
 // The context that the scene is on between these two. No device's limit is lower there than the library's.
 extern cullis_context* roomy;

@@ -1,6 +1,6 @@
 // A host that makes its meshlets with the system's meshoptimizer, and imports the arrays as they are.
-#include "../ball.h"
-#include "../own/world.h"
+#include "../own/support/world.h"
+#include "../support/ball.h"
 
 #include <math.h>
 #include <meshoptimizer.h>

@@ -1,5 +1,5 @@
 // Bulk data: strides, repeats, unaligned values and matrix layouts.
-#include "world.h"
+#include "support/world.h"
 
 static void each_matrix_layout_gives_the_same_rows(void) {
     const float rows[12] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};

@@ -1,6 +1,6 @@
 // The builder, and keeping what it builds.
-#include "../ball.h"
-#include "world.h"
+#include "../support/ball.h"
+#include "support/world.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // The header's values are written apart from the code that acts on them, so each is pinned by what it does.
-#include "world.h"
+#include "support/world.h"
 
 static void the_version_is_the_headers(void) {
     EQUAL(cullis_version(), CULLIS_VERSION);

@@ -1,5 +1,5 @@
 // Contexts: their features and self-tests, moving a scene between them, and what belongs to another.
-#include "world.h"
+#include "support/world.h"
 
 static cullis_device_info info_of(cullis_context* of) {
     cullis_device_info info = CULLIS_INIT(cullis_device_info);

@@ -1,5 +1,5 @@
 // Bad values: each gets its result, is named in the message, and changes nothing.
-#include "world.h"
+#include "support/world.h"
 
 #include <math.h>
 

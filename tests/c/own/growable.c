@@ -1,7 +1,7 @@
 // Every growable struct at every size. tests/c/run holds the tables to the header.
-#include "../ball.h"
-#include "../child.h"
-#include "readers.h"
+#include "../support/ball.h"
+#include "../support/child.h"
+#include "support/readers.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // What a host can ask of a view: visibility bits, why an instance was culled, and the pyramid.
-#include "world.h"
+#include "support/world.h"
 
 #include <math.h>
 

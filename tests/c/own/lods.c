@@ -1,5 +1,5 @@
 // Discrete LODs, and each field of cullis_detail. In the cube that is SEEN, a pixel is an error of 0.133.
-#include "world.h"
+#include "support/world.h"
 
 #include <math.h>
 

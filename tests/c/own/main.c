@@ -1,4 +1,4 @@
-#include "world.h"
+#include "support/world.h"
 
 int main(void) {
     constant_tests();

@@ -1,5 +1,5 @@
 // Imported meshlets: the flags that bear on them, the words of their forms, and what is refused.
-#include "world.h"
+#include "support/world.h"
 
 #include <math.h>
 

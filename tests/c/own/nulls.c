@@ -1,6 +1,6 @@
 // Every pointer of every function, as null.
-#include "../ball.h"
-#include "world.h"
+#include "../support/ball.h"
+#include "support/world.h"
 
 #define REFUSES(call, name) FAILS(call, INVALID_ARGUMENT, name " is null")
 

@@ -1,5 +1,5 @@
 // Calls out of order, and handles destroyed in any.
-#include "world.h"
+#include "support/world.h"
 
 static void stages_need_an_open_frame(void) {
     cullis_buffer_range range;

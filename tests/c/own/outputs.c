@@ -1,5 +1,5 @@
 // The words that each form writes, and the layouts and accesses that describe them.
-#include "world.h"
+#include "support/world.h"
 
 static uint32_t commands[WORDS], list[WORDS], counts[WORDS], draw_map[WORDS];
 static cullis_batch batches[3];

@@ -1,6 +1,6 @@
 // Counts, strides and offsets whose sums or products overflow, and ranges that do not suit their outputs.
-#include "../ball.h"
-#include "world.h"
+#include "../support/ball.h"
+#include "support/world.h"
 
 // Any two values from here run past the end of the address space.
 #define TOP ((const void*)(UINTPTR_MAX - 3))

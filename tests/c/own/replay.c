@@ -1,5 +1,5 @@
 // The replay calls: their bad input, and what their steps say. tests/replay runs the steps.
-#include "world.h"
+#include "support/world.h"
 
 enum { COMMANDS_TAG = 1001, LIST_TAG, DEPTH_TAG };
 

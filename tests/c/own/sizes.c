@@ -1,5 +1,5 @@
 // Whole frames of hosts that were built against an older or a newer header.
-#include "world.h"
+#include "support/world.h"
 
 #include <stdlib.h>
 

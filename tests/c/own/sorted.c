@@ -1,5 +1,5 @@
 // Stable order and depth order.
-#include "world.h"
+#include "support/world.h"
 
 static uint32_t list[WORDS];
 

@@ -1,5 +1,5 @@
 // Flags, choices and reserved fields that this version does not know.
-#include "readers.h"
+#include "support/readers.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // Shadow views, views with several cameras, and several views in one call.
-#include "world.h"
+#include "support/world.h"
 
 // Two more slots: high over what the camera sees, and ahead of an eye that is 10 to its right.
 enum { ABOVE = 16, RIGHT = 32 };

@@ -1,7 +1,7 @@
 // Every function with every argument zero, and again with only its handle given. tests/c/run holds the table to the
 // header.
-#include "../ball.h"
-#include "world.h"
+#include "../support/ball.h"
+#include "support/world.h"
 
 // `h` is null, and then a live handle with which the call gives `result` and `words`.
 #define ROW(handle, call, result, words)                                                                               \

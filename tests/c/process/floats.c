@@ -1,9 +1,9 @@
 // A host that traps float exceptions, flushes denormals or rounds another way. These tests are for x86-64.
-#include "tour.h"
+#include "support/tour.h"
 
-#include "../ball.h"
-#include "../child.h"
-#include "../vulkan/host.h"
+#include "../support/ball.h"
+#include "../support/child.h"
+#include "../support/vulkan/host.h"
 
 #include <xmmintrin.h>
 

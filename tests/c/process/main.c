@@ -1,5 +1,5 @@
 // The library on a host's threads: with small stacks, and in any floating-point environment.
-#include "tour.h"
+#include "support/tour.h"
 
 void before_test(void) {}
 

@@ -1,5 +1,5 @@
 // The stack that each call takes, measured by painting it. CULLIS_TEST_STACK=1 prints the most for each function.
-#include "tour.h"
+#include "support/tour.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // The library on a host's device, and a host on the library's.
-#include "host.h"
+#include "../support/vulkan/host.h"
 
 static cullis_vulkan vulkan;
 static cullis_context* context;

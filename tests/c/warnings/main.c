@@ -1,5 +1,5 @@
 // The library's own device with a shader compiler that warns at length before it fails. That is in compiler/.
-#include "../check.h"
+#include "../support/check.h"
 
 static cullis_context* context;
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 extern "C" {
-#include "../c/vulkan/host.h"
+#include "../../c/support/vulkan/host.h"
 }
 
 #define REFUSED(call, expected, words)                                                                                 \

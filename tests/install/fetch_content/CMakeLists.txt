@@ -9,5 +9,6 @@ FetchContent_Declare(cullis GIT_REPOSITORY ${CULLIS_URL} GIT_TAG main)
 FetchContent_MakeAvailable(cullis)
 
 find_package(Vulkan REQUIRED)
-add_executable(engine main.cpp cpp/world.cpp cpp/vulkan.cpp c/basics.c c/check.c c/vulkan/host.c)
+add_executable(engine main.cpp cpp/vulkan.cpp cpp/support/world.cpp
+  c/support/basics.c c/support/check.c c/support/vulkan/host.c)
 target_link_libraries(engine PRIVATE cullis::static Vulkan::Vulkan)

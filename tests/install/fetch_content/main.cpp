@@ -1,5 +1,5 @@
 // An engine with a Vulkan device of its own, on the smallest build of the library.
-#include "cpp/world.hpp"
+#include "cpp/support/world.hpp"
 
 static void what_was_left_out_is_unsupported() {
     REFUSED(Context::create(), Unsupported, "wgpu feature");

@@ -2,7 +2,7 @@
 #ifndef DRIVER_H
 #define DRIVER_H
 
-#include "../vulkan/host.h"
+#include "../../support/vulkan/host.h"
 
 // Each function that can fail.
 #define FALLIBLE(X)                                                                                                    \

@@ -2,7 +2,7 @@
 #ifndef RIG_H
 #define RIG_H
 
-#include "../child.h"
+#include "../../support/child.h"
 #include "driver.h"
 
 extern cullis_vulkan vulkan;

@@ -1,6 +1,6 @@
 #include "readers.h"
 
-#include "../ball.h"
+#include "../../support/ball.h"
 
 static cullis_replay replay = CULLIS_INIT(cullis_replay);
 static cullis_build_desc triangle;

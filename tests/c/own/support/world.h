@@ -2,8 +2,8 @@
 #ifndef WORLD_H
 #define WORLD_H
 
-#include "../basics.h"
-#include "../heap.h"
+#include "../../support/basics.h"
+#include "../../support/heap.h"
 
 #define WORDS 256
 // Whether `context` is. If not, it is on Vulkan.

@@ -1,7 +1,7 @@
 #include "tour.h"
 
-#include "../ball.h"
-#include "../vulkan/host.h"
+#include "../../support/ball.h"
+#include "../../support/vulkan/host.h"
 
 #define TRY(call, expected)                                                                                            \
     do {                                                                                                               \

@@ -2,7 +2,7 @@
 #ifndef TOUR_H
 #define TOUR_H
 
-#include "../basics.h"
+#include "../../support/basics.h"
 
 typedef enum { REPLAY, HOST_VULKAN, OWN_DEVICE } Device;
 

@@ -1,0 +1,1 @@
+"""What the demo's tests share."""
