@@ -24,8 +24,8 @@ try {
 }
 """
 # Only Tint's analysis of uniformity refuses this.
-CONTROL = """@compute @workgroup_size(2) fn main(@builtin(local_invocation_index) lane: u32) {
-    if lane == 0 { workgroupBarrier(); }
+CONTROL = """@compute @workgroup_size(2) fn main(@builtin(local_invocation_index) index: u32) {
+    if index == 0 { workgroupBarrier(); }
 }"""
 
 kernels = {file.stem: file.read_text() for file in Path(sys.argv[1]).glob("*.wgsl")}

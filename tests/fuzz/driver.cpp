@@ -19,7 +19,7 @@ An INPUT is a file, a folder of files, or seeds as FIRST..END. "own" runs the re
 With CULLIS_FUZZ_TRACE set, every call is printed.
 )";
 
-constexpr size_t BYTES_A_SEED = 600;
+constexpr size_t BYTES_PER_SEED = 600;
 
 // A line that names the input that is running.
 std::string culprit;
@@ -40,7 +40,7 @@ struct Runner {
 
     void run_seed(uint64_t seed) {
         Input random(seed);
-        std::vector<uint8_t> bytes(BYTES_A_SEED);
+        std::vector<uint8_t> bytes(BYTES_PER_SEED);
         for (uint8_t& byte : bytes) byte = random.byte();
         run("seed " + std::to_string(seed), bytes);
     }

@@ -16,13 +16,13 @@ Populations populations(const Model& model) {
     return counts;
 }
 
-// Requires that no two of the ranges' stretches overlap, and gives the end of the last.
+// Requires that no two of the ranges' regions overlap, and gives the end of the last.
 uint64_t end_of(const Layout& layout, uint32_t cullis_draw_range::*first, uint32_t cullis_draw_range::*count) {
-    std::vector<std::pair<uint64_t, uint64_t>> stretches;
-    for (const cullis_draw_range& range : layout.ranges) stretches.emplace_back(range.*first, range.*count);
-    std::sort(stretches.begin(), stretches.end());
+    std::vector<std::pair<uint64_t, uint64_t>> regions;
+    for (const cullis_draw_range& range : layout.ranges) regions.emplace_back(range.*first, range.*count);
+    std::sort(regions.begin(), regions.end());
     uint64_t end = 0;
-    for (const auto& [start, size] : stretches) {
+    for (const auto& [start, size] : regions) {
         REQUIRE(start >= end);
         end = start + size;
     }
@@ -34,7 +34,7 @@ void check_batches(const Model& model, const cullis_output& output, const Layout
         output.form == CULLIS_FORM_COMPACT_INSTANCES || output.form == CULLIS_FORM_BACK_TO_FRONT;
     const uint64_t element = output.flags & CULLIS_OUTPUT_FADES ? 8 : 4;
     std::map<std::tuple<cullis_mesh, uint32_t, RangeKey>, int64_t> room;
-    std::map<uint32_t, cullis_batch> stretches;
+    std::map<uint32_t, cullis_batch> regions;
     std::vector<uint64_t> commands(layout.ranges.size());
     for (const cullis_batch& batch : layout.batches) {
         REQUIRE(model.meshes.find(batch.mesh) && batch.part < model.mesh(batch.mesh).parts.size());
@@ -46,13 +46,13 @@ void check_batches(const Model& model, const cullis_output& output, const Layout
                 element * (batch.first_instance + batch.instance_capacity) <= layout.sizes.instances);
         room[{batch.mesh, batch.part, key}] += batch.instance_capacity;
         commands[batch.range] += is_per_instance ? batch.instance_capacity : 1;
-        // Only the parts of one LOD share a stretch of the list.
-        const cullis_batch& first = stretches.emplace(batch.first_instance, batch).first->second;
+        // Only the parts of one LOD share a region of the list.
+        const cullis_batch& first = regions.emplace(batch.first_instance, batch).first->second;
         REQUIRE(first.mesh == batch.mesh && first.lod == batch.lod &&
                 first.instance_capacity == batch.instance_capacity);
     }
     uint64_t end = 0;
-    for (const auto& [start, batch] : stretches) {
+    for (const auto& [start, batch] : regions) {
         REQUIRE(start >= end);
         end = start + batch.instance_capacity;
     }

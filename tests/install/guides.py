@@ -1,4 +1,4 @@
-"""Fails unless each block of code in the guides is, but for indentation, a stretch of a file that the tests build."""
+"""Fails unless each block of code in the guides is, but for indentation, an excerpt of a file that the tests build."""
 
 import re
 import sys

@@ -1,6 +1,6 @@
 //! Calls of several views that are refused, and change none of them.
 
-use super::support::{Seat, choose, frame};
+use super::support::{ViewPair, choose, frame};
 use crate::support::{errors::refused, target::of_form, walls::paint_wall, *};
 use cullis::{Camera, Cull, Depth, ErrorKind::*, Form, Shadow, View};
 
@@ -8,11 +8,11 @@ use cullis::{Camera, Cull, Depth, ErrorKind::*, Form, Shadow, View};
 fn a_refused_call_changes_none_of_its_views() {
     each_rig(|rig| {
         let (mut crowd, other) = (Crowd::new(rig, 200), World::new(rig));
-        let mut seats = [(); 3].map(|()| Seat::new(&crowd.world, camera(48, 48), vec![of_form(Form::Batches)]));
-        seats.iter().for_each(|seat| paint_wall(&seat.viewer, 10.0, |x, _, _| x < 24));
-        frame(&crowd.world, &mut seats, &[0, 1, 2]);
+        let mut pairs = [(); 3].map(|()| ViewPair::new(&crowd.world, camera(48, 48), vec![of_form(Form::Batches)]));
+        pairs.iter().for_each(|pair| paint_wall(&pair.viewer, 10.0, |x, _, _| x < 24));
+        frame(&crowd.world, &mut pairs, &[0, 1, 2]);
         crowd.scatter(50, 4);
-        let chosen = choose(&crowd.world, &mut seats, &[0, 1, 2]);
+        let chosen = choose(&crowd.world, &mut pairs, &[0, 1, 2]);
         let (outputs, views) = ([0, 1, 2].map(|at| chosen[at].outputs(0)), [0, 1, 2].map(|at| &chosen[at].viewer.view));
         // Had any of these been taken up, its view would have lost its history.
         let good = outputs.each_ref().map(|outputs| Cull { outputs, camera_cut: true, ..chosen[0].viewer.cull });
@@ -47,7 +47,7 @@ fn a_refused_call_changes_none_of_its_views() {
             }
             refused(View::cull_late_together(&views, &[], recorder.library()), InvalidState, "no early stage");
         });
-        let all = frame(&crowd.world, &mut seats, &[0, 1, 2]);
+        let all = frame(&crowd.world, &mut pairs, &[0, 1, 2]);
         assert!(all.iter().all(|it| it.rejected_occlusion != 0 && it.drawn_early != 0), "{all:?}");
     });
 }
@@ -56,13 +56,13 @@ fn a_refused_call_changes_none_of_its_views() {
 fn the_late_stage_of_a_call_needs_every_pyramid_of_every_camera() {
     each_rig(|rig| {
         let crowd = Crowd::new(rig, 200);
-        let mut seats = [(); 2].map(|()| Seat::new(&crowd.world, camera(48, 48), vec![of_form(Form::Batches)]));
-        seats[1].viewer.eyes.push(Viewer::new(&crowd.world, camera(48, 48)));
-        seats.iter().flat_map(|seat| seat.viewer.each_eye()).for_each(|eye| paint_wall(eye, 10.0, |_, _, _| false));
-        let whole = frame(&crowd.world, &mut seats, &[0, 1]);
-        seats.iter().flat_map(|seat| seat.viewer.each_eye()).for_each(|eye| paint_wall(eye, 10.0, |_, _, _| true));
-        let (views, outputs) = (seats.each_ref().map(|it| &it.viewer.view), seats.each_ref().map(|it| it.outputs(0)));
-        let (cull, depth) = (seats[0].viewer.cull, seats[0].viewer.depth.depth);
+        let mut pairs = [(); 2].map(|()| ViewPair::new(&crowd.world, camera(48, 48), vec![of_form(Form::Batches)]));
+        pairs[1].viewer.eyes.push(Viewer::new(&crowd.world, camera(48, 48)));
+        pairs.iter().flat_map(|pair| pair.viewer.each_eye()).for_each(|eye| paint_wall(eye, 10.0, |_, _, _| false));
+        let whole = frame(&crowd.world, &mut pairs, &[0, 1]);
+        pairs.iter().flat_map(|pair| pair.viewer.each_eye()).for_each(|eye| paint_wall(eye, 10.0, |_, _, _| true));
+        let (views, outputs) = (pairs.each_ref().map(|it| &it.viewer.view), pairs.each_ref().map(|it| it.outputs(0)));
+        let (cull, depth) = (pairs[0].viewer.cull, pairs[0].viewer.depth.depth);
         let culls = [
             Cull { outputs: &outputs[0], ..cull },
             Cull { outputs: &outputs[1], more_cameras: &[cull.camera], ..cull },
@@ -81,7 +81,7 @@ fn the_late_stage_of_a_call_needs_every_pyramid_of_every_camera() {
                 InvalidArgument,
                 "depth.camera_index",
             );
-            seats[1].viewer.build_pyramids(views[1], 1, recorder);
+            pairs[1].viewer.build_pyramids(views[1], 1, recorder);
             View::cull_late_together(&views, &[], recorder.library()).unwrap();
         });
         for (view, whole) in views.into_iter().zip(whole) {

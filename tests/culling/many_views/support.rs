@@ -8,7 +8,8 @@ use fastrand::Rng;
 /// Slots times views from which one pass reads the slots for all the views.
 pub const SIFTED: u32 = 1 << 18;
 
-pub struct Seat<'r> {
+/// A view that is culled with others in one call, and its twin that is culled alone.
+pub struct ViewPair<'r> {
     pub viewer: Viewer<'r>,
     pub wanted: Vec<Output>,
     /// The view's, then the twin's.
@@ -16,7 +17,7 @@ pub struct Seat<'r> {
     twin: View,
 }
 
-impl<'r> Seat<'r> {
+impl<'r> ViewPair<'r> {
     pub fn new(world: &World<'r>, camera: cullis::Camera, wanted: Vec<Output>) -> Self {
         let (viewer, twin) = (Viewer::new(world, camera), View::new(&world.scene, &Default::default()).unwrap());
         paint_wall(&viewer, 1.0, |_, _, _| true);
@@ -32,14 +33,14 @@ impl<'r> Seat<'r> {
             2 => vec![Output { list: List::Early, ..ordinary }, Output { list: List::Late, ..ordinary }],
             _ => vec![ordinary],
         };
-        let mut seat = Self::new(world, camera(48, 48), wanted);
-        let cull = &mut seat.viewer.cull;
+        let mut pair = Self::new(world, camera(48, 48), wanted);
+        let cull = &mut pair.viewer.cull;
         cull.skip_layers = [0, 1, 6, 0, 4][number % 5];
         cull.detail = (number % 3 != 1).then_some(Detail { hysteresis: 0.3, ..Detail::default() });
         cull.occlusion = [Occlusion::Off, Occlusion::LastFrame].get((number + 2) % 7).copied().unwrap_or_default();
         cull.shadow = (number % 6 == 3).then_some(Shadow { viewer: Some(camera(64, 64)), ..Shadow::default() });
         (cull.stable_order, cull.weigh, cull.no_frustum) = (matches!(number, 28 | 36), number % 9 == 2, number == 13);
-        seat
+        pair
     }
 
     /// Moves each eye near the origin, and gives it a wall with a gap elsewhere.
@@ -82,36 +83,36 @@ impl<'r> Seat<'r> {
 }
 
 /// All the stages of the views in two calls, then those of each twin.
-pub fn record(seats: &[&Seat], recorder: &mut Recorder) {
-    let lent = Vec::from_iter(seats.iter().map(|seat| (seat.outputs(0), seat.viewer.more_cameras())));
-    let culls = seats.iter().zip(&lent).map(|(seat, (outputs, more_cameras))| Cull {
+pub fn record(pairs: &[&ViewPair], recorder: &mut Recorder) {
+    let lent = Vec::from_iter(pairs.iter().map(|pair| (pair.outputs(0), pair.viewer.more_cameras())));
+    let culls = pairs.iter().zip(&lent).map(|(pair, (outputs, more_cameras))| Cull {
         outputs,
         more_cameras,
-        ..seat.viewer.cull
+        ..pair.viewer.cull
     });
-    let (culls, mut views) = (Vec::from_iter(culls), Vec::from_iter(seats.iter().map(|seat| &seat.viewer.view)));
+    let (culls, mut views) = (Vec::from_iter(culls), Vec::from_iter(pairs.iter().map(|pair| &pair.viewer.view)));
     View::cull_early_together(&views, &culls, recorder.library()).unwrap();
-    let depths = Vec::from_iter(seats.iter().rev().map(|seat| seat.viewer.depths()));
+    let depths = Vec::from_iter(pairs.iter().rev().map(|pair| pair.viewer.depths()));
     views.reverse();
     View::cull_late_together(&views, &Vec::from_iter(depths.iter().map(Vec::as_slice)), recorder.library()).unwrap();
-    for (seat, cull) in seats.iter().zip(culls) {
-        seat.twin.cull_early(&Cull { outputs: &seat.outputs(1), ..cull }, recorder.library()).unwrap();
-        seat.viewer.build_pyramids(&seat.twin, 0, recorder);
-        seat.twin.cull_late(None, recorder.library()).unwrap();
+    for (pair, cull) in pairs.iter().zip(culls) {
+        pair.twin.cull_early(&Cull { outputs: &pair.outputs(1), ..cull }, recorder.library()).unwrap();
+        pair.viewer.build_pyramids(&pair.twin, 0, recorder);
+        pair.twin.cull_late(None, recorder.library()).unwrap();
     }
 }
 
-/// Commits, and lends the chosen seats their targets.
-pub fn choose<'a, 'r>(world: &World<'r>, seats: &'a mut [Seat<'r>], chosen: &[usize]) -> Vec<&'a Seat<'r>> {
+/// Commits, and lends the chosen pairs their targets.
+pub fn choose<'a, 'r>(world: &World<'r>, pairs: &'a mut [ViewPair<'r>], chosen: &[usize]) -> Vec<&'a ViewPair<'r>> {
     world.scene.commit().unwrap();
-    chosen.iter().for_each(|&at| seats[at].lend(world));
-    chosen.iter().map(|&at| &seats[at]).collect()
+    chosen.iter().for_each(|&at| pairs[at].lend(world));
+    chosen.iter().map(|&at| &pairs[at]).collect()
 }
 
-/// A frame of the chosen seats in that order. Each must have the lists and the statistics of its twin.
+/// A frame of the chosen pairs in that order. Each must have the lists and the statistics of its twin.
 #[track_caller]
-pub fn frame<'r>(world: &World<'r>, seats: &mut [Seat<'r>], chosen: &[usize]) -> Vec<Statistics> {
-    let seats = choose(world, seats, chosen);
-    world.rig.frame(|recorder| record(&seats, recorder));
-    seats.iter().enumerate().map(|(at, seat)| seat.assert_like_twin(at)).collect()
+pub fn frame<'r>(world: &World<'r>, pairs: &mut [ViewPair<'r>], chosen: &[usize]) -> Vec<Statistics> {
+    let pairs = choose(world, pairs, chosen);
+    world.rig.frame(|recorder| record(&pairs, recorder));
+    pairs.iter().enumerate().map(|(at, pair)| pair.assert_like_twin(at)).collect()
 }

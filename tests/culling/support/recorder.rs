@@ -4,7 +4,7 @@ use super::{Backend, Rig, host};
 use cullis::{Commands, Frame};
 use host::{Access, Submission};
 
-/// On the host's device, one command buffer with no barrier added. On the library's own, each stretch of the host's
+/// On the host's device, one command buffer with no barrier added. On the library's own, each run of the host's
 /// commands is a submission between full barriers. Dropping it submits nothing more.
 pub struct Recorder<'r> {
     rig: &'r Rig,

@@ -101,16 +101,16 @@ Vertex project_corner(cullis_meshlet_entry entry, uint corner) {
 
 // An instance for each entry that each workgroup of the grid could have.
 Vertex project_task(cullis_meshlet_draw draw, uint instance, uint corner) {
-    uint group = instance / entries_per_task, lane = instance % entries_per_task;
+    uint group = instance / entries_per_task, in_span = instance % entries_per_task;
     if (group >= draw.task_counts.x * draw.task_counts.y) {
         return nowhere();
     }
     uint2 id = uint2(group % draw.task_counts.x, group / draw.task_counts.x);
     cullis_entry_span span = cullis_task_entries(draw, id, entries_per_task);
-    if (lane >= span.count) {
+    if (in_span >= span.count) {
         return nowhere();
     }
-    return project_corner(entries[span.first + lane], corner);
+    return project_corner(entries[span.first + in_span], corner);
 }
 
 Vertex vertex_main(uint vertex : SV_VertexID, uint instance : SV_InstanceID) {

@@ -95,16 +95,16 @@ fn project_corner(entry: cullis_meshlet_entry, corner: u32) -> Vertex {
 
 fn project_task(draw: cullis_meshlet_draw, instance: u32, corner: u32) -> Vertex {
     let group = instance / constants.entries_per_task;
-    let lane = instance % constants.entries_per_task;
+    let in_span = instance % constants.entries_per_task;
     if group >= draw.task_counts.x * draw.task_counts.y {
         return NOWHERE;
     }
     let id = vec2(group % draw.task_counts.x, group / draw.task_counts.x);
     let span = cullis_task_entries(draw, id, constants.entries_per_task);
-    if lane >= span.count {
+    if in_span >= span.count {
         return NOWHERE;
     }
-    return project_corner(entries[span.first + lane], corner);
+    return project_corner(entries[span.first + in_span], corner);
 }
 
 @vertex
