@@ -4,7 +4,7 @@
     abi.py check BASELINE INCLUDE_DIR LIBRARY
     abi.py check-cpp FROZEN_INCLUDE_DIR INCLUDE_DIR
 
-Clang reads the declarations, and a program that it compiles measures them, for the platform that this runs on.
+scripts/lib/header.py reads the declarations, and a program that Clang compiles measures them on this platform.
 """
 
 import json
@@ -13,9 +13,12 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Iterator
 
-Node = dict[str, Any]
+sys.path.append(str(Path(__file__).resolve().parents[2] / "scripts" / "lib"))
+
+from header import Alias, Header, Node, Struct, Unsupported, children, parse, type_of
+
 # From what a fact is about, such as "field cullis_cull.view", to what holds of it.
 Facts = dict[str, str]
 
@@ -30,59 +33,48 @@ def output_of(*command: str | Path, source: str | None = None) -> str:
     return result.stdout
 
 
-def clang(include: Path, *options: str | Path, program: str = "") -> str:
-    # A new field could hide in padding, where an older caller leaves any bytes.
-    return output_of("clang", "-std=c11", "-Wpadded", "-Werror", "-I", include, *options, "-x", "c", "-",
-                     source=f"#include <cullis.h>\n{program}")
-
-
-def type_of(node: Node) -> str:
-    return str(node["type"]["qualType"]).replace("struct ", "")
-
-
-def children(node: Node, kind: str) -> list[Node]:
-    return [child for child in node.get("inner", []) if child["kind"] == kind]
-
-
-def statements(include: Path) -> Iterator[str]:
+def statements(header: Header) -> Iterator[str]:
     """C that prints each fact."""
     def fact(text: str, *numbers: str) -> str:
         return f"printf({', '.join([json.dumps(text + chr(10)), *(f'(long long)({it})' for it in numbers)])});"
 
-    macros = re.findall(r"^#define (CULLIS_\w+)(\(.*?\))? (.+)$", clang(include, "-E", "-dM"), re.MULTILINE)
-    for name, parameters, body in sorted(macros):
-        if parameters:
-            yield fact(f"macro {name}: {parameters} {body.replace('%', '%%')}")
+    constants = [*header.constants, *(it.name for alias in header.aliases.values() for it in alias.constants)]
+    for name in sorted(["CULLIS_VERSION", *header.macros, *constants]):
+        if name in header.macros:
+            yield fact(f"macro {name}: {header.macros[name].replace('%', '%%')}")
         elif name == "CULLIS_VERSION":
             yield fact("version major: %lld", f"{name} >> 16")
         else:
             yield fact(f"constant {name}: %lld", name)
 
-    for node in json.loads(clang(include, "-fsyntax-only", "-Xclang", "-ast-dump=json"))["inner"]:
-        name = node.get("name", "")
-        if not name.startswith("cullis_"):
-            continue
-        if node["kind"] == "FunctionDecl":
-            yield fact(f"function {name}: {type_of(node)}")
-        elif node["kind"] == "TypedefDecl":
-            yield fact(f"typedef {name}: {type_of(node)}")
-        elif node["kind"] != "RecordDecl":
-            sys.exit(f"abi.py: cannot describe {name}, which is a {node['kind']}")
-        elif fields := children(node, "FieldDecl"):
-            grows = (fields[0]["name"], type_of(fields[0])) == ("size", "uint32_t")
-            yield fact(f"struct {name}: {'at least ' if grows else ''}%lld bytes", f"sizeof({name})")
-            yield fact(f"alignment {name}: %lld", f"_Alignof({name})")
-            for field in fields:
-                if field["name"] != RESERVED:
-                    yield fact(f"field {name}.{field['name']}: {type_of(field)} at %lld",
-                               f"offsetof({name}, {field['name']})")
+    for item in header.declarations:
+        if isinstance(item, Alias):
+            yield fact(f"typedef {item.target.name}: {item.target.spelling}")
+        elif isinstance(item, Struct):
+            name = item.name
+            if item.fields:
+                yield fact(f"struct {name}: {'at least ' if item.growable else ''}%lld bytes", f"sizeof({name})")
+                yield fact(f"alignment {name}: %lld", f"_Alignof({name})")
+            for field in item.fields:
+                if field.name != RESERVED:
+                    yield fact(f"field {name}.{field.name}: {field.spelling} at %lld",
+                               f"offsetof({name}, {field.name})")
+            yield fact(f"typedef {name}: {name}")
+        else:
+            yield fact(f"function {item.name}: {item.spelling}")
 
 
 def describe(include: Path) -> str:
-    body = "\n".join(statements(include))
+    try:
+        body = "\n".join(statements(parse(include / "cullis.h")))
+    except Unsupported as error:
+        sys.exit(f"abi.py: {include}/cullis.h: {error}")
+    source = f"#include <cullis.h>\n#include <stddef.h>\n#include <stdio.h>\nint main(void) {{{body}}}"
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "describe"
-        clang(include, "-o", program, program=f"#include <stddef.h>\n#include <stdio.h>\nint main(void) {{{body}}}")
+        # A new field could hide in padding, where an older caller leaves any bytes.
+        output_of("clang", "-std=c11", "-Wpadded", "-Werror", "-I", include, "-o", program, "-x", "c", "-",
+                  source=source)
         return output_of(program)
 
 

@@ -3,10 +3,13 @@
 import sys
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[2]
+sys.path += [str(ROOT / "scripts" / "lib"), str(ROOT / "bindings" / "csharp" / "generator")]
+
 from header import parse
 from names import Names
 
-header = parse(Path(sys.argv[1]).read_text("utf-8"))
+header = parse(Path(sys.argv[1]))
 print("#include <cullis.h>\n#include <stddef.h>\n#include <stdio.h>\nint main(void) {")
 for name, struct in header.structs.items():
     if struct.fields:

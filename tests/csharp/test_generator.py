@@ -8,6 +8,10 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "scripts" / "lib"))
+
+from header import parse
+
 BINDINGS = ROOT / "bindings" / "csharp"
 HEADER = (ROOT / "include" / "cullis.h").read_text("utf-8")
 
@@ -34,8 +38,7 @@ class Generator(unittest.TestCase):
     def test_the_safe_layer_calls_every_function(self) -> None:
         sources = [path for path in (BINDINGS / "Cullis").rglob("*.cs") if path.parent.name != "Generated"]
         called = set(re.findall(r"\b(cullis_\w+)\(", "".join(path.read_text("utf-8") for path in sources)))
-        declared = set(re.findall(r"\b(cullis_\w+)\(", re.sub(r"//.*", "", HEADER)))
-        self.assertEqual(declared, called)
+        self.assertEqual(set(parse(ROOT / "include" / "cullis.h").functions), called)
 
     def test_an_appended_number_makes_them_stale_and_needs_no_editing(self) -> None:
         header = self.header_with("    // Unlike `min_pixels`.\n    float new_number;", "} cullis_cull;")
@@ -51,6 +54,10 @@ class Generator(unittest.TestCase):
             ("    long wide;", "} cullis_frame;", "the type long"),
             ("    uint32_t bits : 3;", "} cullis_frame;", "bits : 3"),
             ("#define CULLIS_HALF 0.5", "#define CULLIS_MAX_VIEWS", "CULLIS_HALF"),
+            ("enum { CULLIS_RED };", "#define CULLIS_MAX_VIEWS", "CULLIS_RED"),
+            ("struct cullis_bare { float x; };", "#define CULLIS_MAX_VIEWS", "cullis_bare"),
+            ("    void (*notify)(void *);", "} cullis_frame;", "each parameter of notify needs a name"),
+            ("    cullis_unknown value;", "} cullis_frame;", "cullis_unknown"),
         ]:
             result = generator("--header", self.header_with(text, before), "--out", self.folder)
             self.assertEqual(result.returncode, 1)

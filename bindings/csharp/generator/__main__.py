@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[3] / "scripts" / "lib"))
+
 from csharp import Writer
 from header import Unsupported, parse
 from names import Names
@@ -17,7 +19,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=bindings / "Cullis" / "Generated")
     options = parser.parse_args()
     try:
-        files = Writer(Names(parse(options.header.read_text("utf-8")))).files()
+        files = Writer(Names(parse(options.header))).files()
     except Unsupported as error:
         sys.exit(f"{options.header}: {error}")
     for name, text in files.items():

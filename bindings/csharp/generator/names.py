@@ -86,6 +86,7 @@ class Names:
 
     def summary(self, doc: str, c_name: str, raw: bool = False) -> list[str]:
         """The header's comment as XML. Outside the raw layer, it speaks of the C# names."""
+        doc = " ".join(doc.split())
         text = re.sub(r"`([^`]+)`|\b(cullis_\w+|CULLIS_\w+)(\(\))?", lambda m: self._code(m, raw), escape(doc, False))
         text = text.replace("<see cref", "<see\0cref") or f"<c>{c_name}</c> in cullis.h."
         lines = textwrap.wrap(text, 106, break_long_words=False, break_on_hyphens=False)
