@@ -1,7 +1,8 @@
 //! What each stage uses, for render graphs.
 
 use super::{
-    arguments::{self, choice, fill_array, produce},
+    arguments::{fill_array, produce},
+    constants::{bool_flags, enumeration},
     cull::read_outputs,
     limits::CULLIS_MAX_ACCESSES,
     output::{cullis_buffer_range, cullis_output},
@@ -25,6 +26,8 @@ impl cullis_stage {
     /// cullis_cull_late(), without depths
     pub const LATE: cullis_stage = cullis_stage(3);
 }
+
+enumeration!(cullis_stage => Stage { UPLOAD => Upload, EARLY => Early, PYRAMID => Pyramid, LATE => Late });
 
 /// Something that a stage uses. On one queue the library orders its own uses of the first three; across queues the
 /// host's semaphores must.
@@ -58,6 +61,8 @@ impl cullis_access_flags {
     pub const TRANSFER: cullis_access_flags = cullis_access_flags(4);
 }
 
+bool_flags!(cullis_access_flags => AccessFlags { READ => read, WRITE => write, TRANSFER => transfer });
+
 #[repr(C)]
 pub struct cullis_access {
     pub resource: cullis_resource,
@@ -76,7 +81,7 @@ fn convert_access(Access { resource, reads, writes, copies }: Access) -> cullis_
     };
     cullis_access {
         resource,
-        flags: cullis_access_flags(arguments::bits([reads, writes, copies])),
+        flags: AccessFlags { read: reads, write: writes, transfer: copies }.pack(),
         range: range.into(),
     }
 }
@@ -95,7 +100,7 @@ pub unsafe extern "C" fn cullis_stage_accesses(
 ) -> cullis_result {
     // SAFETY: the caller's promise.
     guard("cullis_stage_accesses", || unsafe {
-        let stage = choice(stage.0, &[Stage::Upload, Stage::Early, Stage::Pyramid, Stage::Late], "stage")?;
+        let stage = stage.to_rust("stage")?;
         let outputs = read_outputs(outputs, output_count)?;
         let found: ArrayVec<_, { CULLIS_MAX_ACCESSES as usize }> = crate::stage_accesses(stage, &outputs).collect();
         let values = found.iter().copied().map(convert_access);

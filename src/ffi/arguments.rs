@@ -301,23 +301,6 @@ pub(super) unsafe fn copied<T: Pod>(
     Ok(copy)
 }
 
-/// Whether each of `N` flags, from bit 0 up, is set. Any other bit is an error.
-pub(super) fn flags<const N: usize>(bits: u32, name: impl Display) -> Result<[bool; N]> {
-    ensure!(bits >> N == 0, InvalidArgument, "{name} has the unknown bits {:#x}", bits >> N << N);
-    Ok(std::array::from_fn(|bit| bits >> bit & 1 != 0))
-}
-
-/// The reverse of `flags`.
-pub(super) fn bits<const N: usize>(flags: [bool; N]) -> u32 {
-    (0..N).map(|bit| u32::from(flags[bit]) << bit).sum()
-}
-
-/// The choice with that number.
-pub(super) fn choice<T: Copy>(value: u32, choices: &[T], name: impl Display) -> Result<T> {
-    let found = choices.get(value as usize).copied();
-    found.ok_or_else(|| error!(InvalidArgument, "{name} is {value}; it must be under {}", choices.len()))
-}
-
 pub(super) fn reserved(value: u32, name: impl Display) -> Result<()> {
     ensure!(value == 0, InvalidArgument, "{name}.reserved is {value}; it must be 0");
     Ok(())

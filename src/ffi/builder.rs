@@ -2,6 +2,7 @@
 
 use super::{
     arguments::{self, Growable, cullis_array},
+    constants::bool_flags,
     meshlets::cullis_meshlets,
     result::{cullis_result, guard},
 };
@@ -19,6 +20,8 @@ impl cullis_attribute_flags {
     /// need this.
     pub const KEEP_SEAMS: cullis_attribute_flags = cullis_attribute_flags(1);
 }
+
+bool_flags!(cullis_attribute_flags => AttributeFlags { KEEP_SEAMS => keep_seams });
 
 /// Something that a vertex has beside its position, such as a normal or texture coordinates.
 #[repr(C)]
@@ -50,6 +53,13 @@ impl cullis_build_flags {
     /// to be simplified. Without it, split vertices are a seam, and no triangle crosses one.
     pub const WELD: cullis_build_flags = cullis_build_flags(8);
 }
+
+bool_flags!(cullis_build_flags => BuildFlags {
+    LOD => lod,
+    CLOCKWISE => clockwise,
+    LOCK_BORDER => lock_border,
+    WELD => weld,
+});
 
 /// A mesh to split into meshlets. Vertices that no index names are not read.
 #[repr(C)]
@@ -127,7 +137,7 @@ mod calls {
 #[cfg(feature = "builder")]
 mod calls {
     use super::{
-        arguments::{fill, flags, handle, produce, read, read_each, reserved, strided},
+        arguments::{fill, handle, produce, read, read_each, reserved, strided},
         *,
     };
     use crate::{
@@ -144,7 +154,7 @@ mod calls {
         unsafe {
             let from = read(desc, "desc")?;
             reserved(from.reserved, "desc")?;
-            let [lod, clockwise, lock_border, weld] = flags(from.flags.0, "desc.flags")?;
+            let BuildFlags { lod, clockwise, lock_border, weld } = BuildFlags::unpack(from.flags, "desc.flags")?;
             let desc = BuildDesc {
                 positions: from.positions.counted(from.position_count, "positions")?,
                 indices: strided(from.indices, from.index_count, 0, false, "indices")?,
@@ -155,7 +165,7 @@ mod calls {
                 clockwise,
                 lock_border,
                 weld,
-                ..BuildDesc::default()
+                growing: Default::default(),
             };
             let progress =
                 |fraction| from.progress.is_none_or(|callback| with_hosts(|| callback(from.user_data, fraction)) == 0);
@@ -175,12 +185,12 @@ mod calls {
         let (count, most) = (desc.attribute_count, BuildDesc::MAX_COMPONENTS);
         ensure!(count <= most, Limit, "attribute_count is {count}; the limit is {most}");
         let convert = |cullis_build_attribute { flags: bits, values, components, weight, .. }| {
-            let [keep_seams] = flags(bits.0, ".flags")?;
+            let AttributeFlags { keep_seams } = AttributeFlags::unpack(bits, ".flags")?;
             ensure!(components <= most, Limit, ".components is {components}; the limit is {most}");
             let size = components as usize * size_of::<f32>();
             // SAFETY: the caller's promise.
             let (values, stride) = unsafe { values.counted_bytes(size, desc.position_count, ".values") }?;
-            Ok(BuildAttribute { values, stride, components, weight, keep_seams, ..BuildAttribute::default() })
+            Ok(BuildAttribute { values, stride, components, weight, keep_seams, growing: Default::default() })
         };
         let about = |index| move |error: crate::Error| error.about(format_args!("attributes[{index}]"));
         // SAFETY: the caller's promise.

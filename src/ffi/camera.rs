@@ -1,12 +1,13 @@
 //! Cameras, and the depth that is drawn with them.
 
 use super::{
-    arguments::{self, Growable, choice, flags, read},
+    arguments::{self, Growable, read},
+    constants::{assert_same_bits, check_bits, enumeration, variant_of},
     limits::CULLIS_MAX_CLIP_PLANES,
 };
 use crate::{
     Camera, CameraFlags, Depth, DepthEncoding, DepthFormat, Viewport,
-    error::{Result, ensure},
+    error::{Result, ensure, error},
 };
 
 /// A camera's conventions. With none set they are Vulkan's, with a less-than depth test. Handedness needs no flag.
@@ -28,6 +29,15 @@ impl cullis_camera_flags {
     /// Rasterisation is conservative, which extrapolates depth. The exact size test and occlusion are off.
     pub const CONSERVATIVE: cullis_camera_flags = cullis_camera_flags(32);
 }
+
+assert_same_bits!(cullis_camera_flags => CameraFlags {
+    REVERSED_DEPTH,
+    DEPTH_MINUS_ONE_TO_ONE,
+    Y_UP,
+    DEPTH_CLAMP,
+    CUSTOM_SAMPLES,
+    CONSERVATIVE,
+});
 
 /// A `VkViewport`, in pixels of the depth image. Its edges are within 16,384.
 #[repr(C)]
@@ -112,7 +122,7 @@ impl cullis_format {
     pub const R32F: cullis_format = cullis_format(3);
 }
 
-pub(super) const FORMATS: [DepthFormat; 4] = [DepthFormat::D32, DepthFormat::D24, DepthFormat::D16, DepthFormat::R32F];
+enumeration!(cullis_format => DepthFormat { D32 => D32, D24 => D24, D16 => D16, R32F => R32F });
 
 /// A depth image, which is only read. It must hold the camera's viewport, and last until the frame has finished.
 #[repr(C)]
@@ -144,7 +154,7 @@ unsafe impl Growable for cullis_depth {}
 
 pub(super) fn convert_camera(camera: &cullis_camera) -> Result<Camera> {
     arguments::reserved(camera.reserved, "camera")?;
-    flags::<{ CameraFlags::all().bits().count_ones() as usize }>(camera.flags.0, "camera.flags")?;
+    check_bits(camera.flags.0, CameraFlags::all().bits(), "camera.flags")?;
     let cullis_camera { view, projection, origin, samples, pixel_margin, depth_margin, clip_planes, .. } = *camera;
     let cullis_viewport { x, y, width, height, min_depth, max_depth } = camera.viewport;
     let (viewport, flags) =
@@ -160,24 +170,30 @@ pub(super) fn convert_camera(camera: &cullis_camera) -> Result<Camera> {
         depth_margin,
         clip_planes,
         depth_encoding: convert_encoding(camera)?,
-        ..Camera::default()
+        growing: Default::default(),
     })
 }
 
 fn convert_encoding(camera: &cullis_camera) -> Result<DepthEncoding> {
     let cullis_camera { depth_near: near, depth_far: far, depth_factor: factor, .. } = *camera;
-    let encodings = [
-        (DepthEncoding::Projected, [near, far, factor] == [0.0; 3]),
-        (DepthEncoding::Linear { near, far }, factor == 0.0),
-        (DepthEncoding::Logarithmic { near, far, factor }, true),
-    ];
-    let (encoding, uses_all) = choice(camera.depth_encoding.0, &encodings, "camera.depth_encoding")?;
+    let encoding = variant_of!(camera.depth_encoding, cullis_depth_encoding => DepthEncoding {
+        PROJECTED => Projected,
+        LINEAR => Linear { near, far },
+        LOGARITHMIC => Logarithmic { near, far, factor },
+    });
+    let value = camera.depth_encoding.0;
+    let encoding =
+        encoding.ok_or_else(|| error!(InvalidArgument, "camera.depth_encoding is {value}; it must be under 3"))?;
+    let uses_all = match encoding {
+        DepthEncoding::Projected => [near, far, factor] == [0.0; 3],
+        DepthEncoding::Linear { .. } => factor == 0.0,
+        DepthEncoding::Logarithmic { .. } => true,
+    };
     ensure!(
         uses_all,
         InvalidArgument,
-        "camera.depth_encoding is {}, with depth_near {near}, depth_far {far} and depth_factor {factor}; those that it \
-         does not use must be 0",
-        camera.depth_encoding.0
+        "camera.depth_encoding is {value}, with depth_near {near}, depth_far {far} and depth_factor {factor}; those \
+         that it does not use must be 0"
     );
     Ok(encoding)
 }
@@ -193,6 +209,6 @@ pub(super) unsafe fn read_depth(depth: *const cullis_depth) -> Result<Depth> {
 pub(super) fn convert_depth(depth: cullis_depth) -> Result<Depth> {
     let cullis_depth { image, width, height, samples, layout, camera_index, .. } = depth;
     arguments::reserved(depth.reserved, "depth")?;
-    let format = choice(depth.format.0, &FORMATS, "depth.format")?;
+    let format = depth.format.to_rust("depth.format")?;
     Ok(Depth { image, width, height, format, samples, layout, camera_index, ..Depth::default() })
 }

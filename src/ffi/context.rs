@@ -1,7 +1,8 @@
 //! Contexts.
 
 use super::{
-    arguments::{self, Growable, fill, flags, handle, produce, read, read_optional},
+    arguments::{self, Growable, fill, handle, produce, read, read_optional},
+    constants::{assert_same_bits, bool_flags, check_bits, enumeration},
     d3d12::{cullis_d3d12, on_d3d12},
     host::{cullis_command_buffer, to_commands},
     replay::{Cursor, cullis_replay, for_replay},
@@ -9,7 +10,7 @@ use super::{
     vulkan::{cullis_vulkan, on_vulkan},
 };
 use crate::{
-    Context, ContextOptions, Features,
+    Context, ContextOptions, DeviceInfo, Features, SelfTest,
     error::{Result, error},
 };
 use parking_lot::Mutex;
@@ -34,6 +35,13 @@ impl cullis_context_flags {
     /// powerful device of any API, and on Vulkan where two are equal.
     pub const OWN_D3D12: cullis_context_flags = cullis_context_flags(8);
 }
+
+bool_flags!(cullis_context_flags => ContextFlags {
+    PLAIN_KERNELS => plain_kernels,
+    HOST_BARRIERS => host_barriers,
+    CHECK_PLANS => check_plans,
+    OWN_D3D12 => own_d3d12,
+});
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -68,6 +76,12 @@ impl cullis_device_flags {
     pub const TIMESTAMPS: cullis_device_flags = cullis_device_flags(4);
 }
 
+bool_flags!(cullis_device_flags => DeviceFlags {
+    TUNED_KERNELS => tuned_kernels,
+    FIRST_INSTANCE => first_instance,
+    TIMESTAMPS => timestamps,
+});
+
 /// What came of cullis_context_self_test().
 #[repr(transparent)]
 #[derive(Clone, Copy)]
@@ -85,6 +99,14 @@ impl cullis_self_test {
     /// The plain kernels did not. Draw without the library on this device.
     pub const FAILED: cullis_self_test = cullis_self_test(4);
 }
+
+enumeration!(cullis_self_test => SelfTest {
+    NOT_RUN => NotRun,
+    PENDING => Pending,
+    PASSED => Passed,
+    FELL_BACK => FellBack,
+    FAILED => Failed,
+});
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -133,6 +155,20 @@ impl cullis_feature_flags {
     pub const ALL: cullis_feature_flags = cullis_feature_flags(0xffff_ffff);
 }
 
+assert_same_bits!(cullis_feature_flags => Features {
+    OCCLUSION,
+    MULTISAMPLED,
+    COMPACT,
+    LODS,
+    MESHLETS,
+    MANY_VIEWS,
+    ORDER,
+    GATHERED,
+    VISIBILITY,
+    INSPECTION,
+    CELLS,
+});
+
 // SAFETY: it is integers and nullable pointers, and the header compiles with padding as an error.
 unsafe impl Growable for cullis_context_desc {}
 // SAFETY: as above.
@@ -157,7 +193,8 @@ pub unsafe extern "C" fn cullis_context_create(
     // SAFETY: the caller's promise.
     guard("cullis_context_create", || unsafe {
         let desc = read_optional(desc, "desc")?;
-        let [plain_kernels, host_barriers, check_plans, own_d3d12] = flags(desc.flags.0, "desc.flags")?;
+        let ContextFlags { plain_kernels, host_barriers, check_plans, own_d3d12 } =
+            ContextFlags::unpack(desc.flags, "desc.flags")?;
         let cullis_context_desc { max_workgroups, max_binding_bytes, cell_threshold, .. } = desc;
         let options = ContextOptions {
             plain_kernels,
@@ -167,7 +204,7 @@ pub unsafe extern "C" fn cullis_context_create(
             max_workgroups,
             max_binding_bytes,
             cell_threshold,
-            ..ContextOptions::default()
+            growing: Default::default(),
         };
         produce(context, "context", || {
             let given = [desc.vulkan.is_null(), desc.d3d12.is_null(), desc.replay.is_null()].map(|is_null| !is_null);
@@ -201,9 +238,9 @@ pub unsafe extern "C" fn cullis_context_info(
 ) -> cullis_result {
     // SAFETY: the caller's promise.
     guard("cullis_context_info", || unsafe {
-        let device = handle(context, "context")?.0.info();
-        let flags =
-            cullis_device_flags(arguments::bits([device.tuned_kernels, device.first_instance, device.timestamps]));
+        let device @ DeviceInfo { tuned_kernels, first_instance, timestamps, .. } =
+            handle(context, "context")?.0.info();
+        let flags = DeviceFlags { tuned_kernels, first_instance, timestamps }.pack();
         let name = c_string(&device.name).map(|byte| byte as c_char);
         fill(info, "info", || {
             Ok(cullis_device_info {
@@ -211,7 +248,7 @@ pub unsafe extern "C" fn cullis_context_info(
                 flags,
                 max_instances: device.max_instances,
                 max_meshes: device.max_meshes,
-                self_test: cullis_self_test(device.self_test as u32),
+                self_test: device.self_test.into(),
                 reserved: 0,
                 name,
             })
@@ -223,7 +260,7 @@ fn convert_features(features: cullis_feature_flags) -> Result<Features> {
     if features.0 == cullis_feature_flags::ALL.0 {
         return Ok(Features::all());
     }
-    flags::<{ Features::all().bits().count_ones() as usize }>(features.0, "features")?;
+    check_bits(features.0, Features::all().bits(), "features")?;
     Ok(Features::from_bits_retain(features.0))
 }
 

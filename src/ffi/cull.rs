@@ -1,8 +1,9 @@
 //! What a cull is given: its cameras, its outputs, and how to test.
 
 use super::{
-    arguments::{self, Growable, choice, flags, read, read_each, required},
+    arguments::{self, Growable, read, read_each, required},
     camera::{convert_camera, convert_depth, cullis_camera, cullis_depth},
+    constants::{bool_flags, enumeration},
     limits::{CULLIS_MAX_CAMERAS, CULLIS_MAX_OUTPUTS, CULLIS_MAX_VIEWS},
     output::{convert_output, cullis_output},
     view::cullis_view,
@@ -30,6 +31,8 @@ impl cullis_occlusion {
     /// sight is a frame late. Call cullis_view_build_pyramid() after drawing.
     pub const LAST_FRAME: cullis_occlusion = cullis_occlusion(2);
 }
+
+enumeration!(cullis_occlusion => Occlusion { TWO_PHASE => TwoPhase, OFF => Off, LAST_FRAME => LastFrame });
 
 #[repr(transparent)]
 #[derive(Clone, Copy)]
@@ -64,6 +67,18 @@ impl cullis_cull_flags {
     pub const UNCHANGED: cullis_cull_flags = cullis_cull_flags(256);
 }
 
+bool_flags!(cullis_cull_flags => CullFlags {
+    CAMERA_CUT => camera_cut,
+    NO_EXACT_SIZE => no_exact_size,
+    KEEP_ALL => keep_all,
+    DRAWS_BACK_FACES => draws_back_faces,
+    STABLE_ORDER => stable_order,
+    FREEZE => freeze,
+    NO_FRUSTUM => no_frustum,
+    WEIGH => weigh,
+    UNCHANGED => unchanged,
+});
+
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct cullis_shadow_flags(pub u32);
@@ -72,6 +87,8 @@ impl cullis_shadow_flags {
     /// Keeps casters wherever their shadows fall, as a shadow map that is kept for later frames needs.
     pub const NO_RECEIVERS: cullis_shadow_flags = cullis_shadow_flags(1);
 }
+
+bool_flags!(cullis_shadow_flags => ShadowFlags { NO_RECEIVERS => no_receivers });
 
 /// What makes a view a shadow view. It draws the instances that cast shadows. Without perspective it keeps those before
 /// its near plane too, which the host clamps onto it.
@@ -98,6 +115,8 @@ impl cullis_detail_flags {
     /// The cull's first camera chooses the LODs by itself, however coarse they look to the others.
     pub const FIRST_CAMERA_ONLY: cullis_detail_flags = cullis_detail_flags(1);
 }
+
+bool_flags!(cullis_detail_flags => DetailFlags { FIRST_CAMERA_ONLY => first_camera_only });
 
 /// How much detail a view gives up. An error counts by the angle that it subtends, so turning changes no level.
 #[repr(C)]
@@ -299,14 +318,22 @@ unsafe fn convert_cull(cull: &cullis_cull, arrays: &mut Arrays) -> Result<()> {
         let detail = (!cull.detail.is_null()).then(|| convert_detail(read(cull.detail, "detail")?));
         (camera, detail.transpose()?, (!cull.shadow.is_null()).then(|| read_shadow(cull.shadow)).transpose()?)
     };
-    let [camera_cut, no_exact_size, keep_all, draws_back_faces, stable_order, freeze, no_frustum, weigh, unchanged] =
-        flags(cull.flags.0, "cull.flags")?;
-    let modes = [Occlusion::TwoPhase, Occlusion::Off, Occlusion::LastFrame];
+    let CullFlags {
+        camera_cut,
+        no_exact_size,
+        keep_all,
+        draws_back_faces,
+        stable_order,
+        freeze,
+        no_frustum,
+        weigh,
+        unchanged,
+    } = CullFlags::unpack(cull.flags, "cull.flags")?;
     arrays.culls.push(Cull {
         camera,
         more_cameras: &[],
         outputs: &[],
-        occlusion: choice(cull.occlusion.0, &modes, "cull.occlusion")?,
+        occlusion: cull.occlusion.to_rust("cull.occlusion")?,
         skip_layers: cull.skip_layers,
         min_pixels: cull.min_pixels,
         no_exact_size,
@@ -334,14 +361,23 @@ unsafe fn read_shadow(shadow: *const cullis_shadow) -> Result<Shadow> {
     let cullis_shadow { flags: bits, viewer, filter_radius, receiver_margin, .. } = unsafe { read(shadow, "shadow") }?;
     // SAFETY: the caller's promise.
     let viewer = (!viewer.is_null()).then(|| convert_camera(&unsafe { read(viewer, "camera") }?));
-    let [no_receivers] = flags(bits.0, "shadow.flags")?;
+    let ShadowFlags { no_receivers } = ShadowFlags::unpack(bits, "shadow.flags")?;
     let viewer = viewer.transpose().map_err(|error| error.about("shadow.viewer: "))?;
-    Ok(Shadow { viewer, no_receivers, filter_radius, receiver_margin, ..Shadow::default() })
+    Ok(Shadow { viewer, no_receivers, filter_radius, receiver_margin, growing: Default::default() })
 }
 
 fn convert_detail(detail: cullis_detail) -> Result<Detail> {
     arguments::reserved(detail.reserved, "detail")?;
     let cullis_detail { pixels, bias, reference_height, hysteresis, fade, cone_bias, .. } = detail;
-    let [first_camera_only] = flags(detail.flags.0, "detail.flags")?;
-    Ok(Detail { pixels, bias, reference_height, hysteresis, fade, cone_bias, first_camera_only, ..Detail::default() })
+    let DetailFlags { first_camera_only } = DetailFlags::unpack(detail.flags, "detail.flags")?;
+    Ok(Detail {
+        pixels,
+        bias,
+        reference_height,
+        hysteresis,
+        fade,
+        cone_bias,
+        first_camera_only,
+        growing: Default::default(),
+    })
 }

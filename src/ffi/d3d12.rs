@@ -1,7 +1,8 @@
 //! The host's Direct3D 12 device.
 
 use super::{
-    arguments::{Growable, flags, required},
+    arguments::{Growable, required},
+    constants::bool_flags,
     host::{Callbacks, cullis_allocation, cullis_memory_request},
 };
 use crate::{Context, ContextOptions, error::Result};
@@ -15,6 +16,8 @@ impl cullis_d3d12_flags {
     /// Each pass is a named event in the command list, for PIX, RenderDoc and Nsight.
     pub const MARKERS: cullis_d3d12_flags = cullis_d3d12_flags(1);
 }
+
+bool_flags!(cullis_d3d12_flags => D3d12Flags { MARKERS => markers });
 
 /// The host's Direct3D 12 device, of any feature level. The library uses its first node.
 ///
@@ -61,7 +64,7 @@ unsafe impl Growable for cullis_d3d12 {}
 /// The caller's promise.
 #[cfg_attr(not(cullis_d3d12), allow(unused, reason = "it only fails"))]
 pub(super) unsafe fn on_d3d12(d3d12: &cullis_d3d12, options: &ContextOptions) -> Result<Context> {
-    let [markers] = flags(d3d12.flags.0, "d3d12.flags")?;
+    let D3d12Flags { markers } = D3d12Flags::unpack(d3d12.flags, "d3d12.flags")?;
     let device = required(d3d12.device, "d3d12.device")?;
     // SAFETY: the caller's promise.
     let callbacks = unsafe { Callbacks::new(d3d12.allocate, d3d12.free, d3d12.user_data, "d3d12") }?;

@@ -1,7 +1,8 @@
 //! Frames.
 
 use super::{
-    arguments::{self, Growable, flags, handle, read_optional},
+    arguments::{self, Growable, handle, read_optional},
+    constants::bool_flags,
     context::cullis_context,
     result::{cullis_result, guard},
 };
@@ -15,6 +16,8 @@ impl cullis_frame_flags {
     /// Measures the GPU time of each pass, if the device can.
     pub const TIMED: cullis_frame_flags = cullis_frame_flags(1);
 }
+
+bool_flags!(cullis_frame_flags => FrameFlags { TIMED => timed });
 
 /// A frame that is about to be recorded. Many may be in flight.
 ///
@@ -44,10 +47,10 @@ pub unsafe extern "C" fn cullis_frame_begin(context: *mut cullis_context, frame:
         // SAFETY: the caller's promise.
         let (context, frame) = unsafe { (handle(context, "context")?, read_optional(frame, "frame")?) };
         arguments::reserved(frame.reserved, "frame")?;
-        let [timed] = flags(frame.flags.0, "frame.flags")?;
+        let FrameFlags { timed } = FrameFlags::unpack(frame.flags, "frame.flags")?;
         context
             .0
-            .begin_frame(&Frame { number: frame.number, latency: frame.latency, timed, ..Frame::default() })
+            .begin_frame(&Frame { number: frame.number, latency: frame.latency, timed, growing: Default::default() })
             .map(drop)
     })
 }

@@ -2,13 +2,14 @@
 
 use super::{
     arguments::{self, Growable, fill, handle, required},
+    constants::{bool_flags, enumeration},
     host::{cullis_command_buffer, to_commands},
     instances::cullis_instance,
     output::cullis_buffer_range,
     result::{cullis_result, guard},
     view::cullis_view,
 };
-use crate::{Explanation, InstanceId, PyramidLevel};
+use crate::{Explanation, Fate, InstanceId, PyramidLevel};
 
 /// What became of an instance.
 #[repr(transparent)]
@@ -33,6 +34,17 @@ impl cullis_fate {
     pub const OCCLUSION: cullis_fate = cullis_fate(7);
 }
 
+enumeration!(cullis_fate => Fate {
+    ABSENT => Absent,
+    DRAWN_EARLY => DrawnEarly,
+    DRAWN_LATE => DrawnLate,
+    LAYERS => Layers,
+    DISTANCE => Distance,
+    FRUSTUM => Frustum,
+    SIZE => Size,
+    OCCLUSION => Occlusion,
+});
+
 /// Which numbers of an explanation are set.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
@@ -45,6 +57,8 @@ impl cullis_explanation_flags {
     /// It took the occlusion test.
     pub const DEPTHS: cullis_explanation_flags = cullis_explanation_flags(4);
 }
+
+bool_flags!(cullis_explanation_flags => ExplanationFlags { PLANE => plane, RECTANGLE => rectangle, DEPTHS => depths });
 
 /// The fate of an instance in one cull, and the numbers that the tests compared.
 #[repr(C)]
@@ -93,15 +107,16 @@ unsafe impl Growable for cullis_pyramid_level {}
 fn convert_explanation(from: Explanation) -> cullis_explanation {
     let ((plane, plane_distance), [nearest_depth, occluder_depth]) =
         (from.plane.unwrap_or_default(), from.depths.unwrap_or_default());
+    let flags = ExplanationFlags {
+        plane: from.plane.is_some(),
+        rectangle: from.rectangle.is_some(),
+        depths: from.depths.is_some(),
+    };
     cullis_explanation {
         size: 0,
-        fate: cullis_fate(from.fate as u32),
+        fate: from.fate.into(),
         frame: from.frame,
-        flags: cullis_explanation_flags(arguments::bits([
-            from.plane.is_some(),
-            from.rectangle.is_some(),
-            from.depths.is_some(),
-        ])),
+        flags: flags.pack(),
         camera_index: from.camera_index,
         distance: from.distance,
         plane,

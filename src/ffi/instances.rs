@@ -1,13 +1,14 @@
 //! Instances.
 
 use super::{
-    arguments::{self, Growable, cullis_array, flags, handle, produce, read},
+    arguments::{self, Growable, cullis_array, handle, produce, read},
+    constants::{assert_same_bits, bool_flags, variant_of},
     result::{cullis_result, guard},
     scene::cullis_scene,
 };
 use crate::{
-    InstanceData, InstanceId, Selection, Transforms,
-    error::{Result, ensure, error},
+    InstanceData, InstanceFlags, InstanceId, Selection, Transforms,
+    error::{Result, ensure},
     limits::MAX_INSTANCES,
 };
 
@@ -48,16 +49,16 @@ pub const CULLIS_INSTANCE_SHADOWS_ONLY: u32 = 64;
 /// Skips all four tests: drawn wherever its layers are, whatever its bounds.
 pub const CULLIS_INSTANCE_NEVER_CULL: u32 = 30;
 
-const _: () = {
-    use crate::InstanceFlags as Flags;
-    assert!(CULLIS_INSTANCE_NO_SHADOWS == Flags::NO_SHADOWS.bits());
-    assert!(CULLIS_INSTANCE_SHADOWS_ONLY == Flags::SHADOWS_ONLY.bits());
-    assert!(CULLIS_INSTANCE_HIDDEN == Flags::HIDDEN.bits() && CULLIS_INSTANCE_NEVER_CULL == Flags::NEVER_CULL.bits());
-    assert!(CULLIS_INSTANCE_NO_FRUSTUM == Flags::NO_FRUSTUM.bits() && CULLIS_INSTANCE_NO_SIZE == Flags::NO_SIZE.bits());
-    assert!(
-        CULLIS_INSTANCE_NO_OCCLUSION == Flags::NO_OCCLUSION.bits() && CULLIS_INSTANCE_NO_CONE == Flags::NO_CONE.bits()
-    );
-};
+assert_same_bits!(InstanceFlags {
+    CULLIS_INSTANCE_HIDDEN => HIDDEN,
+    CULLIS_INSTANCE_NO_FRUSTUM => NO_FRUSTUM,
+    CULLIS_INSTANCE_NO_SIZE => NO_SIZE,
+    CULLIS_INSTANCE_NO_OCCLUSION => NO_OCCLUSION,
+    CULLIS_INSTANCE_NO_CONE => NO_CONE,
+    CULLIS_INSTANCE_NO_SHADOWS => NO_SHADOWS,
+    CULLIS_INSTANCE_SHADOWS_ONLY => SHADOWS_ONLY,
+    CULLIS_INSTANCE_NEVER_CULL => NEVER_CULL,
+});
 
 #[repr(transparent)]
 #[derive(Clone, Copy)]
@@ -67,6 +68,8 @@ impl cullis_reset_flags {
     /// Go back to the mesh's bounds.
     pub const BOUNDS: cullis_reset_flags = cullis_reset_flags(1);
 }
+
+bool_flags!(cullis_reset_flags => ResetFlags { BOUNDS => bounds });
 
 /// Values for some instances. Only the arrays that are given are set.
 #[repr(C)]
@@ -108,23 +111,38 @@ fn check_count(count: u32) -> Result<()> {
 /// # Safety
 ///
 /// The caller's promise.
+unsafe fn read_transforms<'a>(
+    matrix: cullis_matrix,
+    array: cullis_array,
+    count: u32,
+) -> Result<Option<Transforms<'a>>> {
+    if matrix.0 == 0 && array.data.is_null() {
+        return Ok(None);
+    }
+    // SAFETY: the caller's promise.
+    let transforms = unsafe {
+        variant_of!(matrix, cullis_matrix => Transforms {
+            ROWS_3X4 => Rows3x4(array.values(count, "transforms")?.unwrap_or_default()),
+            COLUMNS_3X4 => Columns3x4(array.values(count, "transforms")?.unwrap_or_default()),
+            ROWS_4X4 => Rows4x4(array.values(count, "transforms")?.unwrap_or_default()),
+            COLUMNS_4X4 => Columns4x4(array.values(count, "transforms")?.unwrap_or_default()),
+        })
+    };
+    ensure!(transforms.is_some(), InvalidArgument, "data.matrix is {}; it must be a CULLIS_MATRIX_, 1 to 4", matrix.0);
+    Ok(transforms.filter(|_| !array.data.is_null()))
+}
+
+/// # Safety
+///
+/// The caller's promise.
 unsafe fn read_data<'a>(data: *const cullis_instance_data, count: u32) -> Result<InstanceData<'a>> {
     check_count(count)?;
     // SAFETY: the caller's promise.
     unsafe {
         let data = read(data, "data")?;
         arguments::reserved(data.reserved, "data")?;
-        let [clear_bounds] = flags(data.reset.0, "data.reset")?;
-        let transforms = match (data.matrix.0, data.transforms) {
-            (1, array) => array.values(count, "transforms")?.map(Transforms::Rows3x4),
-            (2, array) => array.values(count, "transforms")?.map(Transforms::Columns3x4),
-            (3, array) => array.values(count, "transforms")?.map(Transforms::Rows4x4),
-            (4, array) => array.values(count, "transforms")?.map(Transforms::Columns4x4),
-            (0, array) if array.data.is_null() => None,
-            (matrix, _) => {
-                return Err(error!(InvalidArgument, "data.matrix is {matrix}; it must be a CULLIS_MATRIX_, 1 to 4"));
-            }
-        };
+        let ResetFlags { bounds: clear_bounds } = ResetFlags::unpack(data.reset, "data.reset")?;
+        let transforms = read_transforms(data.matrix, data.transforms, count)?;
         Ok(InstanceData {
             meshes: data.meshes.values(count, "meshes")?,
             transforms,
@@ -135,7 +153,7 @@ unsafe fn read_data<'a>(data: *const cullis_instance_data, count: u32) -> Result
             bounds: data.bounds.values(count, "bounds")?,
             clear_bounds,
             distances: data.distances.values(count, "distances")?,
-            ..InstanceData::default()
+            growing: Default::default(),
         })
     }
 }

@@ -1,7 +1,8 @@
 //! The kernels, for hosts that replay.
 
 use super::{
-    arguments::{Growable, choice, fill, produce, required},
+    arguments::{Growable, fill, produce, required},
+    constants::enumeration,
     result::{c_string, cullis_result, guard},
 };
 use crate::{
@@ -27,6 +28,8 @@ impl cullis_language {
     pub const WGSL: cullis_language = cullis_language(3);
 }
 
+enumeration!(cullis_language => Language { SPIRV => Spirv, HLSL => Hlsl, MSL => Msl, WGSL => Wgsl });
+
 /// What a binding takes, and what the kernel does with it.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
@@ -45,11 +48,13 @@ impl cullis_binding_use {
     pub const MULTISAMPLED_DEPTH: cullis_binding_use = cullis_binding_use(4);
 }
 
-impl From<BindingUse> for cullis_binding_use {
-    fn from(access: BindingUse) -> Self {
-        Self(access as u32)
-    }
-}
+enumeration!(cullis_binding_use => BindingUse {
+    READ => Read,
+    WRITE => Write,
+    UNIFORM => Uniform,
+    DEPTH => Depth,
+    MULTISAMPLED_DEPTH => MultisampledDepth,
+});
 
 /// A kernel. Which there are, their indices and what they do change between versions.
 #[repr(C)]
@@ -146,8 +151,7 @@ pub unsafe extern "C" fn cullis_kernel_code(
     bytes: *mut u64,
 ) -> cullis_result {
     guard("cullis_kernel_code", || {
-        let languages = [Language::Spirv, Language::Hlsl, Language::Msl, Language::Wgsl];
-        let whole = find(kernel)?.code(choice(language.0, &languages, "language")?);
+        let whole = find(kernel)?.code(language.to_rust("language")?);
         let length = whole.len() as u64;
         // SAFETY: the caller's promise, and no more than `capacity` bytes are written.
         unsafe {

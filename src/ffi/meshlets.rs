@@ -1,6 +1,9 @@
 //! Meshlets, as a mesh imports them.
 
-use super::arguments::{self, Growable, cullis_array, flags, read_each, strided};
+use super::{
+    arguments::{self, Growable, cullis_array, read_each, strided},
+    constants::bool_flags,
+};
 use crate::{
     LodGroup, Meshlet, Meshlets, Strided,
     error::{Result, ensure},
@@ -49,6 +52,8 @@ impl cullis_meshlets_flags {
     /// For computed cones: seen from the front, in right-handed coordinates, a triangle runs clockwise.
     pub const CLOCKWISE: cullis_meshlets_flags = cullis_meshlets_flags(1);
 }
+
+bool_flags!(cullis_meshlets_flags => MeshletsFlags { CLOCKWISE => clockwise });
 
 /// The meshlets of one part. Give `meshlets` or `index_ranges`, and `spheres` or `positions`.
 #[repr(C)]
@@ -120,7 +125,7 @@ pub(super) unsafe fn read_meshlets<'a>(all: *const cullis_meshlets, count: u32) 
 unsafe fn convert<'a>(from: &cullis_meshlets) -> Result<Meshlets<'a>> {
     let count = from.count;
     arguments::reserved(from.reserved, "")?;
-    let [clockwise] = flags(from.flags.0, ".flags")?;
+    let MeshletsFlags { clockwise } = MeshletsFlags::unpack(from.flags, ".flags")?;
     ensure!(count <= MAX_MESHLETS, Limit, ".count is {count}; the limit is {MAX_MESHLETS}");
     // SAFETY: the caller's promise.
     unsafe {
@@ -139,7 +144,7 @@ unsafe fn convert<'a>(from: &cullis_meshlets) -> Result<Meshlets<'a>> {
             lod_groups: from.lod_groups.counted(from.lod_group_count, ".lod_groups")?,
             parents: optional(from.parents, count, ".parents")?,
             sources: optional(from.sources, count, ".sources")?,
-            ..Meshlets::default()
+            growing: Default::default(),
         })
     }
 }

@@ -4,11 +4,12 @@
 //! declared to point at, and a handle is null or alive. "The caller's promise" below means that.
 
 #![allow(non_camel_case_types, reason = "the names are C's")]
-#![allow(dead_code, reason = "many constants are for the header alone; the C tests pin what they mean")]
+#![deny(dead_code, unused_variables, reason = "this is how a forgotten constant or flag is found: see `constants`")]
 #![allow(clippy::missing_safety_doc, reason = "stated once, above")]
 
 // The header follows this order, which the blank lines keep rustfmt from changing.
 mod arguments;
+mod constants;
 mod float_env;
 mod limits;
 mod result;

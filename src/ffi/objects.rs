@@ -3,8 +3,8 @@
 #![cfg_attr(not(feature = "wgpu"), allow(unused, reason = "each function only fails"))]
 
 use super::{
-    arguments::{Growable, choice, fill, handle, produce, read, required},
-    camera::{FORMATS, cullis_depth, cullis_format},
+    arguments::{Growable, fill, handle, produce, read, required},
+    camera::{cullis_depth, cullis_format},
     context::cullis_context,
     output::cullis_buffer_range,
     own_device::{describe_depth, with_wgpu},
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn cullis_image_import_object(
     with_wgpu!("cullis_image_import_object", || unsafe {
         let context = &handle(context, "context")?.0;
         let cullis_image_object { format, object, width, height, samples, stencil, .. } = read(image, "image")?;
-        let format = choice(format.0, &FORMATS, "image.format")?;
+        let format = format.to_rust("image.format")?;
         let object = required(object, "image.object")?.as_ptr();
         let image = crate::ImageObject {
             object,

@@ -1,7 +1,8 @@
 //! Outputs and their layouts.
 
 use super::{
-    arguments::{self, Growable, choice, fill, fill_array, flags, handle, read_optional},
+    arguments::{Growable, fill, fill_array, handle, read_optional},
+    constants::{bool_flags, enumeration},
     result::{cullis_result, guard},
     scene::{cullis_group_map, cullis_mesh, cullis_scene},
 };
@@ -55,12 +56,24 @@ impl cullis_form {
     pub const VISIBILITY: cullis_form = cullis_form(7);
 }
 
+enumeration!(cullis_form => Form {
+    BATCHES => Batches,
+    COMPACT_BATCHES => CompactBatches,
+    COMPACT_INSTANCES => CompactInstances,
+    MESHLET_LIST => MeshletList,
+    MESHLET_COMMANDS => MeshletCommands,
+    MESHLET_INDICES => MeshletIndices,
+    BACK_TO_FRONT => BackToFront,
+    VISIBILITY => Visibility,
+});
+
 /// See CULLIS_FORM_MESHLET_INDICES. That form thus has at most 2^21 - 1 entries.
 pub const CULLIS_INDEX_SHIFT: u32 = 11;
 const _: () = assert!(CULLIS_INDEX_SHIFT == crate::gpu::INDEX_SHIFT);
 
 /// An element of `instances` in the meshlet forms.
 #[repr(C)]
+#[expect(dead_code, reason = "only the GPU writes it")]
 pub struct cullis_meshlet_entry {
     /// The slot, or its user value.
     pub instance: u32,
@@ -70,6 +83,7 @@ pub struct cullis_meshlet_entry {
 
 /// An element of `commands` in CULLIS_FORM_MESHLET_LIST: the two ways to draw a range's entries.
 #[repr(C)]
+#[expect(dead_code, reason = "only the GPU writes it")]
 pub struct cullis_meshlet_draw {
     /// A `VkDrawIndirectCommand`, for vertex pulling: an instance an entry, each with the corners of the range's
     /// largest meshlet.
@@ -98,6 +112,8 @@ impl cullis_list {
     pub const LATE: cullis_list = cullis_list(2);
 }
 
+enumeration!(cullis_list => List { ALL => All, EARLY => Early, LATE => Late });
+
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct cullis_output_flags(pub u32);
@@ -115,6 +131,12 @@ impl cullis_output_flags {
     /// cullis_view_visibility(), and `instances` may be left out.
     pub const READ_BACK: cullis_output_flags = cullis_output_flags(4);
 }
+
+bool_flags!(cullis_output_flags => OutputFlags {
+    FIRST_INSTANCE => first_instance,
+    FADES => fades,
+    READ_BACK => read_back,
+});
 
 /// Draws to write into the host's buffers. No two ranges of a call may overlap.
 ///
@@ -194,6 +216,8 @@ impl cullis_range_flags {
     pub const TWO_SIDED: cullis_range_flags = cullis_range_flags(2);
 }
 
+bool_flags!(cullis_range_flags => RangeFlags { MIRRORED => mirrored, TWO_SIDED => two_sided });
+
 /// The commands of one group and winding: one multi-draw. Its draw count is at the range's own index in `counts`.
 #[repr(C)]
 pub struct cullis_draw_range {
@@ -249,10 +273,11 @@ impl From<OutputSizes> for cullis_output_sizes {
 }
 
 pub(super) fn convert_output(output: &cullis_output, name: impl Display + Copy) -> Result<Output> {
-    let [first_instance, fades, read_back] = flags(output.flags.0, format_args!("{name}.flags"))?;
+    let OutputFlags { first_instance, fades, read_back } =
+        OutputFlags::unpack(output.flags, format_args!("{name}.flags"))?;
     Ok(Output {
-        form: choice(output.form.0, &Form::ALL, format_args!("{name}.form"))?,
-        list: choice(output.list.0, &[List::All, List::Early, List::Late], format_args!("{name}.list"))?,
+        form: output.form.to_rust(format_args!("{name}.form"))?,
+        list: output.list.to_rust(format_args!("{name}.list"))?,
         first_instance,
         fades,
         read_back,
@@ -266,7 +291,7 @@ pub(super) fn convert_output(output: &cullis_output, name: impl Display + Copy) 
         payload: output.payload.into(),
         payload_size: output.payload_size,
         entries_per_task: output.entries_per_task,
-        ..Output::default()
+        growing: Default::default(),
     })
 }
 
@@ -324,7 +349,7 @@ pub unsafe extern "C" fn cullis_scene_draw_ranges(
         let layout = layout_of(scene, output)?;
         let values = layout.ranges().map(|range| cullis_draw_range {
             group: range.group,
-            flags: cullis_range_flags(arguments::bits([range.mirrored, range.two_sided])),
+            flags: RangeFlags { mirrored: range.mirrored, two_sided: range.two_sided }.pack(),
             first_command: range.first_command,
             command_count: range.command_count,
             first_entry: range.first_entry,

@@ -3,8 +3,8 @@
 #![cfg_attr(not(feature = "wgpu"), allow(unused, reason = "each function only fails"))]
 
 use super::{
-    arguments::{self, Growable, choice, fill, handle, produce, read},
-    camera::{FORMATS, cullis_depth, cullis_format},
+    arguments::{self, Growable, fill, handle, produce, read},
+    camera::{cullis_depth, cullis_format},
     context::cullis_context,
     output::cullis_buffer_range,
     result::cullis_result,
@@ -66,7 +66,7 @@ pub(super) use with_wgpu;
 pub(super) fn describe_depth(
     Depth { image, width, height, format, samples, layout, camera_index, .. }: Depth,
 ) -> cullis_depth {
-    let format = cullis_format(FORMATS.iter().position(|&other| other == format).unwrap_or(0) as u32);
+    let format = format.into();
     cullis_depth { size: 0, format, image, width, height, samples, layout, camera_index, reserved: 0 }
 }
 
@@ -187,7 +187,7 @@ pub unsafe extern "C" fn cullis_image_import(
     with_wgpu!("cullis_image_import", || unsafe {
         let context = &handle(context, "context")?.0;
         let cullis_native_image { format, vk_image, width, height, samples, stencil, .. } = read(image, "image")?;
-        let (image, format) = (vk::Image::from_raw(vk_image), choice(format.0, &FORMATS, "image.format")?);
+        let (image, format) = (vk::Image::from_raw(vk_image), format.to_rust("image.format")?);
         let import =
             crate::ImageImport { image, width, height, format, stencil: stencil != 0, samples, ..Default::default() };
         fill(depth, "depth", || context.import_image(&import).map(describe_depth))

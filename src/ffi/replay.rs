@@ -1,12 +1,13 @@
 //! Replay: the host runs each stage's steps through its own GPU API.
 
 use super::{
-    arguments::{self, Growable, fill, flags, handle},
+    arguments::{self, Growable, fill, handle},
+    constants::{assert_same_bits, bool_flags, enumeration},
     context::cullis_context,
     kernels::cullis_binding_use,
     result::{cullis_result, guard},
 };
-use crate::{Context, ContextOptions, ReplayDesc, Step, StepResource, error::Result};
+use crate::{Context, ContextOptions, Owner, ReplayDesc, Step, StepResource, StepScope, error::Result};
 use std::ffi::{c_char, c_void};
 
 /// What the host's device can do.
@@ -22,6 +23,12 @@ impl cullis_replay_flags {
     /// Multisampling uses the standard sample positions.
     pub const STANDARD_SAMPLES: cullis_replay_flags = cullis_replay_flags(4);
 }
+
+bool_flags!(cullis_replay_flags => ReplayFlags {
+    TUNED_KERNELS => tuned_kernels,
+    FIRST_INSTANCE => first_instance,
+    STANDARD_SAMPLES => standard_samples,
+});
 
 /// The device on which the host replays. Zero is what every device with compute shaders can do.
 ///
@@ -89,6 +96,8 @@ impl cullis_scope_flags {
     pub const DRAWS: cullis_scope_flags = cullis_scope_flags(8);
 }
 
+assert_same_bits!(cullis_scope_flags => StepScope { KERNELS, TRANSFERS, HOST, DRAWS });
+
 /// Whose a resource is.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
@@ -100,6 +109,8 @@ impl cullis_owner {
     /// A buffer or depth texture of the host's, under its tag.
     pub const HOST: cullis_owner = cullis_owner(1);
 }
+
+enumeration!(cullis_owner => Owner { LIBRARY => Library, HOST => Host });
 
 /// A resource of a dispatch. It is bound whole.
 #[repr(C)]
@@ -175,13 +186,7 @@ fn convert(step: Step<'_>, converted: &mut Vec<cullis_step_resource>) -> cullis_
         Step::Dispatch { kernel, workgroups, resources } => {
             converted.clear();
             converted.extend(resources.iter().map(|&StepResource { id, owner, access, offset, size }| {
-                cullis_step_resource {
-                    id,
-                    offset,
-                    bytes: size,
-                    owner: cullis_owner(owner as u32),
-                    access: access.into(),
-                }
+                cullis_step_resource { id, offset, bytes: size, owner: owner.into(), access: access.into() }
             }));
             let (resources, resource_count) = (converted.as_ptr(), converted.len() as u32);
             cullis_step { kernel: kernel.index(), workgroups, resources, resource_count, ..blank(Kind::DISPATCH) }
@@ -199,7 +204,8 @@ fn convert(step: Step<'_>, converted: &mut Vec<cullis_step_resource>) -> cullis_
 }
 
 pub(super) fn for_replay(replay: &cullis_replay, options: &ContextOptions) -> Result<Context> {
-    let [tuned_kernels, first_instance, standard_samples] = flags(replay.flags.0, "replay.flags")?;
+    let ReplayFlags { tuned_kernels, first_instance, standard_samples } =
+        ReplayFlags::unpack(replay.flags, "replay.flags")?;
     let cullis_replay { max_buffer_bytes, viewport_bits, subpixel_bits, .. } = *replay;
     let desc = ReplayDesc {
         tuned_kernels,
@@ -208,7 +214,7 @@ pub(super) fn for_replay(replay: &cullis_replay, options: &ContextOptions) -> Re
         viewport_bits,
         subpixel_bits,
         max_buffer_bytes,
-        ..Default::default()
+        growing: Default::default(),
     };
     Context::for_replay(&desc, options)
 }

@@ -1,10 +1,11 @@
 //! Scenes, meshes and groups.
 
 use super::{
-    arguments::{self, Growable, choice, copied, flags, handle, produce, read},
+    arguments::{self, Growable, copied, handle, produce, read},
+    constants::{assert_same_bits, bool_flags, enumeration},
     context::cullis_context,
     meshlets::{cullis_meshlets, read_meshlets},
-    output::{cullis_buffer_range, cullis_range_flags},
+    output::{RangeFlags, cullis_buffer_range, cullis_range_flags},
     result::{cullis_result, guard},
 };
 use crate::{
@@ -77,6 +78,8 @@ impl cullis_mesh_flags {
     pub const LODS_BY_SIZE: cullis_mesh_flags = cullis_mesh_flags(2);
 }
 
+bool_flags!(cullis_mesh_flags => MeshFlags { LINES_OR_POINTS => lines_or_points, LODS_BY_SIZE => lods_by_size });
+
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cullis_mesh_desc {
@@ -116,6 +119,8 @@ impl cullis_group_flags {
     pub const BACK_TO_FRONT: cullis_group_flags = cullis_group_flags(4);
 }
 
+assert_same_bits!(cullis_group_flags => GroupFlags { TWO_SIDED, FRONT_TO_BACK, BACK_TO_FRONT });
+
 /// An array of a scene's, by slot.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
@@ -128,6 +133,13 @@ impl cullis_column {
     /// with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low - origin_low)`.
     pub const LOW_TRANSLATIONS: cullis_column = cullis_column(1);
 }
+
+pub(super) enum Column {
+    Transforms,
+    LowTranslations,
+}
+
+enumeration!(cullis_column => Column { TRANSFORMS => Transforms, LOW_TRANSLATIONS => LowTranslations });
 
 // SAFETY: it is numbers and a pointer, and the header compiles with padding as an error.
 unsafe impl Growable for cullis_mesh_desc {}
@@ -144,7 +156,7 @@ unsafe fn with_mesh_desc<T>(desc: *const cullis_mesh_desc, call: impl FnOnce(&Me
     let lods = unsafe { copied(desc.lods.cast::<Lod>(), desc.lod_count, desc.lod_stride, MAX_LODS, "lods") }?;
     // SAFETY: the caller's promise.
     let meshlets = unsafe { read_meshlets(desc.meshlets, if desc.meshlets.is_null() { 0 } else { desc.part_count }) }?;
-    let [lines_or_points, lods_by_size] = flags(desc.flags.0, "desc.flags")?;
+    let MeshFlags { lines_or_points, lods_by_size } = MeshFlags::unpack(desc.flags, "desc.flags")?;
     let cullis_bounds { min, max, radius } = desc.bounds;
     call(&MeshDesc {
         bounds: Bounds { min, max, radius },
@@ -154,7 +166,7 @@ unsafe fn with_mesh_desc<T>(desc: *const cullis_mesh_desc, call: impl FnOnce(&Me
         lods: &lods,
         lods_by_size,
         meshlets: &meshlets,
-        ..MeshDesc::default()
+        growing: Default::default(),
     })
 }
 
@@ -218,7 +230,10 @@ pub unsafe extern "C" fn cullis_scene_buffer(
 ) -> cullis_result {
     // SAFETY: the caller's promise.
     guard("cullis_scene_buffer", || unsafe {
-        let find = choice::<fn(&Scene) -> _>(column.0, &[Scene::transforms, Scene::low_translations], "column")?;
+        let find = match column.to_rust("column")? {
+            Column::Transforms => Scene::transforms,
+            Column::LowTranslations => Scene::low_translations,
+        };
         produce(range, "range", || Ok(find(&handle(scene, "scene")?.0)?.into()))
     })
 }
@@ -283,7 +298,7 @@ pub unsafe extern "C" fn cullis_group_reserve_commands(
     commands: u32,
 ) -> cullis_result {
     guard("cullis_group_reserve_commands", || {
-        let [mirrored, _two_sided] = flags(range_flags.0, "range_flags")?;
+        let RangeFlags { mirrored, two_sided: _ } = RangeFlags::unpack(range_flags, "range_flags")?;
         // SAFETY: the caller's promise.
         unsafe { handle(scene, "scene") }?.0.reserve_commands(group, mirrored, commands)
     })

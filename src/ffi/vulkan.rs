@@ -1,7 +1,8 @@
 //! The host's Vulkan device and its allocator.
 
 use super::{
-    arguments::{self, Growable, flags},
+    arguments::{self, Growable},
+    constants::bool_flags,
     host::{Callbacks, cullis_allocation, cullis_memory_request},
 };
 use crate::{
@@ -25,6 +26,8 @@ impl cullis_vulkan_flags {
     /// `VK_EXT_debug_utils`, with which passes get labels.
     pub const DEBUG_UTILS: cullis_vulkan_flags = cullis_vulkan_flags(2);
 }
+
+bool_flags!(cullis_vulkan_flags => VulkanFlags { FIRST_INSTANCE => first_instance, DEBUG_UTILS => debug_utils });
 
 /// The host's Vulkan device: 1.1 or later, with 8 storage buffers a stage and no feature or extension required.
 /// If `vulkanMemoryModel` is enabled, `vulkanMemoryModelDeviceScope` must be too, for the kernels' atomics.
@@ -90,7 +93,7 @@ unsafe impl MemoryAllocator for Callbacks {
 /// The caller's promise.
 pub(super) unsafe fn on_vulkan(vulkan: &cullis_vulkan, options: &ContextOptions) -> Result<Context> {
     arguments::reserved(vulkan.reserved, "vulkan")?;
-    let [first_instance, debug_utils] = flags(vulkan.enabled.0, "vulkan.enabled")?;
+    let VulkanFlags { first_instance, debug_utils } = VulkanFlags::unpack(vulkan.enabled, "vulkan.enabled")?;
     let loader = vulkan
         .get_instance_proc_addr
         .ok_or_else(|| error!(InvalidArgument, "vulkan.get_instance_proc_addr is null"))?;
