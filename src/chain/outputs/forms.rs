@@ -16,8 +16,6 @@ macro_rules! forms {
         }
 
         impl Form {
-            pub(crate) const ALL: [Self; 8] = [$(Self::$form),*];
-
             pub(crate) fn spec(self) -> &'static Spec {
                 match self {
                     $(Self::$form => &$file::SPEC,)*
