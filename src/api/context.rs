@@ -129,7 +129,7 @@ impl Context {
             tuned_kernels: engine.settings.tuned,
             first_instance: device.first_instance,
             timestamps: device.timestamps,
-            self_test: engine.exam.state(),
+            self_test: engine.self_test.state(),
         }
     }
 

@@ -1,10 +1,10 @@
 //! All of a context that recording touches: the backend, and the GPU's side of each scene and view.
 
 use super::{
-    findings::Findings,
     frames::{Frame, Frames},
-    receipts::{Awaited, Receipts},
-    self_test::{Exam, SelfTest},
+    readbacks::{PendingReadback, Readbacks},
+    self_test::{SelfTest, SelfTestState},
+    view_results::ViewResults,
 };
 use crate::{
     backend::{Backend, Commands},
@@ -65,7 +65,7 @@ pub(super) struct ViewEntry {
     pub scene: u64,
     pub state: ViewState,
     pub recorded_in: u64,
-    pub findings: Findings,
+    pub results: ViewResults,
 }
 
 pub(super) struct Engine {
@@ -74,14 +74,14 @@ pub(super) struct Engine {
     pub frames: Frames,
     pub scenes: Table<Box<SceneEntry>>,
     pub views: Table<Box<ViewEntry>>,
-    pub exam: Exam,
+    pub self_test: SelfTestState,
     checks_plans: bool,
     plan: Plan,
     /// Kept for their storage.
     call_views: Vec<CallView>,
     upload: Upload,
     report: Box<Report>,
-    receipts: Receipts,
+    readbacks: Readbacks,
     /// Those that the newest frame has recorded.
     touched_scenes: Vec<u64>,
     touched_views: Vec<u64>,
@@ -95,13 +95,13 @@ impl Engine {
             frames: Frames::default(),
             scenes: Table::new("scene"),
             views: Table::new("view"),
-            exam: Exam::default(),
+            self_test: SelfTestState::default(),
             checks_plans,
             plan: Plan::default(),
             call_views: Vec::new(),
             upload: Upload::default(),
             report: Box::default(),
-            receipts: Receipts::default(),
+            readbacks: Readbacks::default(),
             touched_scenes: Vec::new(),
             touched_views: Vec::new(),
         }
@@ -118,7 +118,7 @@ impl Engine {
             }
         }
         self.retire();
-        self.heed_self_test();
+        self.apply_self_test();
         self.backend.begin_frame(number);
         self.plan.timed = frame.timed && self.settings.device.timestamps;
         Ok(number)
@@ -126,11 +126,11 @@ impl Engine {
 
     pub fn end_frame(&mut self) -> Result<()> {
         self.frames.open()?;
-        // A view whose scene has been destroyed can record nothing more, and so owes nothing.
-        let mut owes_late =
+        // A view whose scene has been destroyed can record nothing more, and so needs no late stage.
+        let mut needs_late =
             |view: &mut Box<ViewEntry>| view.state.awaits_late() && self.scenes.find_mut(view.scene).is_some();
         ensure!(
-            !self.touched_views.iter().any(|&id| self.views.find_mut(id).is_some_and(&mut owes_late)),
+            !self.touched_views.iter().any(|&id| self.views.find_mut(id).is_some_and(&mut needs_late)),
             InvalidState,
             "a view deferred instances to a late stage that was not recorded; record it, or turn its occlusion off \
              and give it nothing to draw back to front"
@@ -142,8 +142,8 @@ impl Engine {
     pub fn abandon_frame(&mut self) -> Result<()> {
         let number = self.frames.abandon()?;
         self.backend.abandon_frame();
-        self.exam.abandon(number);
-        while self.receipts.awaited.pop_back_if(|awaited| awaited.frame == number).is_some() {}
+        self.self_test.abandon(number);
+        while self.readbacks.pending.pop_back_if(|pending| pending.frame == number).is_some() {}
         for id in self.touched_scenes.drain(..) {
             if let Some(scene) = self.scenes.find_mut(id) {
                 release_unshared(&mut *self.backend, scene.buffers, scene.settled);
@@ -157,23 +157,23 @@ impl Engine {
         Ok(())
     }
 
-    /// Takes in the receipts of finished frames, without waiting.
+    /// Takes in the readbacks of finished frames, without waiting.
     pub fn retire(&mut self) {
         let mut newest = 0;
-        self.backend.retire(self.frames.finished, self.frames.ended(), &mut |receipt| {
-            self.exam.accept(&receipt);
-            newest = self.receipts.accept(&receipt, &mut self.scenes, &mut self.views);
+        self.backend.retire(self.frames.finished, self.frames.ended(), &mut |readback| {
+            self.self_test.accept(&readback);
+            newest = self.readbacks.accept(&readback, &mut self.scenes, &mut self.views);
         });
         // On the library's own device a frame runs as it is recorded, and may still be abandoned after that.
         self.frames.mark_finished(newest.min(self.frames.newest.saturating_sub(1)));
         if !self.frames.is_open() {
-            self.heed_self_test();
+            self.apply_self_test();
         }
     }
 
     /// Only between one frame's stages and the next's. What the tuned kernels left in a view may be wrong.
-    fn heed_self_test(&mut self) {
-        if self.exam.distrusts_tuned && std::mem::take(&mut self.settings.tuned) {
+    fn apply_self_test(&mut self) {
+        if self.self_test.distrusts_tuned && std::mem::take(&mut self.settings.tuned) {
             self.views.values_mut().for_each(|view| view.state.abandon());
             self.scenes.values_mut().for_each(|scene| scene.needs_refit = true);
         }
@@ -181,14 +181,18 @@ impl Engine {
 
     pub fn self_test(&mut self, features: Features, commands: Commands<'_>) -> Result<()> {
         let frame = self.frames.open()?;
-        ensure!(self.exam.state() != SelfTest::Pending, InvalidState, "the last self-test's frame has not finished");
+        ensure!(
+            self.self_test.state() != SelfTest::Pending,
+            InvalidState,
+            "the last self-test's frame has not finished"
+        );
         // It has more passes than a plan can time, and needs more storage than the usual plan should keep.
-        let (mut plan, ticket) = (self.plan.fork(), self.receipts.last_ticket + 1);
+        let (mut plan, ticket) = (self.plan.fork(), self.readbacks.last_ticket + 1);
         let answers = plan_self_test(&mut plan, &self.settings, features, ticket as u32)?;
         self.plan.join(&plan);
         run(&mut *self.backend, &plan, self.checks_plans.then_some(false), ticket, commands)?;
-        self.receipts.await_self_test(ticket, frame);
-        self.exam.begin(frame, ticket, self.settings.tuned, answers);
+        self.readbacks.expect_self_test(ticket, frame);
+        self.self_test.begin(frame, ticket, self.settings.tuned, answers);
         Ok(())
     }
 
@@ -244,9 +248,9 @@ impl Engine {
         stage(&mut call)?;
         self.report.labels = call.planner.labels;
         let (ticket, check) =
-            (self.receipts.last_ticket + 1, self.checks_plans.then_some(!self.settings.host_barriers));
+            (self.readbacks.last_ticket + 1, self.checks_plans.then_some(!self.settings.host_barriers));
         run(&mut *self.backend, &self.plan, check, ticket, commands)?;
-        self.receipts.last_ticket = ticket;
+        self.readbacks.last_ticket = ticket;
         self.keep_recorded(scene_id, view_ids, buffers, uploaded_bytes)
     }
 
@@ -270,10 +274,10 @@ impl Engine {
         buffers: SceneBuffers,
         uploaded_bytes: u64,
     ) -> Result<()> {
-        let (frame, ticket, scene) = (self.frames.newest, self.receipts.last_ticket, self.scenes.get_mut(scene_id)?);
+        let (frame, ticket, scene) = (self.frames.newest, self.readbacks.last_ticket, self.scenes.get_mut(scene_id)?);
         let instances = scene.seen.summary.instance_count;
-        let awaited =
-            |view, report| Awaited { ticket, frame, scene: scene_id, view, report, instances, uploaded_bytes };
+        let pending =
+            |view, report| PendingReadback { ticket, frame, scene: scene_id, view, report, instances, uploaded_bytes };
         if std::mem::replace(&mut scene.uploaded_in, frame) != frame {
             (scene.buffers, scene.uploaded_bytes) = (Some(buffers), uploaded_bytes);
             scene.upload.copy_from(&self.upload);
@@ -286,10 +290,10 @@ impl Engine {
                 self.touched_views.push(id);
             }
             copy.report.labels.clone_from(&self.report.labels);
-            self.receipts.awaited.push_back(awaited(id, std::mem::take(&mut copy.report)));
+            self.readbacks.pending.push_back(pending(id, std::mem::take(&mut copy.report)));
         }
         if view_ids.is_empty() {
-            self.receipts.awaited.push_back(awaited(0, std::mem::take(&mut self.report)));
+            self.readbacks.pending.push_back(pending(0, std::mem::take(&mut self.report)));
         }
         Ok(())
     }

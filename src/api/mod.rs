@@ -1,17 +1,17 @@
 //! The safe Rust API: contexts, scenes and views, and the state that recording shares between them.
 //!
-//! Locks are taken in this order: a scene's home; its draft, or the engine; then its commit. Edits and recording share
-//! only the last, and hold it briefly.
+//! Locks are taken in this order: a scene's registration; its draft, or the engine; then its commit. Edits and
+//! recording share only the last, and hold it briefly.
 
 mod context;
 mod engine;
-mod findings;
 mod frames;
-mod home;
-mod receipts;
+mod readbacks;
+mod registration;
 mod scene;
 mod self_test;
 mod view;
+mod view_results;
 
 pub use context::{Context, ContextOptions, DeviceInfo};
 pub use frames::Frame;

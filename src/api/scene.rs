@@ -1,6 +1,6 @@
 //! A scene's handle.
 
-use super::{Context, engine::Engine, home::Home};
+use super::{Context, engine::Engine, registration::Registration};
 use crate::{
     backend::Commands,
     chain::{Output, OutputLayout, capacity},
@@ -19,7 +19,7 @@ use std::sync::{
 ///
 /// Any thread may edit it at any time. Each call takes effect whole, at the next [`Scene::commit`].
 pub struct Scene {
-    pub(super) home: Arc<Mutex<Home>>,
+    pub(super) registration: Arc<Mutex<Registration>>,
     /// So that a mesh which is too large is refused before the work, and without a lock.
     max_meshlet_rows: AtomicU32,
     pub(super) draft: Arc<Mutex<Box<Draft>>>,
@@ -30,10 +30,10 @@ impl Scene {
     /// An empty scene.
     pub fn new(context: &Context) -> Result<Self> {
         let newest = Arc::default();
-        let (home, settings) = Home::new(&context.engine, &newest)?;
+        let (registration, settings) = Registration::new(&context.engine, &newest)?;
         let most = capacity(&settings.device);
         Ok(Self {
-            home: Arc::new(Mutex::new(home)),
+            registration: Arc::new(Mutex::new(registration)),
             max_meshlet_rows: most.meshlet_rows.into(),
             draft: Arc::new(Mutex::new(Draft::boxed(most, settings.cell_threshold))),
             newest,
@@ -45,7 +45,7 @@ impl Scene {
     /// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The
     /// views lose their history and their statistics.
     pub fn attach(&self, context: &Context) -> Result<()> {
-        self.home.lock().move_to(&context.engine, &self.newest, |settings| {
+        self.registration.lock().move_to(&context.engine, &self.newest, |settings| {
             let (mut draft, most) = (self.draft.lock(), capacity(&settings.device));
             let mut whole = Commit::default();
             whole.absorb(draft.commit_whole(most, settings.cell_threshold)?)?;
@@ -56,8 +56,8 @@ impl Scene {
     }
 
     fn with_engine<T>(&self, call: impl FnOnce(&mut Engine, u64) -> Result<T>) -> Result<T> {
-        let home = self.home.lock();
-        home.engine.with(|engine| call(engine, home.scene))
+        let registration = self.registration.lock();
+        registration.engine.with(|engine| call(engine, registration.scene))
     }
 
     /// Makes room on the CPU now, and on the GPU at the upload after the next commit.
@@ -185,7 +185,7 @@ impl Scene {
 
 impl Drop for Scene {
     fn drop(&mut self) {
-        self.home.lock().remove_scene();
+        self.registration.lock().remove_scene();
     }
 }
 

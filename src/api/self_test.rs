@@ -1,6 +1,6 @@
 //! Where a context's self-test stands.
 
-use crate::{backend::Receipt, chain::Answers};
+use crate::{backend::Readback, chain::Answers};
 
 /// What came of [`Context::self_test`](super::Context::self_test).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,14 +28,14 @@ struct Pending {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Exam {
+pub(super) struct SelfTestState {
     pending: Option<Pending>,
     last: SelfTest,
     /// No later test takes this back.
     pub distrusts_tuned: bool,
 }
 
-impl Exam {
+impl SelfTestState {
     pub fn state(&self) -> SelfTest {
         if self.pending.is_some() { SelfTest::Pending } else { self.last }
     }
@@ -48,12 +48,12 @@ impl Exam {
         self.pending.take_if(|pending| pending.frame == frame);
     }
 
-    /// Receipts come in order, so a later one means that the test's own is lost.
-    pub fn accept(&mut self, receipt: &Receipt<'_>) {
-        let Some(pending) = self.pending.take_if(|pending| pending.ticket <= receipt.ticket) else { return };
-        self.last = match receipt.readback.filter(|_| receipt.ticket == pending.ticket) {
+    /// Readbacks come in order, so a later one means that the test's own is lost.
+    pub fn accept(&mut self, readback: &Readback<'_>) {
+        let Some(pending) = self.pending.take_if(|pending| pending.ticket <= readback.ticket) else { return };
+        self.last = match readback.words.filter(|_| readback.ticket == pending.ticket) {
             None => SelfTest::NotRun,
-            Some(readback) if pending.answers.are_in(readback) => SelfTest::Passed,
+            Some(words) if pending.answers.are_in(words) => SelfTest::Passed,
             Some(_) if pending.is_tuned => SelfTest::FellBack,
             Some(_) => SelfTest::Failed,
         };

@@ -1,6 +1,6 @@
 //! A view's handle.
 
-use super::{Scene, engine::Engine, home::Home};
+use super::{Scene, engine::Engine, registration::Registration};
 use crate::{
     backend::Commands,
     chain::{Cull, Explanation, PyramidLevel, Statistics},
@@ -27,7 +27,7 @@ pub struct ViewDesc {
 
 /// One camera's look at a scene over time: its pyramid, its survivors and its statistics.
 pub struct View {
-    home: Arc<Mutex<Home>>,
+    registration: Arc<Mutex<Registration>>,
     key: u64,
     draft: Weak<Mutex<Box<Draft>>>,
 }
@@ -42,8 +42,8 @@ impl View {
         );
         // A viewport at a fractional offset touches one more pixel.
         let room = [max_width, max_height].map(|size| if size == 0 { 0 } else { (size + 1).min(MAX_DEPTH_SIZE) });
-        let key = scene.home.lock().add_view(room)?;
-        Ok(Self { home: scene.home.clone(), key, draft: Arc::downgrade(&scene.draft) })
+        let key = scene.registration.lock().add_view(room)?;
+        Ok(Self { registration: scene.registration.clone(), key, draft: Arc::downgrade(&scene.draft) })
     }
 
     /// Records the early stage, after the scene's upload if this frame has not had it.
@@ -108,7 +108,7 @@ impl View {
     pub fn statistics(&self) -> Result<Option<Statistics>> {
         with_engine(&[self], |engine, _, ids| {
             engine.retire();
-            Ok(engine.views.get(ids[0])?.findings.statistics)
+            Ok(engine.views.get(ids[0])?.results.statistics)
         })
     }
 
@@ -118,7 +118,7 @@ impl View {
     pub fn visibility<T>(&self, read: impl FnOnce(u64, &[u32]) -> T) -> Result<Option<T>> {
         with_engine(&[self], |engine, _, ids| {
             engine.retire();
-            let (frame, words) = &engine.views.get(ids[0])?.findings.received.visibility;
+            let (frame, words) = &engine.views.get(ids[0])?.results.received.visibility;
             Ok((*frame != 0).then(|| read(*frame, words)))
         })
     }
@@ -137,7 +137,7 @@ impl View {
             engine.retire();
             let view = engine.views.get_mut(ids[0])?;
             view.state.watched = instance;
-            Ok(view.findings.explanation.filter(|it| Some(it.instance) == instance))
+            Ok(view.results.explanation.filter(|it| Some(it.instance) == instance))
         })
     }
 
@@ -167,19 +167,19 @@ impl View {
 fn with_engine<T>(views: &[&View], call: impl FnOnce(&mut Engine, u64, &[u64]) -> Result<T>) -> Result<T> {
     ensure!(!views.is_empty(), InvalidArgument, "views is empty; a call needs at least one");
     ensure!(views.len() <= MAX_VIEWS, Limit, "views holds {}; a call takes at most {MAX_VIEWS}", views.len());
-    let (home, mut ids) = (views[0].home.lock(), ArrayVec::<_, MAX_VIEWS>::new());
+    let (registration, mut ids) = (views[0].registration.lock(), ArrayVec::<_, MAX_VIEWS>::new());
     for (index, view) in views.iter().enumerate() {
         ensure!(
-            Arc::ptr_eq(&view.home, &views[0].home),
+            Arc::ptr_eq(&view.registration, &views[0].registration),
             InvalidArgument,
             "view {index} is of another scene than view 0"
         );
         if let Some(earlier) = views[..index].iter().position(|other| other.key == view.key) {
             return Err(error!(InvalidArgument, "view {index} repeats view {earlier}; a call culls a view once"));
         }
-        ids.push(home.view(view.key)?);
+        ids.push(registration.view(view.key)?);
     }
-    home.engine.with(|engine| call(engine, home.scene, &ids))
+    registration.engine.with(|engine| call(engine, registration.scene, &ids))
 }
 
 fn check_buffers(engine: &Engine, cull: &Cull<'_>) -> Result<()> {
@@ -194,7 +194,7 @@ fn check_buffers(engine: &Engine, cull: &Cull<'_>) -> Result<()> {
 
 impl Drop for View {
     fn drop(&mut self) {
-        self.home.lock().remove_view(self.key);
+        self.registration.lock().remove_view(self.key);
     }
 }
 

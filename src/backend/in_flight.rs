@@ -13,12 +13,12 @@ pub(super) struct InFlight<F, B> {
     spare: Vec<F>,
     newest: u64,
     /// Each with the last frame that may use it.
-    garbage: VecDeque<(u64, B)>,
+    released: VecDeque<(u64, B)>,
 }
 
 impl<F: Default, B> InFlight<F, B> {
     pub fn new() -> Self {
-        Self { frames: VecDeque::new(), spare: Vec::new(), newest: 0, garbage: VecDeque::new() }
+        Self { frames: VecDeque::new(), spare: Vec::new(), newest: 0, released: VecDeque::new() }
     }
 
     pub fn begin(&mut self, number: u64) {
@@ -57,13 +57,13 @@ impl<F: Default, B> InFlight<F, B> {
 
     /// Keeps a buffer until the newest frame has finished.
     pub fn release(&mut self, buffer: Option<B>) {
-        self.garbage.extend(buffer.map(|buffer| (self.newest, buffer)));
+        self.released.extend(buffer.map(|buffer| (self.newest, buffer)));
     }
 
     /// Takes the released buffers whose every frame has finished or was abandoned.
     pub fn unused(&mut self) -> impl Iterator<Item = B> {
         let oldest = self.frames.front().map_or(u64::MAX, |(number, _)| *number);
-        std::iter::from_fn(move || Some(self.garbage.pop_front_if(|(last_user, _)| *last_user < oldest)?.1))
+        std::iter::from_fn(move || Some(self.released.pop_front_if(|(last_user, _)| *last_user < oldest)?.1))
     }
 
     /// Takes every frame, finished or not. All the released buffers are then unused.

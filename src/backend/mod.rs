@@ -86,10 +86,10 @@ impl<'a> From<&'a mut ::wgpu::CommandEncoder> for Commands<'a> {
 }
 
 /// What came back from one plan.
-pub(crate) struct Receipt<'a> {
+pub(crate) struct Readback<'a> {
     pub ticket: u64,
-    /// `None` if it will never come.
-    pub readback: Option<&'a [u32]>,
+    /// What the kernels wrote for the CPU. `None` if it will never come.
+    pub words: Option<&'a [u32]>,
     /// One for each pass, if the plan was timed.
     pub nanoseconds: &'a [u64],
 }
@@ -107,12 +107,12 @@ pub(crate) trait Backend: Any + Send {
     /// Records the plan in the current frame, or fails having recorded and created nothing.
     fn run(&mut self, plan: &Plan, ticket: u64, commands: Commands<'_>) -> Result<()>;
 
-    /// Nothing of the newest frame will run. Its receipts never come.
+    /// Nothing of the newest frame will run. Its readbacks never come.
     fn abandon_frame(&mut self);
 
-    /// Delivers receipts in order, a whole frame at a time and none after frame `ended`, and frees what those frames
+    /// Delivers readbacks in order, a whole frame at a time and none after frame `ended`, and frees what those frames
     /// held. The host says that frames up to `finished` have run; a backend that can tell for itself does.
-    fn retire(&mut self, finished: u64, ended: u64, deliver: &mut dyn FnMut(Receipt<'_>));
+    fn retire(&mut self, finished: u64, ended: u64, deliver: &mut dyn FnMut(Readback<'_>));
 
     /// Destroys a buffer once the newest frame has finished.
     fn release(&mut self, buffer: BufferId);

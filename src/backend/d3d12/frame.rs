@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     backend::{
-        Receipt,
+        Readback,
         arena::{Arena, Block},
     },
     error::Result,
@@ -94,7 +94,7 @@ impl Frame {
     /// # Safety
     ///
     /// The GPU has finished the frame, or has been removed.
-    pub unsafe fn deliver(&self, device: &Device, deliver: &mut dyn FnMut(Receipt<'_>)) {
+    pub unsafe fn deliver(&self, device: &Device, deliver: &mut dyn FnMut(Readback<'_>)) {
         // Removal signals every fence, whatever has run.
         let has_run = device.check().is_ok();
         for share in &self.shares {
@@ -105,8 +105,8 @@ impl Frame {
                 let [start, end]: [u64; 2] = bytemuck::cast(*words);
                 *time = (end.saturating_sub(start) as f64 * device.nanoseconds_per_tick) as u64;
             }
-            let readback = has_run.then_some(readback);
-            deliver(Receipt { ticket: share.ticket, readback, nanoseconds: &nanoseconds[..passes] });
+            let words = has_run.then_some(readback);
+            deliver(Readback { ticket: share.ticket, words, nanoseconds: &nanoseconds[..passes] });
         }
     }
 

@@ -12,7 +12,7 @@ pub use device::D3d12Desc;
 pub use memory::{HeapAllocation, HeapAllocator, HeapRequest};
 
 use super::{
-    Backend, Commands, Receipt, Target,
+    Backend, Commands, Readback, Target,
     arena::{self, Chunk},
     in_flight::InFlight,
 };
@@ -132,7 +132,7 @@ impl Backend for D3d12 {
         self.frames.abandon(Frame::rewind);
     }
 
-    fn retire(&mut self, finished: u64, _ended: u64, deliver: &mut dyn FnMut(Receipt<'_>)) {
+    fn retire(&mut self, finished: u64, _ended: u64, deliver: &mut dyn FnMut(Readback<'_>)) {
         self.frames.retire(finished, |frame| {
             // SAFETY: the host promised that the frames it calls finished are.
             unsafe { frame.deliver(&self.device, deliver) };

@@ -20,7 +20,7 @@ pub(super) struct Buffers {
     /// For what lives no longer than a plan, by size and by whether they are uniform.
     pools: HashMap<(u64, bool), Pool>,
     /// Each with the frame that must finish first.
-    dying: VecDeque<(u64, u64)>,
+    released: VecDeque<(u64, u64)>,
     free_ids: Vec<u64>,
     last_id: u64,
     frames_begun: u64,
@@ -67,17 +67,17 @@ impl Buffers {
         self.frames_begun += 1;
         for pool in self.pools.values_mut() {
             while let Some((id, _)) = pool.buffers.pop_if(|(_, used)| *used + IDLE_FRAMES < self.frames_begun) {
-                self.dying.push_back((id, last));
+                self.released.push_back((id, last));
             }
         }
     }
 
     pub fn release_after(&mut self, buffer: BufferId, frame: u64) {
-        self.dying.extend(self.owned.remove(&buffer).map(|id| (id, frame)));
+        self.released.extend(self.owned.remove(&buffer).map(|id| (id, frame)));
     }
 
     pub fn release_finished(&mut self, finished: u64, steps: &mut Steps) {
-        while let Some((id, _)) = self.dying.pop_front_if(|(_, frame)| *frame <= finished) {
+        while let Some((id, _)) = self.released.pop_front_if(|(_, frame)| *frame <= finished) {
             steps.push(Step::Release { id });
             self.free_ids.push(id);
         }

@@ -1,15 +1,15 @@
 //! Hands plans to the host, which runs them through its own GPU API.
 
-mod awaited;
 mod buffers;
 mod kernels;
+mod readbacks;
 mod steps;
 mod translate;
 
 pub use kernels::{Binding, BindingUse, KernelId, Language, kernels};
 pub use steps::{Owner, Step, StepResource, StepScope, Steps};
 
-use super::{Backend, Commands, Receipt, Target};
+use super::{Backend, Commands, Readback, Target};
 use crate::{
     error::{Result, ensure},
     plan::{
@@ -53,7 +53,7 @@ pub(crate) struct Replay {
     newest_frame: u64,
     is_prepared: [bool; KERNEL_COUNT],
     buffers: buffers::Buffers,
-    awaited: awaited::Awaited,
+    readbacks: readbacks::PendingReadbacks,
     /// Of the plan that is being translated: the regions with buffers of their own, and each dispatch's resources.
     placed: HashMap<(Region, usize), u64>,
     bound: Vec<StepResource>,
@@ -89,7 +89,7 @@ impl Replay {
             newest_frame: 0,
             is_prepared: [false; _],
             buffers: buffers::Buffers::default(),
-            awaited: awaited::Awaited::default(),
+            readbacks: readbacks::PendingReadbacks::default(),
             placed: HashMap::new(),
             bound: Vec::new(),
         })
@@ -102,7 +102,7 @@ impl Replay {
     }
 
     pub fn deliver(&mut self, ticket: u64, bytes: &[u8]) -> Result<()> {
-        self.awaited.deliver(ticket, bytes)
+        self.readbacks.deliver(ticket, bytes)
     }
 }
 
@@ -134,18 +134,18 @@ impl Backend for Replay {
         );
         self.steps.reserve(plan.staging.size(), plan.steps.len())?;
         self.translate(plan, ticket);
-        self.awaited.expect(self.newest_frame, ticket, plan.readback_size);
+        self.readbacks.expect(self.newest_frame, ticket, plan.readback_size);
         plan.releases.iter().for_each(|&buffer| self.release(buffer));
         Ok(())
     }
 
     fn abandon_frame(&mut self) {
         self.steps.drop_work(self.frame_start);
-        self.awaited.abandon(self.newest_frame);
+        self.readbacks.abandon(self.newest_frame);
     }
 
-    fn retire(&mut self, finished: u64, ended: u64, deliver: &mut dyn FnMut(Receipt<'_>)) {
-        self.awaited.retire(finished, ended, deliver);
+    fn retire(&mut self, finished: u64, ended: u64, deliver: &mut dyn FnMut(Readback<'_>)) {
+        self.readbacks.retire(finished, ended, deliver);
         self.buffers.release_finished(finished, &mut self.steps);
     }
 

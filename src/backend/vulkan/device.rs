@@ -112,7 +112,7 @@ pub(super) struct Device {
     pub is_software: bool,
     pub labels: Option<ash::ext::debug_utils::DeviceFn>,
     pub capabilities: Capabilities,
-    pub nanoseconds_a_tick: f64,
+    pub nanoseconds_per_tick: f64,
     pub timestamp_mask: u64,
 }
 
@@ -214,7 +214,7 @@ impl Device {
                 coherent_buffers: true,
                 timestamps: timestamp_bits != 0,
             },
-            nanoseconds_a_tick: limits.timestamp_period.into(),
+            nanoseconds_per_tick: limits.timestamp_period.into(),
             timestamp_mask: u64::MAX.checked_shr(64 - timestamp_bits).unwrap_or(0),
         })
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     backend::{
-        Receipt,
+        Readback,
         arena::{Arena, Block},
     },
     error::Result,
@@ -14,10 +14,10 @@ use crate::{
 };
 use ash::vk;
 
-const SETS_A_POOL: u32 = 64;
-/// Each plan's timers are a fixed stretch of a query pool.
-const QUERIES_A_PLAN: u32 = 2 * MAX_PASSES as u32;
-const PLANS_A_POOL: u32 = 16;
+const SETS_PER_POOL: u32 = 64;
+/// Each plan's timers are a fixed range of a query pool.
+const QUERIES_PER_PLAN: u32 = 2 * MAX_PASSES as u32;
+const PLANS_PER_POOL: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Timers {
@@ -26,7 +26,7 @@ pub(super) struct Timers {
     pub count: u32,
 }
 
-/// Where a plan's receipt will be.
+/// Where a plan's readback will be.
 pub(super) struct Expected {
     pub ticket: u64,
     pub readback: Block,
@@ -52,7 +52,7 @@ impl Frame {
         if let Some(at) = self.unused_sets.iter().position(|unused| unused.0 == layout) {
             return Ok(self.unused_sets.swap_remove(at).1);
         }
-        let index = (self.sets / SETS_A_POOL) as usize;
+        let index = (self.sets / SETS_PER_POOL) as usize;
         if index == self.descriptor_pools.len() {
             use vk::DescriptorType as Type;
             let sizes = [
@@ -61,8 +61,8 @@ impl Frame {
                 (Type::SAMPLED_IMAGE, 1),
                 (Type::SAMPLER, 1),
             ]
-            .map(|(ty, most)| vk::DescriptorPoolSize { ty, descriptor_count: most * SETS_A_POOL });
-            let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_A_POOL).pool_sizes(&sizes);
+            .map(|(ty, most)| vk::DescriptorPoolSize { ty, descriptor_count: most * SETS_PER_POOL });
+            let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
             // SAFETY: the sizes are not zero, and outlive the call.
             let pool = unsafe { device.raw.create_descriptor_pool(&info, None) };
             self.descriptor_pools.push(pool.map_err(failed("vkCreateDescriptorPool"))?);
@@ -85,11 +85,11 @@ impl Frame {
             return Ok(None);
         }
         let (index, first) =
-            ((self.timed_plans / PLANS_A_POOL) as usize, self.timed_plans % PLANS_A_POOL * QUERIES_A_PLAN);
+            ((self.timed_plans / PLANS_PER_POOL) as usize, self.timed_plans % PLANS_PER_POOL * QUERIES_PER_PLAN);
         if index == self.query_pools.len() {
             let info = vk::QueryPoolCreateInfo::default()
                 .query_type(vk::QueryType::TIMESTAMP)
-                .query_count(PLANS_A_POOL * QUERIES_A_PLAN);
+                .query_count(PLANS_PER_POOL * QUERIES_PER_PLAN);
             // SAFETY: timestamp pools need no feature.
             self.query_pools
                 .push(unsafe { device.raw.create_query_pool(&info, None) }.map_err(failed("vkCreateQueryPool"))?);
@@ -103,10 +103,10 @@ impl Frame {
     /// # Safety
     ///
     /// The GPU has finished the frame.
-    pub unsafe fn deliver(&self, device: &Device, deliver: &mut dyn FnMut(Receipt<'_>)) -> bool {
+    pub unsafe fn deliver(&self, device: &Device, deliver: &mut dyn FnMut(Readback<'_>)) -> bool {
         let mut is_lost = false;
         for &Expected { ticket, readback, timers } in &self.expected {
-            let mut ticks = [0u64; QUERIES_A_PLAN as usize];
+            let mut ticks = [0u64; QUERIES_PER_PLAN as usize];
             let timed = timers.filter(|&Timers { pool, first, count }| {
                 let (ticks, wide) = (&mut ticks[..2 * count as usize], vk::QueryResultFlags::TYPE_64);
                 // SAFETY: the frame reset and wrote these queries, and the call does not wait.
@@ -116,13 +116,13 @@ impl Frame {
             });
             let nanoseconds: [u64; MAX_PASSES] = std::array::from_fn(|pass| {
                 let elapsed = ticks[2 * pass + 1].wrapping_sub(ticks[2 * pass]) & device.timestamp_mask;
-                (elapsed as f64 * device.nanoseconds_a_tick) as u64
+                (elapsed as f64 * device.nanoseconds_per_tick) as u64
             });
             // SAFETY: the block is mapped, aligned and coherent, and the GPU no longer writes it.
-            let readback = unsafe { readback.words() };
-            deliver(Receipt {
+            let words = unsafe { readback.words() };
+            deliver(Readback {
                 ticket,
-                readback: (!is_lost).then_some(readback),
+                words: (!is_lost).then_some(words),
                 nanoseconds: &nanoseconds[..timed.map_or(0, |it| it.count as usize)],
             });
         }

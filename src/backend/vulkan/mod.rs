@@ -9,7 +9,7 @@ mod record;
 pub use device::VulkanDesc;
 pub use memory::{Allocation, MemoryAllocator, MemoryRequest};
 
-use super::{Backend, Commands, Receipt, Target, arena, in_flight::InFlight};
+use super::{Backend, Commands, Readback, Target, arena, in_flight::InFlight};
 use crate::{
     error::{ErrorKind, Result, ensure, error},
     plan::{BufferId, Capabilities, Depth, Kernel, Plan},
@@ -145,7 +145,7 @@ impl Backend for Vulkan {
         self.frames.abandon(|frame| unsafe { frame.reset(&self.device, &mut self.memory, true) });
     }
 
-    fn retire(&mut self, finished: u64, _ended: u64, deliver: &mut dyn FnMut(Receipt<'_>)) {
+    fn retire(&mut self, finished: u64, _ended: u64, deliver: &mut dyn FnMut(Readback<'_>)) {
         // SAFETY: the host promised that the frames it calls finished are.
         self.frames.retire(finished, |frame| unsafe {
             self.is_lost |= frame.deliver(&self.device, deliver);

@@ -85,8 +85,8 @@ impl Wgpu {
             capabilities,
             pipelines: Pipelines::new(),
             resources: Default::default(),
-            parcels: Default::default(),
-            spare_parcels: Vec::new(),
+            in_flight: Default::default(),
+            spare_buffers: Vec::new(),
             newest_frame: 0,
             gpu,
         })

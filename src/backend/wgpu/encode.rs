@@ -2,18 +2,18 @@
 
 use super::{
     Wgpu,
-    parcel::{self, Parcel},
+    plan_buffers::{self, PlanBuffers},
 };
 use crate::{
     error::Result,
     plan::{BindingKind, Dispatch, Plan, Region, Resource, Step},
 };
 
-pub(super) fn bind_groups(backend: &Wgpu, plan: &Plan, parcel: &Parcel) -> Result<Vec<wgpu::BindGroup>> {
+pub(super) fn bind_groups(backend: &Wgpu, plan: &Plan, buffers: &PlanBuffers) -> Result<Vec<wgpu::BindGroup>> {
     let bind_group = |(index, dispatch): (usize, &Dispatch)| {
         let constants = Region::new(
             Resource::Uniforms,
-            parcel::constants_offset(plan, index),
+            plan_buffers::constants_offset(plan, index),
             plan.constants(dispatch).len() as u64,
         );
         let mut entries = Vec::new();
@@ -22,7 +22,7 @@ pub(super) fn bind_groups(backend: &Wgpu, plan: &Plan, parcel: &Parcel) -> Resul
             let resource = match region {
                 Some(region) => {
                     let ((buffer, offset), size) =
-                        (locate(backend, plan, parcel, &region)?, wgpu::BufferSize::new(region.size));
+                        (locate(backend, plan, buffers, &region)?, wgpu::BufferSize::new(region.size));
                     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })
                 }
                 None => wgpu::BindingResource::TextureView(backend.resources.image(plan.depth(dispatch).image)?),
@@ -38,12 +38,12 @@ pub(super) fn bind_groups(backend: &Wgpu, plan: &Plan, parcel: &Parcel) -> Resul
 pub(super) fn encode(
     backend: &Wgpu,
     plan: &Plan,
-    parcel: &Parcel,
+    buffers: &PlanBuffers,
     bind_groups: &[wgpu::BindGroup],
     encoder: &mut wgpu::CommandEncoder,
 ) {
     let mut bind_groups = bind_groups.iter();
-    let mut queries = parcel.queries.iter().flat_map(|set| (0..2 * parcel.timers).map(move |index| (set, index)));
+    let mut queries = buffers.queries.iter().flat_map(|set| (0..2 * buffers.timers).map(move |index| (set, index)));
     let mut write_timestamp = |encoder: &mut wgpu::CommandEncoder| {
         if let Some((set, index)) = queries.next() {
             encoder.write_timestamp(set, index);
@@ -61,7 +61,7 @@ pub(super) fn encode(
             }
             Step::Copy { from, to } => {
                 let [source, destination] =
-                    [from, to].map(|it| locate(backend, plan, parcel, it).expect("copies use no lent buffer"));
+                    [from, to].map(|it| locate(backend, plan, buffers, it).expect("copies use no lent buffer"));
                 encoder.copy_buffer_to_buffer(source.0, source.1, destination.0, destination.1, from.size);
             }
             Step::Dispatch(dispatch) => {
@@ -75,21 +75,26 @@ pub(super) fn encode(
             Step::Barrier { .. } => {}
         }
     }
-    parcel.seal(encoder);
+    buffers.encode_readback(encoder);
 }
 
 /// A region's buffer, and its offset there. It fails for a lent one that the host has destroyed since the early stage.
-fn locate<'a>(backend: &'a Wgpu, plan: &Plan, parcel: &'a Parcel, region: &Region) -> Result<(&'a wgpu::Buffer, u64)> {
-    let filled = |buffer: &'a Option<wgpu::Buffer>| buffer.as_ref().expect("the parcel has been filled");
+fn locate<'a>(
+    backend: &'a Wgpu,
+    plan: &Plan,
+    buffers: &'a PlanBuffers,
+    region: &Region,
+) -> Result<(&'a wgpu::Buffer, u64)> {
+    let filled = |buffer: &'a Option<wgpu::Buffer>| buffer.as_ref().expect("the buffers have been filled");
     let buffer = match region.resource {
         Resource::Owned(id) => backend.resources.buffer(backend.resources.handle_of(id))?,
         Resource::Lent(handle) => backend.resources.buffer(handle).map_err(|error| error.about("an output's "))?,
         Resource::Staging => {
             let (page, offset) = plan.staging.locate(region.offset);
-            return Ok((filled(&parcel.staging[page]), offset));
+            return Ok((filled(&buffers.staging[page]), offset));
         }
-        Resource::Uniforms => filled(&parcel.uniforms),
-        Resource::Readback => filled(&parcel.readback),
+        Resource::Uniforms => filled(&buffers.uniforms),
+        Resource::Readback => filled(&buffers.readback),
     };
     Ok((buffer, region.offset))
 }

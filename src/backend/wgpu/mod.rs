@@ -6,21 +6,21 @@ mod gpu;
 mod import;
 pub(crate) mod native;
 pub(crate) mod objects;
-mod parcel;
 mod pin;
 mod pipelines;
+mod plan_buffers;
 mod resources;
 mod transfers;
 
 pub(crate) use gpu::Gpu;
 pub use native::{ImageImport, NativeDevice};
 
-use super::{Backend, Commands, Receipt, Target};
+use super::{Backend, Commands, Readback, Target};
 use crate::{
     error::{Result, error},
     plan::{BufferId, BufferRange, Capabilities, Depth, Kernel, Plan},
 };
-use parcel::Parcel;
+use plan_buffers::PlanBuffers;
 use std::collections::VecDeque;
 
 pub(crate) struct Wgpu {
@@ -30,22 +30,22 @@ pub(crate) struct Wgpu {
     pipelines: pipelines::Pipelines,
     pub resources: resources::Resources,
     /// In flight, oldest first.
-    parcels: VecDeque<Parcel>,
-    spare_parcels: Vec<Parcel>,
+    in_flight: VecDeque<PlanBuffers>,
+    spare_buffers: Vec<PlanBuffers>,
     newest_frame: u64,
 }
 
 impl Wgpu {
     /// Does all that can fail, short of encoding.
-    fn prepare(&mut self, plan: &Plan, parcel: &mut Parcel) -> Result<Vec<wgpu::BindGroup>> {
+    fn prepare(&mut self, plan: &Plan, buffers: &mut PlanBuffers) -> Result<Vec<wgpu::BindGroup>> {
         for dispatch in plan.dispatches() {
             self.pipelines.prepare(&self.gpu, dispatch.kernel)?;
         }
         for &(id, size) in &plan.creates {
             self.resources.create_owned(&self.gpu, id, size)?;
         }
-        self.gpu.scoped(|| parcel.fill(&self.gpu.device, &self.gpu.queue, plan))?;
-        self.gpu.scoped(|| encode::bind_groups(self, plan, parcel))?
+        self.gpu.scoped(|| buffers.fill(&self.gpu.device, &self.gpu.queue, plan))?;
+        self.gpu.scoped(|| encode::bind_groups(self, plan, buffers))?
     }
 }
 
@@ -77,40 +77,40 @@ impl Backend for Wgpu {
                 ));
             }
         };
-        let mut parcel = self.spare_parcels.pop().unwrap_or_default();
-        (parcel.frame, parcel.ticket) = (self.newest_frame, ticket);
-        let recorded = self.prepare(plan, &mut parcel).and_then(|bind_groups| {
+        let mut buffers = self.spare_buffers.pop().unwrap_or_default();
+        (buffers.frame, buffers.ticket) = (self.newest_frame, ticket);
+        let recorded = self.prepare(plan, &mut buffers).and_then(|bind_groups| {
             self.gpu.scoped(|| match lent_encoder {
-                Some(encoder) => encode::encode(self, plan, &parcel, &bind_groups, encoder),
+                Some(encoder) => encode::encode(self, plan, &buffers, &bind_groups, encoder),
                 None => {
                     let mut encoder = self.gpu.new_encoder();
-                    encode::encode(self, plan, &parcel, &bind_groups, &mut encoder);
+                    encode::encode(self, plan, &buffers, &bind_groups, &mut encoder);
                     self.gpu.queue.submit([encoder.finish()]);
                 }
             })
         });
         recorded.inspect_err(|_| plan.creates.iter().for_each(|&(id, _)| self.release(id)))?;
-        self.parcels.push_back(parcel);
+        self.in_flight.push_back(buffers);
         plan.releases.iter().for_each(|&buffer| self.release(buffer));
         Ok(())
     }
 
     fn abandon_frame(&mut self) {
-        self.parcels.retain(|parcel| parcel.frame != self.newest_frame);
+        self.in_flight.retain(|buffers| buffers.frame != self.newest_frame);
     }
 
-    fn retire(&mut self, _finished: u64, ended: u64, deliver: &mut dyn FnMut(Receipt<'_>)) {
+    fn retire(&mut self, _finished: u64, ended: u64, deliver: &mut dyn FnMut(Readback<'_>)) {
         // A lost device is reported by the next stage that is recorded.
         let _ = self.gpu.poll(wgpu::PollType::Poll);
-        while let Some(frame) = self.parcels.front().map(|parcel| parcel.frame).filter(|&frame| frame <= ended) {
-            let count = self.parcels.iter().take_while(|parcel| parcel.frame == frame).count();
-            if !self.parcels.range(..count).all(Parcel::is_settled) {
+        while let Some(frame) = self.in_flight.front().map(|buffers| buffers.frame).filter(|&frame| frame <= ended) {
+            let count = self.in_flight.iter().take_while(|buffers| buffers.frame == frame).count();
+            if !self.in_flight.range(..count).all(PlanBuffers::is_settled) {
                 break;
             }
             self.resources.retire(frame);
-            for mut parcel in self.parcels.drain(..count) {
-                if parcel.open(self.gpu.queue.get_timestamp_period(), deliver) {
-                    self.spare_parcels.push(parcel);
+            for mut buffers in self.in_flight.drain(..count) {
+                if buffers.deliver(self.gpu.queue.get_timestamp_period(), deliver) {
+                    self.spare_buffers.push(buffers);
                 }
             }
         }

@@ -24,7 +24,7 @@ pub(crate) struct Resources {
     /// Each one's handle, and whether the host was given it.
     owned: HashMap<BufferId, (u64, Cell<bool>)>,
     /// Released buffers that the host may still be reading, each with the last frame in which it could. Oldest first.
-    lingering: VecDeque<(u64, wgpu::Buffer)>,
+    released: VecDeque<(u64, wgpu::Buffer)>,
     images: Table<(wgpu::TextureView, Depth)>,
 }
 
@@ -33,7 +33,7 @@ impl Default for Resources {
         Self {
             buffers: Table::new("buffer"),
             owned: HashMap::new(),
-            lingering: VecDeque::new(),
+            released: VecDeque::new(),
             images: Table::new("image"),
         }
     }
@@ -50,12 +50,12 @@ impl Resources {
     pub fn release(&mut self, id: BufferId, newest_frame: u64) {
         let Some((handle, is_lent)) = self.owned.remove(&id) else { return };
         let lent = self.buffers.remove(handle).ok().filter(|_| is_lent.get());
-        self.lingering.extend(lent.map(|buffer| (newest_frame, buffer.raw)));
+        self.released.extend(lent.map(|buffer| (newest_frame, buffer.raw)));
     }
 
     /// The library's work of `frame` is done. The host's work of earlier frames was ahead of it in the queue.
     pub fn retire(&mut self, frame: u64) {
-        while self.lingering.pop_front_if(|(last, _)| *last < frame).is_some() {}
+        while self.released.pop_front_if(|(last, _)| *last < frame).is_some() {}
     }
 
     pub fn lend(&self, id: BufferId) -> u64 {

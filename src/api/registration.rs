@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
-struct Seat {
+struct RegisteredView {
     /// In the engine.
     id: u64,
     /// The size of viewport that its pyramid has room for at first.
@@ -23,36 +23,37 @@ struct Seat {
 }
 
 /// A scene and its views share one, and hold its lock for as long as they use the engine.
-pub(super) struct Home {
+pub(super) struct Registration {
     pub engine: Shared,
     /// In the engine. Zero once the scene has been destroyed.
     pub scene: u64,
     /// By the keys that the views hold, which stay as they are when the scene moves.
-    seats: Table<Seat>,
+    views: Table<RegisteredView>,
 }
 
-impl Home {
+impl Registration {
     pub fn new(engine: &Shared, newest: &Arc<Mutex<Commit>>) -> Result<(Self, Settings)> {
         engine.with(|inner| {
-            let home = Self { engine: engine.clone(), scene: add_scene(inner, newest)?, seats: Table::new("view") };
-            Ok((home, inner.settings))
+            let registration =
+                Self { engine: engine.clone(), scene: add_scene(inner, newest)?, views: Table::new("view") };
+            Ok((registration, inner.settings))
         })
     }
 
     pub fn add_view(&mut self, room: [u32; 2]) -> Result<u64> {
-        self.seats.next_index(MAX_HANDLES)?;
+        self.views.next_index(MAX_HANDLES)?;
         let id = self.engine.with(|engine| add_view(engine, self.scene, room))?;
-        Ok(self.seats.insert(Seat { id, room }))
+        Ok(self.views.insert(RegisteredView { id, room }))
     }
 
     /// A view's id in the engine.
     pub fn view(&self, key: u64) -> Result<u64> {
-        Ok(self.seats.get(key)?.id)
+        Ok(self.views.get(key)?.id)
     }
 
     pub fn remove_view(&mut self, key: u64) {
-        if let Ok(seat) = self.seats.remove(key) {
-            self.engine.if_alive(|engine| engine.remove_view(seat.id));
+        if let Ok(view) = self.views.remove(key) {
+            self.engine.if_alive(|engine| engine.remove_view(view.id));
         }
     }
 
@@ -70,9 +71,9 @@ impl Home {
         let (mut scene, mut views) = (0, Vec::new());
         let arrived = to.with(|engine| {
             scene = add_scene(engine, newest)?;
-            for (_, seat) in self.seats.iter() {
+            for (_, view) in self.views.iter() {
                 views.try_reserve(1)?;
-                views.push(add_view(engine, scene, seat.room)?);
+                views.push(add_view(engine, scene, view.room)?);
             }
             Ok(engine.settings)
         });
@@ -81,7 +82,7 @@ impl Home {
         if moved.is_ok() {
             std::mem::swap(&mut self.engine, &mut left);
             std::mem::swap(&mut self.scene, &mut scene);
-            self.seats.values_mut().zip(&mut views).for_each(|(seat, id)| std::mem::swap(&mut seat.id, id));
+            self.views.values_mut().zip(&mut views).for_each(|(view, id)| std::mem::swap(&mut view.id, id));
         }
         left.if_alive(|engine| {
             engine.remove_scene(scene);

@@ -3,14 +3,14 @@
 use crate::chain::{Explanation, Received, Statistics};
 
 #[derive(Debug, Default)]
-pub(super) struct Findings {
-    /// Of the cull whose receipts are arriving.
+pub(super) struct ViewResults {
+    /// Of the cull whose readbacks are arriving.
     pub received: Received,
     pub statistics: Option<Statistics>,
     pub explanation: Option<Explanation>,
 }
 
-impl Findings {
+impl ViewResults {
     /// Shows what has been received so far, less what a late stage has yet to settle.
     pub fn publish(&mut self) {
         if self.received.has_counts {

@@ -1,7 +1,7 @@
-//! The buffers that carry one plan's data to the GPU and its receipt back. They are reused once it has come.
+//! The buffers that carry one plan's data to the GPU and its readback to the CPU. They are reused afterwards.
 
 use crate::{
-    backend::Receipt,
+    backend::Readback,
     plan::{ALIGNMENT, MAX_PASSES, Plan},
 };
 use std::sync::{Arc, OnceLock};
@@ -9,11 +9,11 @@ use wgpu::BufferUsages as Usage;
 
 /// A staging buffer larger than this is not kept for the next plan.
 const KEPT_STAGING: u64 = 16 << 20;
-/// The receipt is the timestamps, then the read-back.
+/// The mappable buffer holds the timestamps, then the words that the kernels wrote.
 const TIMESTAMP_BYTES: u64 = 16 * MAX_PASSES as u64;
 
 #[derive(Default)]
-pub(super) struct Parcel {
+pub(super) struct PlanBuffers {
     pub frame: u64,
     pub ticket: u64,
     pub staging: Vec<Option<wgpu::Buffer>>,
@@ -22,10 +22,10 @@ pub(super) struct Parcel {
     pub readback: Option<wgpu::Buffer>,
     pub queries: Option<wgpu::QuerySet>,
     timestamps: Option<wgpu::Buffer>,
-    receipt: Option<wgpu::Buffer>,
+    mappable: Option<wgpu::Buffer>,
     readback_size: u64,
     pub timers: u32,
-    /// Whether the receipt was mapped. The callback holds the other reference.
+    /// Whether `mappable` was mapped. The callback holds the other reference.
     mapped: Arc<OnceLock<bool>>,
 }
 
@@ -47,7 +47,7 @@ fn holding<'a>(
     })
 }
 
-impl Parcel {
+impl PlanBuffers {
     pub fn fill(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, plan: &Plan) {
         (self.readback_size, self.timers, self.mapped) = (plan.readback_size, plan.timers(), Arc::default());
 
@@ -71,7 +71,7 @@ impl Parcel {
         queue.write_buffer(buffer, 0, &uniforms);
 
         holding(device, &mut self.readback, plan.readback_size, Usage::STORAGE | Usage::COPY_SRC);
-        holding(device, &mut self.receipt, TIMESTAMP_BYTES + plan.readback_size, Usage::MAP_READ | Usage::COPY_DST);
+        holding(device, &mut self.mappable, TIMESTAMP_BYTES + plan.readback_size, Usage::MAP_READ | Usage::COPY_DST);
         if self.timers != 0 {
             holding(device, &mut self.timestamps, TIMESTAMP_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC);
             let desc = wgpu::QuerySetDescriptor {
@@ -84,40 +84,40 @@ impl Parcel {
     }
 
     /// Encodes the way back, after the plan's steps.
-    pub fn seal(&self, encoder: &mut wgpu::CommandEncoder) {
-        let (Some(receipt), Some(readback)) = (&self.receipt, &self.readback) else { return };
+    pub fn encode_readback(&self, encoder: &mut wgpu::CommandEncoder) {
+        let (Some(mappable), Some(readback)) = (&self.mappable, &self.readback) else { return };
         if let (Some(queries), Some(timestamps), 1..) = (&self.queries, &self.timestamps, self.timers) {
             encoder.resolve_query_set(queries, 0..2 * self.timers, timestamps, 0);
-            encoder.copy_buffer_to_buffer(timestamps, 0, receipt, 0, TIMESTAMP_BYTES);
+            encoder.copy_buffer_to_buffer(timestamps, 0, mappable, 0, TIMESTAMP_BYTES);
         }
-        encoder.copy_buffer_to_buffer(readback, 0, receipt, TIMESTAMP_BYTES, self.readback_size);
+        encoder.copy_buffer_to_buffer(readback, 0, mappable, TIMESTAMP_BYTES, self.readback_size);
         let mapped = self.mapped.clone();
-        encoder.map_buffer_on_submit(receipt, wgpu::MapMode::Read, .., move |result| {
+        encoder.map_buffer_on_submit(mappable, wgpu::MapMode::Read, .., move |result| {
             mapped.get_or_init(|| result.is_ok());
         });
     }
 
-    /// The receipt has come, or never will: the host dropped the encoder.
+    /// The readback has come, or never will: the host dropped the encoder.
     pub fn is_settled(&self) -> bool {
         self.mapped.get().is_some() || Arc::strong_count(&self.mapped) == 1
     }
 
-    /// Delivers the receipt of a settled parcel. Says whether it can be used again.
-    pub fn open(&mut self, nanoseconds_a_tick: f32, deliver: &mut dyn FnMut(Receipt<'_>)) -> bool {
-        let Some(receipt) = self.receipt.as_ref().filter(|_| self.mapped.get() == Some(&true)) else { return false };
-        if let Ok(view) = receipt.get_mapped_range(..) {
-            let (ticks, readback) = view.split_at(TIMESTAMP_BYTES as usize);
+    /// Delivers the readback, once it is settled. Says whether the buffers can be used again.
+    pub fn deliver(&mut self, nanoseconds_per_tick: f32, deliver: &mut dyn FnMut(Readback<'_>)) -> bool {
+        let Some(mappable) = self.mappable.as_ref().filter(|_| self.mapped.get() == Some(&true)) else { return false };
+        if let Ok(view) = mappable.get_mapped_range(..) {
+            let (ticks, words) = view.split_at(TIMESTAMP_BYTES as usize);
             let ticks: [[u64; 2]; MAX_PASSES] = bytemuck::pod_read_unaligned(ticks);
             let nanoseconds =
-                ticks.map(|[start, end]| (end.saturating_sub(start) as f64 * f64::from(nanoseconds_a_tick)) as u64);
+                ticks.map(|[start, end]| (end.saturating_sub(start) as f64 * f64::from(nanoseconds_per_tick)) as u64);
             // wgpu aligns a mapping to 8.
-            deliver(Receipt {
+            deliver(Readback {
                 ticket: self.ticket,
-                readback: bytemuck::try_cast_slice(&readback[..self.readback_size as usize]).ok(),
+                words: bytemuck::try_cast_slice(&words[..self.readback_size as usize]).ok(),
                 nanoseconds: &nanoseconds[..self.timers as usize],
             });
         }
-        receipt.unmap();
+        mappable.unmap();
         self.staging.retain(|page| page.as_ref().is_some_and(|buffer| buffer.size() <= KEPT_STAGING));
         true
     }

@@ -2,7 +2,7 @@
 
 use super::engine::{SceneEntry, ViewEntry};
 use crate::{
-    backend::Receipt,
+    backend::Readback,
     chain::{Label, Received, Report, Statistics},
     ids::Table,
 };
@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 /// A plan that has been recorded, for one of its views.
 #[derive(Debug, Default)]
-pub(super) struct Awaited {
+pub(super) struct PendingReadback {
     pub ticket: u64,
     pub frame: u64,
     /// Zero for the self-test.
@@ -23,47 +23,47 @@ pub(super) struct Awaited {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Receipts {
-    pub awaited: VecDeque<Awaited>,
+pub(super) struct Readbacks {
+    pub pending: VecDeque<PendingReadback>,
     pub last_ticket: u64,
 }
 
-impl Receipts {
+impl Readbacks {
     /// It is not inlined, so that the report is off the stack while the test is planned.
     #[inline(never)]
-    pub fn await_self_test(&mut self, ticket: u64, frame: u64) {
+    pub fn expect_self_test(&mut self, ticket: u64, frame: u64) {
         self.last_ticket = ticket;
-        self.awaited.push_back(Awaited { ticket, frame, ..Awaited::default() });
+        self.pending.push_back(PendingReadback { ticket, frame, ..PendingReadback::default() });
     }
 
-    /// Returns the frame that the receipt is from.
+    /// Returns the frame that the readback is from.
     pub fn accept(
         &mut self,
-        receipt: &Receipt<'_>,
+        readback: &Readback<'_>,
         scenes: &mut Table<Box<SceneEntry>>,
         views: &mut Table<Box<ViewEntry>>,
     ) -> u64 {
-        // Receipts come in order, so any that were passed over are lost.
-        while self.awaited.pop_front_if(|awaited| awaited.ticket < receipt.ticket).is_some() {}
+        // Readbacks come in order, so any that were passed over are lost.
+        while self.pending.pop_front_if(|pending| pending.ticket < readback.ticket).is_some() {}
         let mut frame = 0;
-        while let Some(awaited) = self.awaited.pop_front_if(|awaited| awaited.ticket == receipt.ticket) {
-            frame = awaited.frame;
-            if let Some((scene, readback)) = scenes.find_mut(awaited.scene).zip(receipt.readback) {
-                awaited.deliver(readback, receipt.nanoseconds, scene, views.find_mut(awaited.view).map(|it| &mut **it));
+        while let Some(pending) = self.pending.pop_front_if(|pending| pending.ticket == readback.ticket) {
+            frame = pending.frame;
+            if let Some((scene, words)) = scenes.find_mut(pending.scene).zip(readback.words) {
+                pending.deliver(words, readback.nanoseconds, scene, views.find_mut(pending.view).map(|it| &mut **it));
             }
         }
         frame
     }
 }
 
-impl Awaited {
-    fn deliver(&self, readback: &[u32], nanoseconds: &[u64], scene: &mut SceneEntry, view: Option<&mut ViewEntry>) {
+impl PendingReadback {
+    fn deliver(&self, words: &[u32], nanoseconds: &[u64], scene: &mut SceneEntry, view: Option<&mut ViewEntry>) {
         let Self { frame, ref report, instances, uploaded_bytes, .. } = *self;
         if report.labels.contains(&Label::Upload) {
             scene.upload_time = (frame, [Label::Upload, Label::Upkeep].map(|label| report.time(label, nanoseconds)));
         }
-        let Some(ViewEntry { findings, .. }) = view else { return };
-        let received = &mut findings.received;
+        let Some(ViewEntry { results, .. }) = view else { return };
+        let received = &mut results.received;
         if report.labels.contains(&Label::Early) {
             let [upload_ns, upkeep_ns] = if scene.upload_time.0 == frame { scene.upload_time.1 } else { [0; 2] };
             let statistics =
@@ -72,8 +72,8 @@ impl Awaited {
                 Received { statistics, visibility: std::mem::take(&mut received.visibility), ..Received::default() };
         }
         if received.statistics.frame == frame {
-            report.read(readback, nanoseconds, received, scene.shares.get_mut());
-            findings.publish();
+            report.read(words, nanoseconds, received, scene.shares.get_mut());
+            results.publish();
         }
     }
 }

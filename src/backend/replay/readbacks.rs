@@ -1,11 +1,11 @@
 //! The read-backs that the host has yet to deliver.
 
-use super::Receipt;
+use super::Readback;
 use crate::error::{Result, ensure};
 use std::collections::VecDeque;
 
 /// A frame's read-backs are given up once this many later frames are known to have finished too.
-const PATIENCE: usize = 16;
+const MAX_FRAMES_LATE: usize = 16;
 
 #[derive(Debug)]
 struct Entry {
@@ -22,7 +22,7 @@ impl Entry {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Awaited {
+pub(super) struct PendingReadbacks {
     /// One for each plan, oldest first.
     entries: VecDeque<Entry>,
     /// The frames that they are of.
@@ -31,7 +31,7 @@ pub(super) struct Awaited {
     last_ticket: u64,
 }
 
-impl Awaited {
+impl PendingReadbacks {
     pub fn expect(&mut self, frame: u64, ticket: u64, size: u64) {
         self.entries.push_back(Entry { frame, ticket, size, words: self.spare.pop().unwrap_or_default() });
         self.frames.extend((self.frames.back() != Some(&frame)).then_some(frame));
@@ -43,7 +43,7 @@ impl Awaited {
         self.frames.pop_back_if(|last| *last == frame);
     }
 
-    /// One that is no longer awaited is ignored.
+    /// One that is no longer expected is ignored.
     pub fn deliver(&mut self, ticket: u64, bytes: &[u8]) -> Result<()> {
         ensure!((1..=self.last_ticket).contains(&ticket), InvalidArgument, "ticket is {ticket}, which no step had");
         let Ok(at) = self.entries.binary_search_by_key(&ticket, |entry| entry.ticket) else { return Ok(()) };
@@ -61,18 +61,18 @@ impl Awaited {
     }
 
     /// Hands over each ended frame that has run and is whole, or never will be.
-    pub fn retire(&mut self, finished: u64, ended: u64, deliver: &mut dyn FnMut(Receipt<'_>)) {
+    pub fn retire(&mut self, finished: u64, ended: u64, deliver: &mut dyn FnMut(Readback<'_>)) {
         let answered = self.entries.iter().rfind(|entry| !entry.words.is_empty()).map_or(0, |entry| entry.frame);
         let have_run = finished.max(answered).min(ended);
         while let Some(&frame) = self.frames.front().filter(|&&frame| frame <= have_run) {
             let count = self.entries.partition_point(|entry| entry.frame == frame);
             let is_whole = self.entries.range(..count).all(Entry::is_whole);
-            if !is_whole && self.frames.get(PATIENCE).is_none_or(|&later| later > have_run) {
+            if !is_whole && self.frames.get(MAX_FRAMES_LATE).is_none_or(|&later| later > have_run) {
                 break;
             }
             self.frames.pop_front();
             for Entry { ticket, mut words, .. } in self.entries.drain(..count) {
-                deliver(Receipt { ticket, readback: is_whole.then_some(&words), nanoseconds: &[] });
+                deliver(Readback { ticket, words: is_whole.then_some(&words), nanoseconds: &[] });
                 words.clear();
                 self.spare.push(words);
             }
