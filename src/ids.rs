@@ -7,26 +7,26 @@ use crate::{
 use bytemuck::{Pod, Zeroable};
 use std::hash::{BuildHasher, RandomState};
 
-/// An index under a stamp. The stamp is never zero, and is not used again by the same owner for 2^32 creations.
-pub(crate) fn pack(index: u32, stamp: u32) -> u64 {
-    u64::from(stamp) << 32 | u64::from(index)
+/// An index and a generation. That is never zero, and is not used again by the same owner for 2^32 creations.
+pub(crate) fn pack(index: u32, generation: u32) -> u64 {
+    u64::from(generation) << 32 | u64::from(index)
 }
 
 pub(crate) fn unpack(id: u64) -> (u32, u32) {
     (id as u32, (id >> 32) as u32)
 }
 
-/// Hands out stamps from a random start, which tells one owner's ids from another's without any global state.
+/// Hands out generations from a random start, which tells one owner's ids from another's without any global state.
 #[derive(Debug)]
-pub(crate) struct Stamps(u32);
+pub(crate) struct Generations(u32);
 
-impl Default for Stamps {
+impl Default for Generations {
     fn default() -> Self {
         Self(RandomState::new().hash_one(0u8) as u32)
     }
 }
 
-impl Stamps {
+impl Generations {
     pub fn last(&self) -> u32 {
         self.0
     }
@@ -44,12 +44,12 @@ pub(crate) struct Table<T> {
     noun: &'static str,
     entries: Vec<Option<(u32, T)>>,
     free: Vec<u32>,
-    stamps: Stamps,
+    generations: Generations,
 }
 
 impl<T> Table<T> {
     pub fn new(noun: &'static str) -> Self {
-        Self { noun, entries: Vec::new(), free: Vec::new(), stamps: Stamps::default() }
+        Self { noun, entries: Vec::new(), free: Vec::new(), generations: Generations::default() }
     }
 
     /// Makes room for `count` objects in all, and for their removal.
@@ -71,16 +71,16 @@ impl<T> Table<T> {
             self.entries.push(None);
             self.end() - 1
         });
-        let stamp = self.stamps.next();
-        self.entries[index as usize] = Some((stamp, value));
-        pack(index, stamp)
+        let generation = self.generations.next();
+        self.entries[index as usize] = Some((generation, value));
+        pack(index, generation)
     }
 
     /// The error goes on from the name of the argument: see [`crate::Error::about`].
     pub fn get(&self, id: u64) -> Result<&T> {
-        let (index, stamp) = unpack(id);
+        let (index, generation) = unpack(id);
         match self.entries.get(index as usize) {
-            Some(Some((live, value))) if *live == stamp => Ok(value),
+            Some(Some((live, value))) if *live == generation => Ok(value),
             _ => Err(unknown(id, self.noun)),
         }
     }
@@ -91,14 +91,15 @@ impl<T> Table<T> {
     }
 
     pub fn find_mut(&mut self, id: u64) -> Option<&mut T> {
-        let (index, stamp) = unpack(id);
+        let (index, generation) = unpack(id);
         let (live, value) = self.entries.get_mut(index as usize)?.as_mut()?;
-        (*live == stamp).then_some(value)
+        (*live == generation).then_some(value)
     }
 
     pub fn remove(&mut self, id: u64) -> Result<T> {
-        let (index, stamp) = unpack(id);
-        let entry = self.entries.get_mut(index as usize).and_then(|entry| entry.take_if(|(live, _)| *live == stamp));
+        let (index, generation) = unpack(id);
+        let entry =
+            self.entries.get_mut(index as usize).and_then(|entry| entry.take_if(|(live, _)| *live == generation));
         let (_, value) = entry.ok_or_else(|| unknown(id, self.noun))?;
         self.free.push(index);
         Ok(value)

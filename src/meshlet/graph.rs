@@ -8,7 +8,7 @@
 use super::{
     LodGroup, Meshlets, NO_LOD_GROUP,
     import::{Checked, about_meshlet, check_sphere},
-    shapes::{Ball, Cone, SLACK},
+    shapes::{Cone, SLACK, Sphere},
 };
 use crate::{
     error::{Result, ensure, error},
@@ -18,44 +18,46 @@ use crate::{
 
 /// What decides whether a group is accepted.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gauge {
-    pub ball: Ball,
+pub(super) struct LodBounds {
+    pub sphere: Sphere,
     pub error: f64,
     pub cone: Cone,
     /// The greatest error of the groups below.
     pub floor: f64,
 }
 
-impl Gauge {
+impl LodBounds {
     /// Accepted only where all of them are.
-    pub fn above(gauges: impl Iterator<Item = Self> + Clone) -> Self {
-        let center = Ball::around(gauges.clone().map(|gauge| gauge.ball)).center;
-        gauges.fold(Self { ball: Ball::point(center), error: 0.0, cone: Cone::NONE, floor: 0.0 }, Self::raised_over)
+    pub fn above(all_bounds: impl Iterator<Item = Self> + Clone) -> Self {
+        let center = Sphere::around(all_bounds.clone().map(|bounds| bounds.sphere)).center;
+        all_bounds
+            .fold(Self { sphere: Sphere::point(center), error: 0.0, cone: Cone::NONE, floor: 0.0 }, Self::raised_over)
     }
 
     /// Accepted wherever any of them is. Its radius is likely to be negative.
-    pub fn below(gauges: impl Iterator<Item = Self> + Clone) -> Self {
-        let center = Ball::around(gauges.clone().map(|gauge| Ball::point(gauge.ball.center))).center;
-        let within = |Self { ball, .. }| ball.radius - ball.slack() - ball.center.distance(center) * (1.0 + SLACK);
+    pub fn below(all_bounds: impl Iterator<Item = Self> + Clone) -> Self {
+        let center = Sphere::around(all_bounds.clone().map(|bounds| Sphere::point(bounds.sphere.center))).center;
+        let within =
+            |Self { sphere, .. }| sphere.radius - sphere.slack() - sphere.center.distance(center) * (1.0 + SLACK);
         Self {
-            ball: Ball { center, radius: gauges.clone().map(within).fold(f64::MAX, f64::min) },
-            error: gauges.map(|gauge| gauge.error).fold(f64::MAX, f64::min) * (1.0 - SLACK),
+            sphere: Sphere { center, radius: all_bounds.clone().map(within).fold(f64::MAX, f64::min) },
+            error: all_bounds.map(|bounds| bounds.error).fold(f64::MAX, f64::min) * (1.0 - SLACK),
             cone: Cone::NONE,
             floor: 0.0,
         }
     }
 
     fn raised_over(self, lower: Self) -> Self {
-        let reach = Ball { radius: lower.ball.reach_from(self.ball.center), ..self.ball };
-        let radius = self.ball.radius.max(reach.radius + reach.slack());
+        let reach = Sphere { radius: lower.sphere.reach_from(self.sphere.center), ..self.sphere };
+        let radius = self.sphere.radius.max(reach.radius + reach.slack());
         let floor = self.floor.max(lower.error * (1.0 + SLACK));
-        Self { ball: Ball { radius, ..self.ball }, error: self.error.max(floor), floor, ..self }
+        Self { sphere: Sphere { radius, ..self.sphere }, error: self.error.max(floor), floor, ..self }
     }
 
     pub fn to_rows(self) -> [[u32; 4]; 2] {
         let least_weight = if self.floor > 0.0 { (self.floor / self.error) as f32 } else { 0.0 };
         let row = LodGroupRow { error: self.error as f32, cone: self.cone.to_word(), least_weight, padding: 0 };
-        [self.ball.to_row(), bytemuck::cast(row)]
+        [self.sphere.to_row(), bytemuck::cast(row)]
     }
 }
 
@@ -68,7 +70,7 @@ pub(super) struct Links {
 
 #[derive(Debug, Default)]
 pub(super) struct Graph {
-    pub gauges: Vec<Gauge>,
+    pub bounds: Vec<LodBounds>,
     /// For each group, the most simplifications that lead up to and include its own.
     pub depths: Vec<u32>,
     links: Vec<Links>,
@@ -92,7 +94,7 @@ impl Graph {
             graph.raise(group, members_of(&members, group), meshlets)?;
         }
         for Links { parent, .. } in &mut graph.links {
-            parent.take_if(|parent| !is_simplified(&graph.gauges[*parent as usize]));
+            parent.take_if(|parent| !is_simplified(&graph.bounds[*parent as usize]));
         }
         Ok(graph)
     }
@@ -106,14 +108,18 @@ impl Graph {
         ensure!(groups <= MAX_MESHLETS as usize, Limit, ".lod_groups holds {groups}; the limit is {MAX_MESHLETS}");
         input.parents.check(".parents", count)?;
         input.sources.check(".sources", count)?;
-        self.gauges.try_reserve_exact(groups)?;
+        self.bounds.try_reserve_exact(groups)?;
         self.depths.try_reserve_exact(groups)?;
         self.depths.resize(groups, 0);
         self.links.try_reserve_exact(count)?;
         for index in 0..groups {
             let LodGroup { center: [x, y, z], radius, error } = input.lod_groups.get(index);
-            let gauge =
-                Gauge { ball: Ball::from_floats([x, y, z, radius]), error: error.into(), cone: Cone::NONE, floor: 0.0 };
+            let bounds = LodBounds {
+                sphere: Sphere::from_floats([x, y, z, radius]),
+                error: error.into(),
+                cone: Cone::NONE,
+                floor: 0.0,
+            };
             check_sphere([x, y, z, radius]).and_then(|()| check_error(error)).map_err(|error| {
                 let names = |meshlet: &usize| {
                     [input.parents, input.sources].map(|it| it.get(*meshlet) as usize).contains(&index)
@@ -123,7 +129,7 @@ impl Graph {
                     None => error.about(format_args!(": LOD group {index}")),
                 }
             })?;
-            self.gauges.push(gauge);
+            self.bounds.push(bounds);
         }
         for index in 0..count {
             let [source, parent] = [("source", input.sources), ("parent", input.parents)].map(|(name, links)| {
@@ -149,10 +155,10 @@ impl Graph {
             Done,
         }
         let (mut order, mut marks, mut path) = (Vec::new(), Vec::new(), Vec::new());
-        order.try_reserve_exact(self.gauges.len())?;
-        marks.try_reserve_exact(self.gauges.len())?;
-        marks.resize(self.gauges.len(), Mark::New);
-        for start in 0..self.gauges.len() as u32 {
+        order.try_reserve_exact(self.bounds.len())?;
+        marks.try_reserve_exact(self.bounds.len())?;
+        marks.resize(self.bounds.len(), Mark::New);
+        for start in 0..self.bounds.len() as u32 {
             if marks[start as usize] == Mark::New {
                 path.push((start, members_of(members, start)));
             }
@@ -186,12 +192,12 @@ impl Graph {
     /// Refuses what would leave a hole at some distance.
     fn check_links(&self, members: &[(u32, u32)]) -> Result<()> {
         let mut is_source = Vec::new();
-        is_source.try_reserve_exact(self.gauges.len())?;
-        is_source.resize(self.gauges.len(), false);
+        is_source.try_reserve_exact(self.bounds.len())?;
+        is_source.resize(self.bounds.len(), false);
         for (index, &Links { source, parent }) in self.links.iter().enumerate() {
             let Some(source) = source else { continue };
-            let gauge = &self.gauges[source as usize];
-            let (own, next) = (gauge.error as f32, parent.map(|parent| self.gauges[parent as usize].error as f32));
+            let bounds = &self.bounds[source as usize];
+            let (own, next) = (bounds.error as f32, parent.map(|parent| self.bounds[parent as usize].error as f32));
             if let Some((parent, next)) = parent.zip(next).filter(|&(_, next)| next < own) {
                 return Err(error!(
                     InvalidArgument,
@@ -201,7 +207,7 @@ impl Graph {
             }
             if !std::mem::replace(&mut is_source[source as usize], true) {
                 ensure!(
-                    is_simplified(gauge) && members_of(members, source).next().is_some(),
+                    is_simplified(bounds) && members_of(members, source).next().is_some(),
                     InvalidArgument,
                     ": meshlet {index} has LOD group {source} for its source, which has no meshlets or no finite error"
                 );
@@ -209,7 +215,7 @@ impl Graph {
         }
         for &(parent, index) in members {
             ensure!(
-                is_source[parent as usize] || !is_simplified(&self.gauges[parent as usize]),
+                is_source[parent as usize] || !is_simplified(&self.bounds[parent as usize]),
                 InvalidArgument,
                 ": meshlet {index} is in LOD group {parent}, which has a finite error but is no meshlet's source"
             );
@@ -218,14 +224,14 @@ impl Graph {
     }
 
     fn raise(&mut self, group: u32, members: impl Iterator<Item = usize> + Clone, meshlets: &[Checked]) -> Result<()> {
-        let (mut gauge, mut depth) = (self.gauges[group as usize], 1);
+        let (mut bounds, mut depth) = (self.bounds[group as usize], 1);
         let sources = members.clone().filter_map(|meshlet| Some((meshlet, self.links[meshlet].source? as usize)));
         for (meshlet, source) in sources {
-            (gauge, depth) = (gauge.raised_over(self.gauges[source]), depth.max(self.depths[source] + 1));
+            (bounds, depth) = (bounds.raised_over(self.bounds[source]), depth.max(self.depths[source] + 1));
             ensure!(depth <= MAX_LOD_DEPTH, Limit, ": meshlet {meshlet} is more than {MAX_LOD_DEPTH} levels deep");
         }
-        gauge.cone = Cone::usual(members.map(|meshlet| meshlets[meshlet].cone));
-        (self.gauges[group as usize], self.depths[group as usize]) = (gauge, depth);
+        bounds.cone = Cone::usual(members.map(|meshlet| meshlets[meshlet].cone));
+        (self.bounds[group as usize], self.depths[group as usize]) = (bounds, depth);
         Ok(())
     }
 }
@@ -236,8 +242,8 @@ fn members_of(members: &[(u32, u32)], group: u32) -> impl Iterator<Item = usize>
     members[first..].iter().take_while(move |&&(parent, _)| parent == group).map(|&(_, meshlet)| meshlet as usize)
 }
 
-fn is_simplified(gauge: &Gauge) -> bool {
-    gauge.error < f32::MAX.into()
+fn is_simplified(bounds: &LodBounds) -> bool {
+    bounds.error < f32::MAX.into()
 }
 
 fn check_error(error: f32) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::{
     Meshlet, Meshlets, NO_LOD_GROUP, Part,
     heights::{self, DECLARED_THINNESS},
-    shapes::{Ball, Cone},
+    shapes::{Cone, Sphere},
 };
 use crate::{
     error::{Result, ensure},
@@ -14,7 +14,7 @@ use std::ops::Range;
 
 /// What one instance of a part can add to an output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Load {
+pub(crate) struct Workload {
     pub meshlets: u64,
     pub triangles: u64,
     /// Of the meshlets that have no source.
@@ -27,7 +27,7 @@ pub(crate) struct Load {
 /// A meshlet that has been checked.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Checked {
-    pub ball: Ball,
+    pub sphere: Sphere,
     pub cone: Cone,
     /// Of the triangles that the cone answers for.
     pub least_height: f64,
@@ -46,18 +46,19 @@ impl Checked {
 
 impl Meshlets<'_> {
     /// All that takes no more than a look at each meshlet's counts. The errors go on from the name of the meshlets.
-    pub(super) fn check_ranges(&self, part: &Part) -> Result<Load> {
+    pub(super) fn check_ranges(&self, part: &Part) -> Result<Workload> {
         self.check_arrays()?;
-        let mut load = Load { meshlets: self.count.into(), has_graph: !self.lod_groups.is_empty(), ..Load::default() };
+        let mut workload =
+            Workload { meshlets: self.count.into(), has_graph: !self.lod_groups.is_empty(), ..Workload::default() };
         for index in 0..self.count as usize {
             let triangles = self.check_range(index, part).map_err(|error| about_meshlet(error, index))?;
-            load.triangles += u64::from(triangles);
+            workload.triangles += u64::from(triangles);
             if index >= self.sources.len() || self.sources.get(index) == NO_LOD_GROUP {
-                load.finest_triangles = load.finest_triangles.saturating_add(triangles);
+                workload.finest_triangles = workload.finest_triangles.saturating_add(triangles);
             }
-            load.most_triangles = load.most_triangles.max(triangles);
+            workload.most_triangles = workload.most_triangles.max(triangles);
         }
-        Ok(load)
+        Ok(workload)
     }
 
     /// Follows `check_ranges`. Vertices may move by `margin`, which can turn a triangle any way; and lines and points
@@ -67,9 +68,9 @@ impl Meshlets<'_> {
         checked.try_reserve_exact(self.count as usize)?;
         for index in 0..self.count as usize {
             let one = self.bound_one(index, &mut corners, &mut normals).map_err(|error| about_meshlet(error, index))?;
-            let ball = one.ball.grown(one.ball.slack() / 8.0 + f64::from(margin));
+            let sphere = one.sphere.grown(one.sphere.slack() / 8.0 + f64::from(margin));
             checked.push(Checked {
-                ball,
+                sphere,
                 cone: if margin > 0.0 || lines_or_points { Cone::NONE } else { one.cone },
                 ..one
             });
@@ -185,7 +186,7 @@ impl Meshlets<'_> {
     fn bound_one(&self, index: usize, corners: &mut Vec<DVec3>, normals: &mut Vec<DVec3>) -> Result<Checked> {
         let (first_corner, count) = self.corners_of(index);
         let mut checked = Checked {
-            ball: Ball::default(),
+            sphere: Sphere::default(),
             cone: Cone::NONE,
             least_height: f64::MAX,
             is_declared: false,
@@ -195,11 +196,11 @@ impl Meshlets<'_> {
         self.gather(index, checked.corners(), corners)?;
 
         if self.spheres.is_empty() {
-            checked.ball = Ball::around(corners.iter().copied().map(Ball::point));
+            checked.sphere = Sphere::around(corners.iter().copied().map(Sphere::point));
         } else {
             let sphere = self.spheres.get(index);
             check_sphere(sphere)?;
-            checked.ball = Ball::from_floats(sphere);
+            checked.sphere = Sphere::from_floats(sphere);
         }
         normals.clear();
         for (normal, height) in corners.as_chunks().0.iter().copied().filter_map(heights::normal_and_height) {
@@ -218,7 +219,7 @@ impl Meshlets<'_> {
             checked.cone = Cone::from_floats(cone, normals);
             if corners.is_empty() {
                 let thinness = heights::thinness_of(cone);
-                checked.least_height = checked.ball.radius / thinness.unwrap_or(DECLARED_THINNESS);
+                checked.least_height = checked.sphere.radius / thinness.unwrap_or(DECLARED_THINNESS);
                 checked.is_declared = thinness.is_none();
             }
         }

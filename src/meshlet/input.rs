@@ -20,7 +20,7 @@ pub struct Part {
     pub group: u32,
 }
 
-/// A meshlet's stretches of [`Meshlets::vertices`] and [`Meshlets::triangles`], laid out as `meshopt_Meshlet`.
+/// A meshlet's ranges of [`Meshlets::vertices`] and [`Meshlets::triangles`], laid out as `meshopt_Meshlet`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 pub struct Meshlet {

@@ -11,6 +11,6 @@ mod tree;
 pub(crate) use heights::{cone_with_thinness, normal_and_height};
 pub use input::{LodGroup, Meshlet, Meshlets, NO_LOD_GROUP, Part};
 pub(crate) use {
-    import::Load,
+    import::Workload,
     tree::{Forest, Tree},
 };

@@ -9,12 +9,12 @@ const CONE_MARGIN: f64 = 1.0 / 128.0;
 const CENTER_STEPS: u32 = 12;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ball {
+pub(super) struct Sphere {
     pub center: DVec3,
     pub radius: f64,
 }
 
-impl Ball {
+impl Sphere {
     pub fn point(center: DVec3) -> Self {
         Self { center, radius: 0.0 }
     }
@@ -27,14 +27,14 @@ impl Ball {
     /// Nearly the least that holds them all. There is at least one.
     ///
     /// From the middle of their box, it takes ever shorter steps towards the farthest (Badoiu and Clarkson).
-    pub fn around(balls: impl Iterator<Item = Self> + Clone) -> Self {
-        let (low, high) = balls.clone().fold((DVec3::MAX, DVec3::MIN), |(low, high), ball| {
-            (low.min(ball.center - ball.radius), high.max(ball.center + ball.radius))
+    pub fn around(spheres: impl Iterator<Item = Self> + Clone) -> Self {
+        let (low, high) = spheres.clone().fold((DVec3::MAX, DVec3::MIN), |(low, high), sphere| {
+            (low.min(sphere.center - sphere.radius), high.max(sphere.center + sphere.radius))
         });
         let (mut center, mut best) = ((low + high) / 2.0, Self { center: low, radius: f64::MAX });
         for step in 0..CENTER_STEPS {
             center = center.as_vec3().as_dvec3();
-            let reaches = balls.clone().map(|ball| (ball.reach_from(center), ball.center));
+            let reaches = spheres.clone().map(|sphere| (sphere.reach_from(center), sphere.center));
             let (radius, farthest) = reaches.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
             if radius < best.radius {
                 best = Self { center, radius };
@@ -48,7 +48,7 @@ impl Ball {
         self.center.distance(point) + self.radius
     }
 
-    /// The rounding of a distance to this ball is well under this.
+    /// The rounding of a distance to this sphere is well under this.
     pub fn slack(&self) -> f64 {
         SLACK * (self.radius.abs() + self.center.length())
     }
@@ -107,7 +107,7 @@ impl Cone {
         if spreads.clone().next().is_none() {
             return Self::NONE;
         }
-        let middle = Ball::around(spreads.clone().map(|(center, radius)| Ball { center, radius })).center;
+        let middle = Sphere::around(spreads.clone().map(|(center, radius)| Sphere { center, radius })).center;
         middle.try_normalize().map_or(Self::NONE, |axis| Self::holding(axis, spreads))
     }
 
@@ -147,8 +147,8 @@ mod tests {
         for _ in 0..200 {
             let (middle, axis) = (unit() * 100.0, unit());
             let points: Vec<_> = (0..50).map(|_| middle + unit()).collect();
-            let ball = Ball::around(points.iter().copied().map(Ball::point));
-            assert!(ball.radius < 1.1 && points.iter().all(|point| point.distance(ball.center) <= ball.radius));
+            let sphere = Sphere::around(points.iter().copied().map(Sphere::point));
+            assert!(sphere.radius < 1.1 && points.iter().all(|point| point.distance(sphere.center) <= sphere.radius));
 
             let normals: Vec<_> = (0..50).map(|_| (axis + unit() * 0.5).normalize()).collect();
             let cone = Cone::around(normals.chunks(10).map(Cone::of_normals));

@@ -4,10 +4,10 @@
 //! of errors. Most levels are then rejected with one test.
 
 use super::{
-    Load, Meshlets, Part,
-    graph::{Gauge, Graph},
+    Meshlets, Part, Workload,
+    graph::{Graph, LodBounds},
     import::Checked,
-    shapes::{Ball, Cone},
+    shapes::{Cone, Sphere},
 };
 use crate::{
     error::{Result, ensure},
@@ -24,7 +24,7 @@ const _: () = assert!(MAX_MESHLET_TRIANGLES < 1 << THINNESS_SHIFT);
 pub(crate) struct Forest {
     pub rows: Vec<[u32; 4]>,
     /// For each part.
-    pub loads: Vec<Load>,
+    pub workloads: Vec<Workload>,
     margin: f32,
     lines_or_points: bool,
 }
@@ -42,13 +42,13 @@ pub(crate) struct Tree {
     pub height: u32,
 }
 
-/// A gauge, and the row where it is.
-type Placed = Option<(Gauge, u32)>;
+/// A group's bounds, and the row where they are.
+type Placed = Option<(LodBounds, u32)>;
 
 /// A meshlet or a node: the kernels test both alike.
 #[derive(Clone, Copy, Debug)]
 struct Element {
-    ball: Ball,
+    sphere: Sphere,
     cone: Cone,
     /// Of the triangles in it.
     least_height: f64,
@@ -60,9 +60,11 @@ struct Element {
 }
 
 impl Element {
+    /// The radius over the least height, in steps of the square root of 2.
+    ///
     /// `None` if a triangle is too thin for a link to say. Then no camera could trust the cone.
     fn thinness(&self) -> Option<u32> {
-        let thinness = (2.0 * (self.ball.radius / self.least_height).log2()).ceil();
+        let thinness = (2.0 * (self.sphere.radius / self.least_height).log2()).ceil();
         (thinness <= MAX_THINNESS.into()).then_some(thinness as u32)
     }
 }
@@ -85,13 +87,14 @@ impl Forest {
         let count: u64 = meshlets.iter().map(|meshlets| u64::from(meshlets.count)).sum();
         ensure!(count <= MAX_MESHLETS.into(), Limit, "meshlets holds {count} in all; the limit is {MAX_MESHLETS}");
         let (mut forest, mut rows) = (Self { margin, lines_or_points, ..Self::default() }, 3 * count);
-        forest.loads.try_reserve_exact(meshlets.len())?;
+        forest.workloads.try_reserve_exact(meshlets.len())?;
         for (index, (part, meshlets)) in parts.iter().zip(meshlets).enumerate() {
-            let load = if meshlets.count == 0 { Ok(Load::default()) } else { meshlets.check_ranges(part) };
-            let load = load.map_err(|error| about_part(error, index))?;
-            rows += if meshlets.triangles.is_empty() { 0 } else { 3 * load.triangles / 16 };
-            rows += if load.has_graph { 2 * meshlets.lod_groups.len().min(MAX_MESHLETS as usize) as u64 } else { 0 };
-            forest.loads.push(load);
+            let workload = if meshlets.count == 0 { Ok(Workload::default()) } else { meshlets.check_ranges(part) };
+            let workload = workload.map_err(|error| about_part(error, index))?;
+            rows += if meshlets.triangles.is_empty() { 0 } else { 3 * workload.triangles / 16 };
+            rows +=
+                if workload.has_graph { 2 * meshlets.lod_groups.len().min(MAX_MESHLETS as usize) as u64 } else { 0 };
+            forest.workloads.push(workload);
         }
         ensure!(
             rows <= max_rows.into(),
@@ -105,7 +108,10 @@ impl Forest {
     }
 
     /// Adds a tree over some of those parts, each with its index.
-    pub fn plant<'a>(&mut self, parts: impl Iterator<Item = (usize, (&'a Part, &'a Meshlets<'a>))>) -> Result<Tree> {
+    pub fn build_tree<'a>(
+        &mut self,
+        parts: impl Iterator<Item = (usize, (&'a Part, &'a Meshlets<'a>))>,
+    ) -> Result<Tree> {
         let mut classes = Vec::new();
         for (index, (part, meshlets)) in parts.filter(|(_, (_, meshlets))| meshlets.count != 0) {
             self.add_leaves(part, meshlets, &mut classes).map_err(|error| about_part(error, index))?;
@@ -115,7 +121,7 @@ impl Forest {
                 classes = vec![collect(classes.iter().flatten().copied())?];
             }
             for class in classes.iter_mut().filter(|class| class.len() > 1) {
-                sort_into_spans(class, &|node| node.element.ball.center);
+                sort_into_spans(class, &|node| node.element.sphere.center);
                 let mut above = Vec::new();
                 class.chunks(SPAN as usize).try_for_each(|nodes| push(&mut above, self.add_branch(nodes)?))?;
                 *class = above;
@@ -130,12 +136,14 @@ impl Forest {
     fn add_leaves(&mut self, part: &Part, input: &Meshlets<'_>, classes: &mut Vec<Vec<Node>>) -> Result<()> {
         let meshlets = input.bound(self.margin, self.lines_or_points)?;
         let graph = Graph::new(input, &meshlets)?;
-        let first_gauge = self.append(graph.gauges.iter().flat_map(|gauge| gauge.to_rows()), 2 * graph.gauges.len())?;
+        let first_bounds =
+            self.append(graph.bounds.iter().flat_map(|bounds| bounds.to_rows()), 2 * graph.bounds.len())?;
         let element = |index: usize| {
-            let (Checked { ball, cone, least_height, is_declared, .. }, links) = (meshlets[index], graph.links(index));
+            let (Checked { sphere, cone, least_height, is_declared, .. }, links) =
+                (meshlets[index], graph.links(index));
             let [source, parent] = [links.source, links.parent]
-                .map(|group| group.map(|group| (graph.gauges[group as usize], first_gauge + 2 * group)));
-            Element { ball, cone, least_height, is_declared, group: part.group, source, parent }
+                .map(|group| group.map(|group| (graph.bounds[group as usize], first_bounds + 2 * group)));
+            Element { sphere, cone, least_height, is_declared, group: part.group, source, parent }
         };
         // A part that fits in one span needs no node at all.
         let class = |&index: &usize| {
@@ -146,7 +154,7 @@ impl Forest {
         let mut order = collect(0..meshlets.len())?;
         order.sort_unstable_by_key(|index| (class(index), *index));
         for same in order.chunk_by_mut(|a, b| class(a) == class(b)) {
-            sort_into_spans(same, &|&index| meshlets[index].ball.center);
+            sort_into_spans(same, &|&index| meshlets[index].sphere.center);
             let mut nodes = Vec::new();
             nodes.try_reserve_exact(same.len().div_ceil(SPAN as usize))?;
             for span in same.chunks(SPAN as usize) {
@@ -209,8 +217,8 @@ impl Forest {
 
     /// The spheres and links of a span, from elements with their sizes.
     fn add_span(&mut self, members: &[(Element, u32)]) -> Result<u32> {
-        let first = self.append(members.iter().map(|(element, _)| element.ball.to_row()), members.len())?;
-        let relative = |gauge: Placed| gauge.map_or(0, |(_, row)| row.wrapping_sub(first));
+        let first = self.append(members.iter().map(|(element, _)| element.sphere.to_row()), members.len())?;
+        let relative = |bounds: Placed| bounds.map_or(0, |(_, row)| row.wrapping_sub(first));
         let flags = if self.lines_or_points { LINK_OVERHANGS } else { 0 };
         let links = members.iter().map(|(element, size)| {
             let (cone, thinness) = element.thinness().map_or((Cone::NONE, 0), |thinness| (element.cone, thinness));
@@ -228,20 +236,23 @@ impl Forest {
     /// A node that passes every test that any of the members passes.
     fn add_node(&mut self, members: &[(Element, u32)], below: Tree) -> Result<Node> {
         let (elements, group) = (members.iter().map(|(element, _)| element), members[0].0.group);
-        let mut place = |gauge_of: fn(&Element) -> Placed, merge: fn(&[Gauge]) -> Gauge| {
-            let gauges: Option<Vec<_>> = elements.clone().map(|element| Some(gauge_of(element)?.0)).collect();
-            gauges.map(|gauges| merge(&gauges)).map(|gauge| Ok((gauge, self.append(gauge.to_rows(), 2)?))).transpose()
+        let mut place = |bounds_of: fn(&Element) -> Placed, merge: fn(&[LodBounds]) -> LodBounds| {
+            let all_bounds: Option<Vec<_>> = elements.clone().map(|element| Some(bounds_of(element)?.0)).collect();
+            all_bounds
+                .map(|all_bounds| merge(&all_bounds))
+                .map(|bounds| Ok((bounds, self.append(bounds.to_rows(), 2)?)))
+                .transpose()
         };
-        let source: Result<_> = place(|element| element.source, |all| Gauge::below(all.iter().copied()));
-        let parent: Result<_> = place(|element| element.parent, |all| Gauge::above(all.iter().copied()));
-        let ball = Ball::around(elements.clone().map(|element| element.ball));
+        let source: Result<_> = place(|element| element.source, |all| LodBounds::below(all.iter().copied()));
+        let parent: Result<_> = place(|element| element.parent, |all| LodBounds::above(all.iter().copied()));
+        let sphere = Sphere::around(elements.clone().map(|element| element.sphere));
         let least_height = elements.clone().map(|element| element.least_height).fold(f64::MAX, f64::min);
         let is_declared = elements.clone().all(|element| element.is_declared);
         // Whether a cone counts depends on the group.
         let cones = elements.map(|element| if element.group == group { element.cone } else { Cone::NONE });
-        let (ball, cone) = (ball.grown(ball.slack()), Cone::around(cones));
+        let (sphere, cone) = (sphere.grown(sphere.slack()), Cone::around(cones));
         Ok(Node {
-            element: Element { ball, cone, least_height, is_declared, group, source: source?, parent: parent? },
+            element: Element { sphere, cone, least_height, is_declared, group, source: source?, parent: parent? },
             below,
         })
     }

@@ -15,7 +15,7 @@ pub(crate) struct Summary {
     pub slot_count: u32,
     pub instance_count: u32,
     /// That of the newest instance.
-    pub last_stamp: u32,
+    pub last_generation: u32,
     /// What the GPU's arrays must hold: all that was used or reserved since the scene was last trimmed.
     pub slot_room: u32,
     pub mesh_room: u32,
@@ -31,8 +31,8 @@ pub(crate) struct Summary {
 impl Summary {
     /// Whether an instance that is alive was there at the commit. If not, its slot may have held another.
     pub fn had(&self, instance: InstanceId) -> bool {
-        let (slot, stamp) = ids::unpack(instance.0);
-        slot < self.slot_count && self.last_stamp.wrapping_sub(stamp).cast_signed() >= 0
+        let (slot, generation) = ids::unpack(instance.0);
+        slot < self.slot_count && self.last_generation.wrapping_sub(generation).cast_signed() >= 0
     }
 }
 

@@ -44,7 +44,8 @@ impl Details {
                 threshold: used.level.threshold,
                 next_bin: used.next_bin,
             };
-            details.has_graphs |= mesh.parts_of(used.level).any(|(.., load)| load.is_some_and(|load| load.has_graph));
+            details.has_graphs |=
+                mesh.parts_of(used.level).any(|(.., workload)| workload.is_some_and(|workload| workload.has_graph));
             details.has_lods |= coarser != 0;
             details.leaves += u64::from(tree.leaves) * u64::from(used.capacity);
             details.branches += u64::from(tree.branches) * u64::from(used.capacity);

@@ -125,7 +125,7 @@ pub(super) struct Instances {
     pub own_bounds: Column<{ Field::OwnBounds.width() }>,
     pub distances: Column<{ Field::Distances.width() }>,
     /// Slots that may have left their cells.
-    pub strays: DirtySet,
+    pub to_reassign: DirtySet,
     /// Under this, the GPU may not hold what the columns do for a free slot.
     trimmed_end: u32,
 }
@@ -229,7 +229,7 @@ impl Instances {
         self.low_translations.trim(gaps, end);
         self.own_bounds.trim(gaps, end);
         self.distances.trim(gaps, end);
-        self.strays.remove(gaps);
+        self.to_reassign.remove(gaps);
         self.slots.trim();
     }
 
@@ -243,7 +243,7 @@ impl Instances {
         self.low_translations.reserve(low_translations)?;
         self.own_bounds.reserve(own_bounds)?;
         self.distances.reserve(distances)?;
-        self.strays.grow(end as usize)?;
+        self.to_reassign.grow(end as usize)?;
         self.slots.reserve(end)
     }
 
@@ -321,7 +321,7 @@ impl Instances {
                     bounds.get(index).to_record(0.0);
                 self.own_bounds.update(slot, bytemuck::cast([x, y, z, a, b, c, radius]));
                 self.set_bits(slot, SLOT_OWN_BOUNDS, SLOT_OWN_BOUNDS);
-                self.strays.insert(slot);
+                self.to_reassign.insert(slot);
             }
         }
         if let Some(distances) = data.distances {

@@ -78,7 +78,7 @@ impl Layout {
         bins.resize(bin_count, BinRow { list_offset: NO_ROOM, first_batch: NONE, ..BinRow::default() });
         for UsedBin { id, mesh, level, lod, mirrored, capacity, bin, .. } in meshes.used_bins() {
             let before = entries.len();
-            for (index, part, _) in mesh.parts_of(level).filter(|(.., load)| load.is_none()) {
+            for (index, part, _) in mesh.parts_of(level).filter(|(.., workload)| workload.is_none()) {
                 bins[bin as usize].by_depth |= u32::from(by_depth.contains(&part.group));
                 let Some((group, flags)) = mapping.of(part.group) else { continue };
                 if flags.contains(GroupFlags::BACK_TO_FRONT) == layout.is_back_to_front {
@@ -172,14 +172,14 @@ impl Layouts {
         maps: impl Iterator<Item = (u64, &'a [u32])>,
     ) -> Result<Self> {
         let maps: Vec<_> = std::iter::once((0, &[][..])).chain(maps).collect();
-        let (loads, by_depth) =
-            (meshlet_layout::bucket_loads(meshes), groups.ever_front_to_back(maps.iter().map(|(_, map)| *map)));
+        let (workloads, by_depth) =
+            (meshlet_layout::bucket_workloads(meshes), groups.ever_front_to_back(maps.iter().map(|(_, map)| *map)));
         let mut by_map = Vec::new();
         for is_back_to_front in [false, true].into_iter().filter(|&it| !it || groups.any(GroupFlags::BACK_TO_FRONT)) {
             for &(id, map) in &maps {
                 let mapping = Mapping { groups, map };
                 let meshlets =
-                    if is_back_to_front { MeshletLayout::default() } else { MeshletLayout::new(&loads, mapping)? };
+                    if is_back_to_front { MeshletLayout::default() } else { MeshletLayout::new(&workloads, mapping)? };
                 let layout = Layout { map: GroupMapId(id), is_back_to_front, meshlets, ..Layout::default() };
                 by_map.push(layout.with_batches(meshes, mapping, &by_depth)?);
             }

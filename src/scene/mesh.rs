@@ -5,7 +5,7 @@ use crate::{
     error::{Result, ensure},
     gpu::MeshRecord,
     limits::{MAX_GROUPS, MAX_LODS, MAX_PARTS, MAX_SCALE},
-    meshlet::{Forest, Load, Meshlets, Part, Tree},
+    meshlet::{Forest, Meshlets, Part, Tree, Workload},
 };
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
@@ -55,7 +55,7 @@ pub(super) struct Level {
 pub(super) struct Mesh {
     pub parts: Box<[Part]>,
     /// For each part, or empty if none has meshlets.
-    pub loads: Box<[Load]>,
+    pub workloads: Box<[Workload]>,
     pub levels: Box<[Level]>,
     pub lods_by_size: bool,
     /// Where its trees are among the scene's.
@@ -69,15 +69,16 @@ impl Mesh {
 
     /// Those of a part with a cluster LOD graph are counted at full detail.
     pub fn triangles_of(&self, level: &Level) -> u32 {
-        let parts =
-            self.parts_of(level).map(|(_, part, load)| load.map_or(part.index_count / 3, |load| load.finest_triangles));
+        let parts = self
+            .parts_of(level)
+            .map(|(_, part, workload)| workload.map_or(part.index_count / 3, |workload| workload.finest_triangles));
         parts.fold(0, u32::saturating_add)
     }
 
-    /// A level's parts, each with its index and, if it has meshlets, their load.
-    pub fn parts_of(&self, level: &Level) -> impl Iterator<Item = (u32, &Part, Option<Load>)> {
-        let load = |index: usize| self.loads.get(index).copied().filter(|load| load.meshlets != 0);
-        level.parts.clone().map(move |index| (index as u32, &self.parts[index], load(index)))
+    /// A level's parts, each with its index and, if it has meshlets, their workload.
+    pub fn parts_of(&self, level: &Level) -> impl Iterator<Item = (u32, &Part, Option<Workload>)> {
+        let workload = |index: usize| self.workloads.get(index).copied().filter(|workload| workload.meshlets != 0);
+        level.parts.clone().map(move |index| (index as u32, &self.parts[index], workload(index)))
     }
 }
 
@@ -96,13 +97,13 @@ impl MeshDesc<'_> {
         let mut forest = Forest::new(self.parts, self.meshlets, self.margin, self.lines_or_points, max_rows)?;
         for Level { parts, tree, .. } in levels.iter_mut().filter(|_| !self.meshlets.is_empty()) {
             let with_meshlets = parts.clone().map(|index| (index, (&self.parts[index], &self.meshlets[index])));
-            *tree = forest.plant(with_meshlets)?;
+            *tree = forest.build_tree(with_meshlets)?;
         }
         let overhang = if self.lines_or_points { 1.0 } else { 0.0 };
         Ok(Prepared {
             mesh: Mesh {
                 parts: crate::heap::collect(self.parts.iter().copied())?.into(),
-                loads: forest.loads.into(),
+                workloads: forest.workloads.into(),
                 levels,
                 lods_by_size: self.lods_by_size,
                 rows: 0..0,

@@ -2,7 +2,7 @@
 
 use super::{
     Field,
-    cells::Leash,
+    cells::MotionGrid,
     column::Column,
     mesh::{Level, Mesh, Prepared},
     ranges::Ranges,
@@ -20,7 +20,7 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bin {
     pub population: u32,
-    /// Its stretch of an instance list. The slack lets instances come and go without a new layout.
+    /// Its region of an instance list. The slack lets instances come and go without a new layout.
     pub capacity: u32,
     /// It is in `Meshes::overflowed`.
     is_listed: bool,
@@ -46,7 +46,7 @@ pub(super) struct Meshes {
     pub table: Table<Mesh>,
     pub bins: Vec<Bin>,
     pub records: Column<{ Field::Mesh.width() }>,
-    pub leashes: Vec<Leash>,
+    pub motion_grids: Vec<MotionGrid>,
     pub rows: Column<{ Field::Meshlets.width() }>,
     taken_rows: Ranges,
     /// The GPU may not hold what the column does for a free row.
@@ -66,7 +66,7 @@ impl Default for Meshes {
             table: Table::new("mesh"),
             bins: Vec::new(),
             records: Column::default(),
-            leashes: Vec::new(),
+            motion_grids: Vec::new(),
             rows: Column::default(),
             taken_rows: Ranges::default(),
             was_trimmed: false,
@@ -83,7 +83,7 @@ impl Meshes {
     pub fn reserve(&mut self, count: u32) -> Result<()> {
         self.table.reserve(count)?;
         self.records.reserve(count)?;
-        heap::reserve(&mut self.leashes, count as usize)?;
+        heap::reserve(&mut self.motion_grids, count as usize)?;
         heap::reserve(&mut self.bins, 2 * count as usize)?;
         heap::reserve(&mut self.overflowed, 2 * count as usize)
     }
@@ -96,8 +96,8 @@ impl Meshes {
         self.records.extend_to(index + 1);
         self.records.set(index, bytemuck::cast(new.record));
         self.bins.resize(2 * self.records.len() as usize, Bin::default());
-        self.leashes.resize(self.records.len() as usize, Leash::default());
-        self.leashes[index as usize] = Leash::of(&new.record);
+        self.motion_grids.resize(self.records.len() as usize, MotionGrid::default());
+        self.motion_grids[index as usize] = MotionGrid::of(&new.record);
         self.part_count += new.mesh.parts.len();
         Ok(MeshId(self.table.insert(Mesh { rows, ..new.mesh })))
     }
@@ -115,7 +115,7 @@ impl Meshes {
         *old = mesh;
         self.spheres_are_stale |= self.records.get(index) != record && bins.iter().any(|bin| bin.population != 0);
         self.records.update(index, record);
-        self.leashes[index as usize] = Leash::of(&new.record);
+        self.motion_grids[index as usize] = MotionGrid::of(&new.record);
         Ok(())
     }
 
@@ -171,7 +171,7 @@ impl Meshes {
         self.table.trim();
         let end = self.table.end();
         self.records.trim(mesh_gaps, end);
-        self.leashes.truncate(end as usize);
+        self.motion_grids.truncate(end as usize);
         self.bins.truncate(2 * end as usize);
         self.rows.trim(row_gaps, self.taken_rows.end());
         (self.was_trimmed, self.layout_is_stale) = (true, true);

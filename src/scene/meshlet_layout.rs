@@ -5,7 +5,7 @@ use crate::{
     error::Result,
     gpu::{BucketRow, MeshletRangeRow, NONE},
     heap::collect,
-    meshlet::Load,
+    meshlet::Workload,
 };
 use std::collections::BTreeMap;
 
@@ -13,16 +13,16 @@ use std::collections::BTreeMap;
 pub(crate) const MAX_ENTRIES: u64 = 1 << 30;
 
 /// The most that the scene can draw of each bucket: a group in one winding, at twice the group plus one if mirrored.
-pub(super) fn bucket_loads(meshes: &Meshes) -> BTreeMap<u32, Load> {
-    let mut buckets = BTreeMap::<_, Load>::new();
+pub(super) fn bucket_workloads(meshes: &Meshes) -> BTreeMap<u32, Workload> {
+    let mut buckets = BTreeMap::<_, Workload>::new();
     for used in meshes.used_bins().filter(|used| used.mesh.has_meshlets()) {
-        for (_, part, load) in used.mesh.parts_of(used.level) {
-            let Some(load) = load else { continue };
+        for (_, part, workload) in used.mesh.parts_of(used.level) {
+            let Some(workload) = workload else { continue };
             let (all, instances) =
                 (buckets.entry(2 * part.group + used.mirrored).or_default(), u64::from(used.capacity));
-            all.meshlets = all.meshlets.saturating_add(load.meshlets * instances);
-            all.triangles = all.triangles.saturating_add(load.triangles.saturating_mul(instances));
-            all.most_triangles = all.most_triangles.max(load.most_triangles);
+            all.meshlets = all.meshlets.saturating_add(workload.meshlets * instances);
+            all.triangles = all.triangles.saturating_add(workload.triangles.saturating_mul(instances));
+            all.most_triangles = all.most_triangles.max(workload.most_triangles);
         }
     }
     buckets
@@ -56,25 +56,25 @@ pub(crate) struct MeshletLayout {
 }
 
 impl MeshletLayout {
-    pub(super) fn new(loads: &BTreeMap<u32, Load>, mapping: Mapping<'_>) -> Result<Self> {
+    pub(super) fn new(workloads: &BTreeMap<u32, Workload>, mapping: Mapping<'_>) -> Result<Self> {
         let mut layout = Self::default();
-        let end = loads.last_key_value().map_or(0, |(bucket, _)| (bucket | 1) + 1);
+        let end = workloads.last_key_value().map_or(0, |(bucket, _)| (bucket | 1) + 1);
         layout.buckets.try_reserve_exact(end as usize)?;
-        layout.ranges.try_reserve_exact(loads.len())?;
+        layout.ranges.try_reserve_exact(workloads.len())?;
         layout.buckets.resize(end as usize, BucketRow { range: NONE, next_bucket: NONE, ..BucketRow::default() });
         let mapped = |bucket: u32| mapping.of(bucket / 2).map(|(group, _)| (group, bucket & 1 != 0));
-        let mut drawn = collect(loads.iter().filter(|&(&bucket, _)| mapped(bucket).is_some()))?;
-        layout.skips = drawn.len() < loads.len();
+        let mut drawn = collect(workloads.iter().filter(|&(&bucket, _)| mapped(bucket).is_some()))?;
+        layout.skips = drawn.len() < workloads.len();
         drawn.sort_unstable_by_key(|&(&bucket, _)| (mapped(bucket), bucket));
 
         for same in drawn.chunk_by(|a, b| mapped(*a.0) == mapped(*b.0)) {
             let (mut size, mut first_bucket) = (0u64, NONE);
-            for &(&bucket, load) in same {
+            for &(&bucket, workload) in same {
                 let (range, next_bucket) = (layout.ranges.len() as u32, std::mem::replace(&mut first_bucket, bucket));
                 layout.buckets[bucket as usize] =
-                    BucketRow { range, next_bucket, most_triangles: load.most_triangles, padding: 0 };
-                size = size.saturating_add(load.meshlets);
-                layout.triangles = layout.triangles.saturating_add(load.triangles);
+                    BucketRow { range, next_bucket, most_triangles: workload.most_triangles, padding: 0 };
+                size = size.saturating_add(workload.meshlets);
+                layout.triangles = layout.triangles.saturating_add(workload.triangles);
             }
             let ((group, flags), mirrored) = (mapping.of(first_bucket / 2).unwrap_or_default(), first_bucket & 1 != 0);
             layout.flags |= flags;

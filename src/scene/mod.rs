@@ -199,7 +199,7 @@ impl Draft {
         self.staged.summary = Summary {
             version: old.version + u64::from(has_changed),
             slot_count: instances.slots.end(),
-            last_stamp: instances.slots.last_stamp(),
+            last_generation: instances.slots.last_generation(),
             instance_count: instances.slots.live(),
             slot_room,
             mesh_room,

@@ -45,16 +45,16 @@ impl Instances {
     }
 
     fn store_rows(&mut self, meshes: &mut Meshes, slots: &[u32], rows: &[Rows], are_consecutive: bool) {
-        let Self { transforms, infos, strays, .. } = self;
+        let Self { transforms, infos, to_reassign, .. } = self;
         let mut has_flipped = false;
         if are_consecutive {
             let stored = transforms.range_mut(slots[0]..slots[0] + slots.len() as u32);
             for ((&slot, rows), stored) in slots.iter().zip(rows).zip(stored) {
-                has_flipped |= store(stored, rows, slot, infos.get(slot)[0], meshes, strays);
+                has_flipped |= store(stored, rows, slot, infos.get(slot)[0], meshes, to_reassign);
             }
         } else {
             for (&slot, rows) in slots.iter().zip(rows) {
-                has_flipped |= store(transforms.get_mut(slot), rows, slot, infos.get(slot)[0], meshes, strays);
+                has_flipped |= store(transforms.get_mut(slot), rows, slot, infos.get(slot)[0], meshes, to_reassign);
             }
         }
         for (&slot, rows) in slots.iter().zip(rows).filter(|_| has_flipped) {
@@ -65,13 +65,20 @@ impl Instances {
 
 /// Says whether the new transform needs the other winding.
 #[inline(always)]
-fn store(stored: &mut [u32; 12], new: &Rows, slot: u32, info: u32, meshes: &Meshes, strays: &mut DirtySet) -> bool {
+fn store(
+    stored: &mut [u32; 12],
+    new: &Rows,
+    slot: u32,
+    info: u32,
+    meshes: &Meshes,
+    to_reassign: &mut DirtySet,
+) -> bool {
     let old: Rows = bytemuck::cast(std::mem::replace(stored, bytemuck::cast(*new)));
-    let (leash, scale) = (meshes.leashes[(info & SLOT_BIN) as usize / 2], transform::scale_of(new));
+    let (grid, scale) = (meshes.motion_grids[(info & SLOT_BIN) as usize / 2], transform::scale_of(new));
     let has_turned = transform::differ_but_for_translation(&old, new);
     let old_scale = if has_turned { transform::scale_of(&old) } else { scale };
-    if leash.is_pulled(&old, old_scale, new, scale) || info & SLOT_OWN_BOUNDS != 0 {
-        strays.insert(slot);
+    if grid.is_crossed(&old, old_scale, new, scale) || info & SLOT_OWN_BOUNDS != 0 {
+        to_reassign.insert(slot);
     }
     has_turned && transform::is_mirrored(new, scale) != (info & 1 != 0)
 }

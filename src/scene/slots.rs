@@ -3,15 +3,15 @@
 use super::ranges::Ranges;
 use crate::{
     error::{Result, ensure},
-    ids::{self, InstanceId, Stamps},
+    ids::{self, Generations, InstanceId},
 };
 use std::ops::Range;
 
 #[derive(Debug, Default)]
 pub(super) struct Slots {
-    /// The stamp of each slot's id, or zero. The last slot is always taken, so kernels visit no free tail.
-    stamps: Vec<u32>,
-    next_stamp: Stamps,
+    /// The generation of each slot's id, or zero. The last slot is always taken, so kernels visit no free tail.
+    generations: Vec<u32>,
+    next_generation: Generations,
     ranges: Ranges,
     live: u32,
 }
@@ -21,8 +21,8 @@ impl Slots {
         self.ranges.end()
     }
 
-    pub fn last_stamp(&self) -> u32 {
-        self.next_stamp.last()
+    pub fn last_generation(&self) -> u32 {
+        self.next_generation.last()
     }
 
     pub fn live(&self) -> u32 {
@@ -30,7 +30,7 @@ impl Slots {
     }
 
     pub fn reserve(&mut self, end: u32) -> Result<()> {
-        Ok(self.stamps.try_reserve(end.saturating_sub(self.end()) as usize)?)
+        Ok(self.generations.try_reserve(end.saturating_sub(self.end()) as usize)?)
     }
 
     /// Where `count` new slots would go.
@@ -44,33 +44,33 @@ impl Slots {
         Ok(start..start + count)
     }
 
-    /// Takes what `find_room` gave. One stamp serves the range, so its ids are consecutive.
+    /// Takes what `find_room` gave. One generation serves the range, so its ids are consecutive.
     pub fn take(&mut self, slots: Range<u32>) -> InstanceId {
         let count = slots.len() as u32;
         self.ranges.take(slots.clone());
-        self.stamps.resize(self.end() as usize, 0);
-        let stamp = self.next_stamp.next();
-        self.stamps[slots.start as usize..slots.end as usize].fill(stamp);
+        self.generations.resize(self.end() as usize, 0);
+        let generation = self.next_generation.next();
+        self.generations[slots.start as usize..slots.end as usize].fill(generation);
         self.live += count;
-        InstanceId(ids::pack(slots.start, stamp))
+        InstanceId(ids::pack(slots.start, generation))
     }
 
     pub fn release(&mut self, slots: Range<u32>) {
-        self.stamps[slots.start as usize..slots.end as usize].fill(0);
+        self.generations[slots.start as usize..slots.end as usize].fill(0);
         self.live -= slots.len() as u32;
         self.ranges.release(slots);
-        self.stamps.truncate(self.end() as usize);
+        self.generations.truncate(self.end() as usize);
     }
 
     /// Marks a slot that is about to be released, or takes the mark back. Says whether it had none.
     pub fn set_leaving(&mut self, id: InstanceId, is_leaving: bool) -> bool {
-        let (slot, stamp) = ids::unpack(id.0);
-        std::mem::replace(&mut self.stamps[slot as usize], if is_leaving { 0 } else { stamp }) != 0
+        let (slot, generation) = ids::unpack(id.0);
+        std::mem::replace(&mut self.generations[slot as usize], if is_leaving { 0 } else { generation }) != 0
     }
 
     /// Whether it is taken, and not marked as leaving.
     pub fn stays(&self, slot: u32) -> bool {
-        self.stamps.get(slot as usize).is_some_and(|&stamp| stamp != 0)
+        self.generations.get(slot as usize).is_some_and(|&generation| generation != 0)
     }
 
     pub fn gaps(&self) -> Result<Vec<Range<u32>>> {
@@ -78,20 +78,21 @@ impl Slots {
     }
 
     pub fn trim(&mut self) {
-        crate::heap::shrink(&mut self.stamps);
+        crate::heap::shrink(&mut self.generations);
     }
 
     /// Whether it holds `count` ids from `first` on.
     pub fn holds_range(&self, first: InstanceId, count: u32) -> bool {
-        let (slot, stamp) = ids::unpack(first.0);
-        let stamps = self.stamps.get(slot as usize..).and_then(|rest| rest.get(..count as usize));
-        stamp != 0 && stamps.is_some_and(|stamps| stamps.iter().fold(0, |odd, it| odd | (it ^ stamp)) == 0)
+        let (slot, generation) = ids::unpack(first.0);
+        let generations = self.generations.get(slot as usize..).and_then(|rest| rest.get(..count as usize));
+        generation != 0
+            && generations.is_some_and(|generations| generations.iter().fold(0, |odd, it| odd | (it ^ generation)) == 0)
     }
 
     #[inline]
     pub fn holds(&self, id: InstanceId) -> bool {
-        let (slot, stamp) = ids::unpack(id.0);
-        stamp != 0 && self.stamps.get(slot as usize) == Some(&stamp)
+        let (slot, generation) = ids::unpack(id.0);
+        generation != 0 && self.generations.get(slot as usize) == Some(&generation)
     }
 }
 

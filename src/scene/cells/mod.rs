@@ -3,10 +3,10 @@
 //! The GPU fits the bounds to whatever they hold. So what is decided here makes culling quicker or slower, never wrong.
 
 mod key;
-mod leash;
+mod motion_grid;
 mod tier;
 
-pub(super) use leash::Leash;
+pub(super) use motion_grid::MotionGrid;
 
 use super::{column::BATCH, instances::Instances, meshes::Meshes};
 use crate::{
@@ -19,7 +19,7 @@ use tier::Tier;
 /// A commit looks at this many instances that may have left their cells, and at one more for so many that moved.
 /// The rest wait, so that a scene in which everything flies about costs little more than its patches.
 const MOVES: usize = 8192;
-const CHANGES_A_MOVE: usize = 16;
+const CHANGES_PER_MOVE: usize = 16;
 /// Slots that a commit looks over after a mesh's bounds have changed.
 const SWEEP: u32 = 8192;
 
@@ -39,8 +39,8 @@ impl CellCounts {
 
     /// What they usually need.
     pub fn usual(instances: u32) -> Self {
-        let groups = |items: u32| (items + items / 3).div_ceil(CELL);
-        Self { cells: groups(instances), blocks: groups(groups(instances)) }
+        let leaves = |items: u32| (items + items / 3).div_ceil(CELL);
+        Self { cells: leaves(instances), blocks: leaves(leaves(instances)) }
     }
 
     pub fn max(self, other: Self) -> Self {
@@ -58,18 +58,18 @@ pub(super) struct Cells {
 
 impl Cells {
     pub fn counts(&self) -> CellCounts {
-        CellCounts { cells: self.slots.groups(), blocks: self.cells.groups() }
+        CellCounts { cells: self.slots.leaf_count(), blocks: self.cells.leaf_count() }
     }
 
     pub fn is_in_use(&self) -> bool {
-        self.slots.groups() != 0
+        self.slots.leaf_count() != 0
     }
 
     /// Takes in what is dirty in `instances`, or all of them at first. If it fails, there are no cells.
     pub fn update(&mut self, instances: &mut Instances, meshes: &Meshes) -> Result<()> {
-        let mut strays = std::mem::take(&mut instances.strays);
-        let updated = self.update_cells(instances, meshes, || strays.pop()).and_then(|()| self.update_blocks());
-        instances.strays = strays;
+        let mut to_reassign = std::mem::take(&mut instances.to_reassign);
+        let updated = self.update_cells(instances, meshes, || to_reassign.pop()).and_then(|()| self.update_blocks());
+        instances.to_reassign = to_reassign;
         updated.inspect_err(|_| *self = Self::default())
     }
 
@@ -77,12 +77,12 @@ impl Cells {
         &mut self,
         instances: &Instances,
         meshes: &Meshes,
-        next_stray: impl FnMut() -> Option<u32>,
+        next_moved: impl FnMut() -> Option<u32>,
     ) -> Result<()> {
         let (end, key_of) = (instances.infos.len(), |slot| key::of_instance(instances, meshes, slot));
         let is_live = |slot| instances.infos.get(slot)[0] & SLOT_LIVE != 0;
         self.slots.grow(end)?;
-        let send_home = |cells: &mut Tier, slot| {
+        let reassign = |cells: &mut Tier, slot| {
             let key = is_live(slot).then(|| key_of(slot));
             if key.zip(cells.place_of(slot)).is_some_and(|(key, place)| cells.suits(place, key)) {
                 return Ok(());
@@ -91,7 +91,7 @@ impl Cells {
             key.map_or(Ok(()), |key| cells.add(key))
         };
         if !self.is_in_use() {
-            (0..instances.slots.end()).try_for_each(|slot| send_home(&mut self.slots, slot))?;
+            (0..instances.slots.end()).try_for_each(|slot| reassign(&mut self.slots, slot))?;
             return self.slots.settle(&key_of);
         }
 
@@ -100,11 +100,11 @@ impl Cells {
         }
         let (first, swept) = (self.sweep_at, self.sweep_left.min(SWEEP));
         (self.sweep_at, self.sweep_left) = ((first + swept) % end, self.sweep_left - swept);
-        let moves = MOVES + instances.transforms.dirty().len() / CHANGES_A_MOVE;
-        let (renewed, mut strays) = (instances.infos.dirty(), std::iter::from_fn(next_stray).take(moves));
-        let mut look_over = |suspects: &mut dyn Iterator<Item = u32>, have_moved: bool| -> Result<()> {
+        let moves = MOVES + instances.transforms.dirty().len() / CHANGES_PER_MOVE;
+        let (renewed, mut to_reassign) = (instances.infos.dirty(), std::iter::from_fn(next_moved).take(moves));
+        let mut recheck = |candidates: &mut dyn Iterator<Item = u32>, have_moved: bool| -> Result<()> {
             loop {
-                let batch: ArrayVec<_, BATCH> = suspects.take(BATCH).collect();
+                let batch: ArrayVec<_, BATCH> = candidates.take(BATCH).collect();
                 if batch.is_empty() {
                     return Ok(());
                 }
@@ -118,13 +118,13 @@ impl Cells {
                         // Even if it stays, its cell is fitted again, and may shrink.
                         self.slots.members.set(place, [slot + 1]);
                     }
-                    send_home(&mut self.slots, slot)?;
+                    reassign(&mut self.slots, slot)?;
                 }
             }
         };
-        look_over(&mut strays, true)?;
-        look_over(&mut (first..first + swept).map(|slot| slot % end), false)?;
-        renewed.iter().try_for_each(|slot| send_home(&mut self.slots, slot))?;
+        recheck(&mut to_reassign, true)?;
+        recheck(&mut (first..first + swept).map(|slot| slot % end), false)?;
+        renewed.iter().try_for_each(|slot| reassign(&mut self.slots, slot))?;
         self.slots.settle(&key_of)
     }
 
@@ -132,14 +132,14 @@ impl Cells {
         let mut changed = std::mem::take(&mut self.slots.changed);
         changed.sort_unstable();
         changed.dedup();
-        self.cells.grow(self.slots.groups())?;
+        self.cells.grow(self.slots.leaf_count())?;
         for cell in changed {
             self.cells.remove(cell)?;
             // The GPU looks a cell up even if it came and went within a commit.
             self.cells.places.set(cell, [0]);
-            self.slots.key_of_group(cell).map_or(Ok(()), |key| self.cells.add(key))?;
+            self.slots.key_of_leaf(cell).map_or(Ok(()), |key| self.cells.add(key))?;
         }
-        self.cells.settle(&|cell| self.slots.key_of_group(cell).expect("a block holds no free cell"))?;
+        self.cells.settle(&|cell| self.slots.key_of_leaf(cell).expect("a block holds no free cell"))?;
         self.cells.changed.clear();
         Ok(())
     }
