@@ -1,6 +1,6 @@
 //! What a camera asks of the host's depth image.
 
-use super::{Lens, lens::ROUNDOFF};
+use super::{Lens, checked::ROUNDOFF};
 use crate::{
     error::{Result, ensure},
     limits::MAX_DEPTH_SIZE,
@@ -19,7 +19,7 @@ impl DepthFormat {
 }
 
 impl Depth {
-    pub(crate) fn check(&self, lens: &Lens) -> Result<()> {
+    pub(crate) fn check(&self, camera: &Lens) -> Result<()> {
         let Self { width, height, samples, .. } = *self;
         ensure!(self.image != 0, InvalidArgument, "depth.image is null");
         ensure!(
@@ -28,17 +28,17 @@ impl Depth {
             "depth is {width} x {height}; the limit is {MAX_DEPTH_SIZE} a side"
         );
         // Jitter by viewport offset overhangs by less than a pixel. More than that is a depth image of the wrong size.
-        let ([left, top], [right, bottom]) = (lens.pixels.origin, lens.pixels.end());
+        let ([left, top], [right, bottom]) = (camera.pixels.origin, camera.pixels.end());
         ensure!(
             left < width && top < height && right <= width + 1 && bottom <= height + 1,
             InvalidArgument,
             "depth is {width} x {height}, but camera.viewport reaches {right} x {bottom}"
         );
         ensure!(
-            samples <= 1 || samples == lens.samples,
+            samples <= 1 || samples == camera.samples,
             InvalidArgument,
             "depth.samples is {samples}, but camera.samples was {}",
-            lens.samples
+            camera.samples
         );
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! How much detail a view gives up.
 
-use super::sight::Sight;
+use super::viewpoint::Viewpoint;
 use crate::{
     error::{Result, ensure},
     gpu::DetailView,
@@ -53,8 +53,8 @@ impl Detail {
     }
 
     /// The way that the camera faces has no bearing.
-    pub(super) fn seen_from(&self, sight: &Sight) -> DetailView {
-        let Sight { eye, size, mut center, greatest } = *sight;
+    pub(super) fn seen_from(&self, viewpoint: &Viewpoint) -> DetailView {
+        let Viewpoint { eye, size, mut center, greatest } = *viewpoint;
         if size.y == 0.0 {
             return DetailView::default();
         }

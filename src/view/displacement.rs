@@ -1,6 +1,6 @@
 //! How far from its exact place a vertex may be drawn, as a distance in the world. The cone test needs that.
 
-use super::{lens::ROUNDOFF, planes::Frame};
+use super::{checked::ROUNDOFF, planes::Frame};
 use crate::gpu::{Displacement, Eye};
 use glam::{DMat3, DVec2, DVec3, Vec3, Vec4Swizzles};
 

@@ -3,7 +3,7 @@
 //! Such depth is a function of w. The pyramid's first level turns it into 1 / w, which is the depth of a reversed
 //! infinite projection, so the tests need know nothing of it. `docs/architecture.md` derives the slack.
 
-use super::{Camera, CameraFlags, lens::ROUNDOFF};
+use super::{Camera, CameraFlags, checked::ROUNDOFF};
 use crate::{
     error::{Result, ensure},
     gpu::DepthCurve,

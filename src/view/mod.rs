@@ -1,22 +1,22 @@
 //! Cameras, depth images and the pyramid's shape. Nothing here knows of a graphics API.
 
 mod camera;
+mod checked;
 mod depth;
 mod detail;
 mod displacement;
 mod encoding;
-mod lens;
 mod planes;
 mod pyramid;
 mod samples;
 mod shadow;
-mod sight;
+mod viewpoint;
 
 pub use camera::{Camera, CameraFlags, Viewport};
 pub use detail::Detail;
 pub use encoding::DepthEncoding;
 pub use shadow::Shadow;
 pub(crate) use {
-    lens::{Lens, Tests},
+    checked::{Lens, Tests},
     pyramid::{PixelRect, PyramidRoom},
 };

@@ -2,9 +2,9 @@
 
 use super::{
     Camera, CameraFlags,
-    lens::{FAR_ROUNDINGS, NEAR_ROUNDINGS, ROUNDOFF},
+    checked::{FAR_ROUNDINGS, NEAR_ROUNDINGS, ROUNDOFF},
     shadow,
-    sight::Sight,
+    viewpoint::Viewpoint,
 };
 use crate::gpu::{FAR_PLANE, LOOSE_FAR_PLANE, MAX_EXTRA_PLANES, NEAR_PLANE};
 use arrayvec::ArrayVec;
@@ -100,19 +100,19 @@ impl Planes {
         self.unclipped = [self.frame.unit_plane(DVec4::W, -least), self.frame.unit_plane(-DVec4::W, greatest)];
     }
 
-    /// Adds the planes around what can shadow a point that `seer` sees, or one `margin` from it.
+    /// Adds the planes around what can shadow a point that `viewer` sees, or one `margin` from it.
     ///
     /// A caster counts if it is within `reach`, in clip space over w, of the ray from the light to such a point. That
     /// moves each plane by a multiple of w, which leaves it a plane.
-    pub fn keep_to_receivers(&mut self, seer: &Self, light: &Sight, reach: DVec2, margin: f64) {
+    pub fn keep_to_receivers(&mut self, viewer: &Self, light: &Viewpoint, reach: DVec2, margin: f64) {
         let Frame { to_clip, eye_high, eye_low, .. } = self.frame;
         let seen =
-            seer.frustum.iter().map(|plane| Vec4::from(*plane).as_dvec4()).filter(|plane| plane.xyz() != DVec3::ZERO);
+            viewer.frustum.iter().map(|plane| Vec4::from(*plane).as_dvec4()).filter(|plane| plane.xyz() != DVec3::ZERO);
         let receivers: ArrayVec<_, 6> = seen
             .map(|plane| {
-                // The seer's own rounding at the corners of its depth planes. Its sides have a pixel to spare.
-                let rounding = 4.0 * f64::from(seer.error) * plane.w.abs();
-                plane + DVec4::W * (plane.xyz().dot(eye_high - seer.frame.eye_high) + margin + rounding)
+                // The viewer's own rounding at the corners of its depth planes. Its sides have a pixel to spare.
+                let rounding = 4.0 * f64::from(viewer.error) * plane.w.abs();
+                plane + DVec4::W * (plane.xyz().dot(eye_high - viewer.frame.eye_high) + margin + rounding)
             })
             .collect();
         let light = light.about(eye_high);

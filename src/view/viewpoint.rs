@@ -9,7 +9,7 @@ const MAX_JITTER: f64 = 1.0 / 32.0;
 
 /// Where a camera's lines of sight meet, and how wide they spread.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sight {
+pub(super) struct Viewpoint {
     pub eye: Eye,
     /// The viewport's, in pixels.
     pub size: DVec2,
@@ -42,7 +42,7 @@ impl Magnification {
     }
 }
 
-impl Sight {
+impl Viewpoint {
     /// The eye in homogeneous coordinates, about a point of the world.
     pub fn about(&self, point: DVec3) -> DVec4 {
         let [high, low, towards] = [self.eye.high, self.eye.low, self.eye.towards].map(|it| Vec3::from(it).as_dvec3());

@@ -9,7 +9,7 @@ use super::{
     encoding::WrittenDepth,
     planes::{Frame, Planes},
     samples,
-    sight::Sight,
+    viewpoint::Viewpoint,
 };
 use crate::{
     error::{Result, ensure},
@@ -38,9 +38,9 @@ pub(crate) struct Lens {
     written_depth: Option<WrittenDepth>,
     planes: Planes,
     displacement: Displacement,
-    sight: Sight,
+    viewpoint: Viewpoint,
     /// That of the camera which chooses the LODs.
-    detail_sight: Sight,
+    detail_viewpoint: Viewpoint,
 }
 
 /// What a cull asks of each of its cameras.
@@ -66,7 +66,7 @@ impl Lens {
         let first = (center - half_size.abs()).floor().max(DVec2::ZERO);
         let size =
             if half_size.element_product() == 0.0 { DVec2::ZERO } else { (center + half_size.abs()).ceil() - first };
-        let mut lens = Self {
+        let mut checked = Self {
             pixels: PixelRect {
                 origin: first.to_array().map(|at| at as u32),
                 size: size.to_array().map(|at| at as u32),
@@ -75,11 +75,11 @@ impl Lens {
             flags: camera.flags,
             ..Self::default()
         };
-        if lens.pixels.is_empty() {
+        if checked.pixels.is_empty() {
             // A minimised window: the matrices are likely to hold 0 / 0.
-            lens.planes = Planes::around_nothing();
-            lens.projection.lowest = f32::MIN;
-            return Ok(lens);
+            checked.planes = Planes::around_nothing();
+            checked.projection.lowest = f32::MIN;
+            return Ok(checked);
         }
         camera.check_matrices()?;
 
@@ -89,16 +89,16 @@ impl Lens {
         let (min_depth, max_depth) = viewport.depth_range();
         let reversed = camera.flags.contains(CameraFlags::REVERSED_DEPTH);
         let (view, projection) = (camera.view_matrix(), camera.projection_matrix());
-        lens.written_depth = WrittenDepth::new(camera)?;
-        let near_is_high = match lens.written_depth {
+        checked.written_depth = WrittenDepth::new(camera)?;
+        let near_is_high = match checked.written_depth {
             // The flag is about what the shaders write, and the projection may run either way.
             Some(_) => projection.inverse().z_axis.w > 0.0,
             None => reversed != (min_depth > max_depth),
         };
         let mut convention = convention(camera.flags, half_size / guarded_half_size, near_is_high);
         check_depth_direction(convention * projection, reversed)?;
-        let unclipped = lens.written_depth.map(|written| written.unclipped(convention * projection));
-        if let Some(written) = &lens.written_depth {
+        let unclipped = checked.written_depth.map(|written| written.unclipped(convention * projection));
+        if let Some(written) = &checked.written_depth {
             convention.w_axis.z += written.far_extension(convention * projection);
         }
 
@@ -120,7 +120,7 @@ impl Lens {
 
         let far_depth = if near_is_high { min_depth } else { max_depth };
         let eye_low = world_eye - eye_high.as_dvec3();
-        lens.projection = Projection {
+        checked.projection = Projection {
             to_clip: to_clip.as_mat4().to_cols_array_2d(),
             error_scale: error_scale.as_vec4().into(),
             error_floor: error_floor.as_vec4().into(),
@@ -132,26 +132,27 @@ impl Lens {
             pixel_bias: (center - first).as_vec2().into(),
             last_pixel: (size - 1.0).as_vec2().into(),
             key_scale: ((max_depth - min_depth).abs() * (1.0 + 8.0 * ROUNDOFF)) as f32,
-            key_bias: (f64::from(lens.key_sign()) * far_depth
+            key_bias: (f64::from(checked.key_sign()) * far_depth
                 + far_depth.abs() * 8.0 * ROUNDOFF
                 + f64::from(camera.depth_margin)
                 + 1e-30) as f32,
             w_slope: (to_clip.row(3).xyz().length() as f32).next_up(),
-            key_sign: lens.key_sign(),
+            key_sign: checked.key_sign(),
             ..Projection::default()
         };
-        lens.sight = Sight::new(camera, convention * projection);
-        lens.detail_sight = lens.sight;
+        checked.viewpoint = Viewpoint::new(camera, convention * projection);
+        checked.detail_viewpoint = checked.viewpoint;
         let frame = Frame { to_clip, error_scale, error_floor, eye, eye_high: eye_high.as_dvec3(), eye_low };
         let last = (first + size).max_element();
-        lens.displacement = displacement::of(&frame, &lens.sight.eye, guarded_half_size, last, device.subpixel_bits);
-        lens.planes = Planes::new(camera, &frame);
+        checked.displacement =
+            displacement::of(&frame, &checked.viewpoint.eye, guarded_half_size, last, device.subpixel_bits);
+        checked.planes = Planes::new(camera, &frame);
         if let Some(range) = unclipped {
             // A vertex shader that writes depth draws what is before the projection's near plane.
-            lens.planes.open_near();
-            lens.planes.clip_outside(range);
+            checked.planes.open_near();
+            checked.planes.clip_outside(range);
         }
-        Ok(lens)
+        Ok(checked)
     }
 
     /// Makes a stored depth into a key, which grows towards the eye.
@@ -173,19 +174,19 @@ impl Lens {
         Projection { key_scale: (1.0 + 8.0 * ROUNDOFF) as f32, key_bias: 1e-30, curve: written.curve(format), ..onto }
     }
 
-    /// Makes it a light's. `seer` is the camera that sees the shadows.
-    pub fn cast_shadows(&mut self, shadow: &Shadow, seer: Option<&Self>) {
+    /// Makes it a light's. `viewer` is the camera that sees the shadows.
+    pub fn cast_shadows(&mut self, shadow: &Shadow, viewer: Option<&Self>) {
         // A directional light's casters may be any distance before its near plane.
-        if self.sight.eye.is_point == 0.0 {
+        if self.viewpoint.eye.is_point == 0.0 {
             self.planes.open_near();
         }
-        let Some(seer) = seer.filter(|seer| !seer.pixels.is_empty() && !self.pixels.is_empty()) else { return };
-        self.share_detail(seer);
+        let Some(viewer) = viewer.filter(|viewer| !viewer.pixels.is_empty() && !self.pixels.is_empty()) else { return };
+        self.share_detail(viewer);
         if !shadow.no_receivers {
             // Half a texel to the nearest centre, and one for the filter's own interpolation.
             let reach = (f64::from(shadow.filter_radius + self.projection.margin) + 1.5)
                 / Vec2::from(self.projection.pixel_scale).as_dvec2();
-            self.planes.keep_to_receivers(&seer.planes, &self.sight, reach, shadow.receiver_margin.into());
+            self.planes.keep_to_receivers(&viewer.planes, &self.viewpoint, reach, shadow.receiver_margin.into());
         }
     }
 
@@ -195,12 +196,12 @@ impl Lens {
 
     /// Takes its LODs and distances from another.
     pub fn share_detail(&mut self, other: &Self) {
-        self.detail_sight = other.detail_sight;
+        self.detail_viewpoint = other.detail_viewpoint;
     }
 
     /// Takes those, and its depth order, from another.
     pub fn share_sight(&mut self, other: &Self) {
-        (self.sight, self.detail_sight) = (other.sight, other.detail_sight);
+        (self.viewpoint, self.detail_viewpoint) = (other.viewpoint, other.detail_viewpoint);
     }
 
     /// What the cull kernels read, less the history.
@@ -212,7 +213,7 @@ impl Lens {
         let samples_are_known = !self.flags.intersects(CameraFlags::CUSTOM_SAMPLES | CameraFlags::CONSERVATIVE)
             && (self.samples == 1 || tests.standard_samples);
         let planes = if tests.frustum { &self.planes } else { &Planes::default() };
-        let detail = tests.detail.map(|detail| detail.seen_from(&self.detail_sight)).unwrap_or_default();
+        let detail = tests.detail.map(|detail| detail.seen_from(&self.detail_viewpoint)).unwrap_or_default();
         CameraRecord {
             planes: planes.frustum,
             projection: self.projection,
@@ -222,10 +223,10 @@ impl Lens {
             min_pixels: if tests.min_pixels > 0.0 { tests.min_pixels } else { -1.0 },
             plane_error: planes.error,
             focal_length: across.min(down),
-            eye: self.sight.eye,
+            eye: self.viewpoint.eye,
             displacement: self.displacement,
             unclipped: self.planes.unclipped,
-            detail: DetailView { eye: self.detail_sight.eye, ..detail },
+            detail: DetailView { eye: self.detail_viewpoint.eye, ..detail },
             count: tests.cameras,
             skip_flags: tests.skip_flags,
             depth_planes: planes.depth_planes,
