@@ -5,7 +5,7 @@ use crate::{
     error::{Result, ensure},
     limits::{MAX_CAMERAS, MAX_MESHLET_BUDGET},
     plan::Capabilities,
-    view::{Camera, Detail, Lens, Shadow},
+    view::{Camera, CheckedCamera, Detail, Shadow},
 };
 
 /// One cull of a view.
@@ -68,30 +68,30 @@ impl Cull<'_> {
         self.shadow.as_ref().map_or(Ok(()), Shadow::check)
     }
 
-    /// Checks the cameras, and puts them in place of `lenses`.
+    /// Checks the cameras, and puts them in place of `cameras`.
     #[inline(never)]
-    pub(super) fn make_lenses(&self, device: &Capabilities, lenses: &mut Vec<Lens>) -> Result<()> {
+    pub(super) fn check_cameras(&self, device: &Capabilities, cameras: &mut Vec<CheckedCamera>) -> Result<()> {
         let count = 1 + self.more_cameras.len();
         ensure!(count <= MAX_CAMERAS, Limit, "the cull has {count} cameras; the limit is {MAX_CAMERAS}");
-        let viewer = self.shadow.and_then(|shadow| shadow.viewer).map(|camera| Lens::new(&camera, device));
+        let viewer = self.shadow.and_then(|shadow| shadow.viewer).map(|camera| CheckedCamera::new(&camera, device));
         let viewer = viewer.transpose().map_err(|error| error.about("shadow.viewer: "))?;
-        lenses.clear();
-        for (index, camera) in std::iter::once(&self.camera).chain(self.more_cameras).enumerate() {
+        cameras.clear();
+        for (index, given) in std::iter::once(&self.camera).chain(self.more_cameras).enumerate() {
             let named =
                 |error: crate::Error| if count == 1 { error } else { error.about(format_args!("camera {index}: ")) };
-            let mut lens = Lens::new(camera, device).map_err(named)?;
+            let mut camera = CheckedCamera::new(given, device).map_err(named)?;
             if let Some(shadow) = &self.shadow {
-                lens.cast_shadows(shadow, viewer.as_ref());
+                camera.cast_shadows(shadow, viewer.as_ref());
             }
-            lenses.push(lens);
+            cameras.push(camera);
         }
         // An empty camera has no eye, and must not decide any LOD, distance or order.
-        let Some(first) = lenses.iter().find(|lens| !lens.pixels.is_empty()).copied() else { return Ok(()) };
-        for lens in lenses {
-            if lens.pixels.is_empty() {
-                lens.share_sight(&first);
+        let Some(first) = cameras.iter().find(|camera| !camera.pixels.is_empty()).copied() else { return Ok(()) };
+        for camera in cameras {
+            if camera.pixels.is_empty() {
+                camera.share_viewpoint(&first);
             } else if self.detail.is_some_and(|detail| detail.first_camera_only) {
-                lens.share_detail(&first);
+                camera.share_detail(&first);
             }
         }
         Ok(())

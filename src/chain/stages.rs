@@ -61,12 +61,12 @@ impl Call<'_> {
         self.side_by_side(|planner, index, view| view.state.begin(planner, scene, frame, &culls[index]))?;
         overlaps::check(culls, &mut self.views[0].ranges)?;
         let states = self.views.iter().map(|view| &view.state);
-        let cameras: usize = states.clone().map(|state| state.lenses.len()).sum();
+        let cameras: usize = states.clone().map(|state| state.cameras.len()).sum();
         ensure!(cameras <= MAX_VIEWS, Limit, "the culls have {cameras} cameras in all; the limit is {MAX_VIEWS}");
         self.planner.plan.cpu_barrier_follows = states.clone().any(ViewState::awaits_late);
 
         let mut prefilter = self.views[0].state.prefilter;
-        let begun = states.filter_map(|state| Some((&state.lenses[..], state.cull.as_ref()?)));
+        let begun = states.filter_map(|state| Some((&state.cameras[..], state.cull.as_ref()?)));
         let candidates = prefilter.plan(&mut self.planner, scene, begun);
         self.views[0].state.prefilter = prefilter;
         self.plan_phase(0, candidates)
@@ -96,7 +96,7 @@ impl Call<'_> {
     pub fn cull_late(&mut self) -> Result<()> {
         let frame = self.frame;
         self.side_by_side(|_, _, CallView { state, .. }| {
-            let (cull, cameras) = (cull_in(&mut state.cull, frame)?, state.lenses.len() as u32);
+            let (cull, cameras) = (cull_in(&mut state.cull, frame)?, state.cameras.len() as u32);
             ensure!(!cull.had_late, InvalidState, "the view has had its late stage since its last early one");
             let missing = cull.pyramids.trailing_ones();
             ensure!(
@@ -178,19 +178,19 @@ fn build_pyramid<D: DepthSource>(
     if cull.occlusion == Occlusion::Off || cull.is_frozen {
         return Ok(());
     }
-    let (camera, cameras) = (depth.camera_index as usize, view.lenses.len());
+    let (camera, cameras) = (depth.camera_index as usize, view.cameras.len());
     ensure!(camera < cameras, InvalidArgument, "depth.camera_index is {camera}; the cull has {cameras}");
     let is_new = earlier.iter().all(|it| it.depth().camera_index != depth.camera_index);
     ensure!(is_new, InvalidArgument, "depths has two with the camera_index {camera}");
     cull.pyramids |= 1 << camera;
     if cull.is_reused {
-        return depth.check(&view.lenses[camera]);
+        return depth.check(&view.cameras[camera]);
     }
     if !earlier.is_empty() {
         // The cameras' pyramids share a buffer, and a host that replays binds it whole.
         planner.barrier();
     }
-    view.pyramid.plan(planner, &view.lenses, source)
+    view.pyramid.plan(planner, &view.cameras, source)
 }
 
 /// A late phase with nothing deferred tests nothing, but still writes its outputs. So does a reused cull.

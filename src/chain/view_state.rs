@@ -22,7 +22,7 @@ use crate::{
     ids::InstanceId,
     limits::MAX_CAMERAS,
     plan::{Bindings, Region, Role},
-    view::{CameraFlags, Lens, Tests},
+    view::{CameraFlags, CheckedCamera, Tests},
 };
 use glam::DVec3;
 
@@ -37,7 +37,7 @@ pub struct ViewState {
     pub(super) order: OrderPass,
     pub(super) outputs: OutputPass,
     /// Those of the last cull that was not frozen.
-    pub(super) lenses: Vec<Lens>,
+    pub(super) cameras: Vec<CheckedCamera>,
     pub(super) cull: Option<CullState>,
     request: Request,
     /// The instance to explain.
@@ -76,7 +76,7 @@ impl ViewState {
         } = *other;
         self.pyramid.copy_from(&other.pyramid);
         self.outputs.clone_from(&other.outputs);
-        self.lenses.clone_from(&other.lenses);
+        self.cameras.clone_from(&other.cameras);
         self.request.copy_from(&other.request);
     }
 
@@ -112,9 +112,9 @@ impl ViewState {
         ensure!(!self.awaits_late(), InvalidState, "the view's last early stage still needs its late stage");
         self.outputs.set(cull.outputs, scene.summary, &planner.settings.device)?;
         cull.check()?;
-        let is_frozen = cull.freeze && !self.lenses.is_empty();
+        let is_frozen = cull.freeze && !self.cameras.is_empty();
         if !is_frozen {
-            cull.make_lenses(&planner.settings.device, &mut self.lenses)?;
+            cull.check_cameras(&planner.settings.device, &mut self.cameras)?;
         }
         let has_result = self.cull.is_some() && self.watched.is_none();
         match (self.request.repeat(cull, scene.summary.version, has_result), &mut self.cull) {
@@ -158,9 +158,10 @@ impl ViewState {
         self.order.prepare(planner, &needs, &mut record)?;
         let lists = self.lists.prepare(planner, lists, &mut record)?;
 
-        let has_depth = |lens: &Lens| !lens.pixels.is_empty() && !lens.flags.contains(CameraFlags::CONSERVATIVE);
-        let occlusion = if culls && self.lenses.iter().all(has_depth) { cull.occlusion } else { Occlusion::Off };
-        self.pyramid.set_cameras(self.lenses.len());
+        let has_depth =
+            |camera: &CheckedCamera| !camera.pixels.is_empty() && !camera.flags.contains(CameraFlags::CONSERVATIVE);
+        let occlusion = if culls && self.cameras.iter().all(has_depth) { cull.occlusion } else { Occlusion::Off };
+        self.pyramid.set_cameras(self.cameras.len());
         if !is_frozen && (occlusion == Occlusion::Off || cull.camera_cut) {
             self.pyramid.end_history();
         }
@@ -177,7 +178,7 @@ impl ViewState {
                 min_pixels: if culls { cull.min_pixels } else { 0.0 },
                 detail: cull.detail,
                 skip_flags: if cull.shadow.is_some() { gpu::SLOT_NO_SHADOWS } else { gpu::SLOT_SHADOWS_ONLY },
-                cameras: self.lenses.len() as u32,
+                cameras: self.cameras.len() as u32,
             },
             record,
             lists,
@@ -214,9 +215,10 @@ impl ViewState {
             (Role::SortKeys, or_unread(self.order.keys)),
             (Role::TriangleRanks, or_unread(self.order.triangle_ranks)),
         ];
-        let has_extras = scene.buffers.sections.distances != 0 || self.lenses.iter().any(Lens::has_extra_planes);
+        let has_extras =
+            scene.buffers.sections.distances != 0 || self.cameras.iter().any(CheckedCamera::has_extra_planes);
         let mut conditions = Conditions::empty();
-        conditions.set(Conditions::ONE_CAMERA, self.lenses.len() == 1);
+        conditions.set(Conditions::ONE_CAMERA, self.cameras.len() == 1);
         conditions.set(Conditions::LEAN, !has_extras && at.candidates.is_none());
         let constants = Constants { view: at.index as u32, phase: at.phase, ..scene.buffers.constants(scene.summary) };
         let of_scene = scene.buffers.bindings();
@@ -248,10 +250,10 @@ impl ViewState {
             ..cull.record
         };
         planner.plan.set_uniform(at.records, at.index, &record);
-        let cameras = self.lenses.iter().enumerate().map(|(camera, lens)| CameraRecord {
-            history: self.pyramid.built(camera).map(|it| it.0).unwrap_or_default(),
-            ..lens.record(&cull.camera_tests)
+        let records = self.cameras.iter().enumerate().map(|(index, camera)| CameraRecord {
+            history: self.pyramid.built(index).map(|it| it.0).unwrap_or_default(),
+            ..camera.record(&cull.camera_tests)
         });
-        planner.plan.uniforms(cameras, MAX_CAMERAS)
+        planner.plan.uniforms(records, MAX_CAMERAS)
     }
 }

@@ -30,7 +30,7 @@ const SNAP: f64 = 1.0 / 16.0 + 1.0 / 128.0;
 
 /// A checked camera.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Lens {
+pub(crate) struct CheckedCamera {
     pub pixels: PixelRect,
     pub samples: u32,
     pub flags: CameraFlags,
@@ -57,7 +57,7 @@ pub(crate) struct Tests {
     pub cameras: u32,
 }
 
-impl Lens {
+impl CheckedCamera {
     pub fn new(camera: &Camera, device: &Capabilities) -> Result<Self> {
         camera.check_raster()?;
         let viewport = camera.viewport;
@@ -200,7 +200,7 @@ impl Lens {
     }
 
     /// Takes those, and its depth order, from another.
-    pub fn share_sight(&mut self, other: &Self) {
+    pub fn share_viewpoint(&mut self, other: &Self) {
         (self.viewpoint, self.detail_viewpoint) = (other.viewpoint, other.detail_viewpoint);
     }
 

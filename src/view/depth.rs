@@ -1,6 +1,6 @@
 //! What a camera asks of the host's depth image.
 
-use super::{Lens, checked::ROUNDOFF};
+use super::{CheckedCamera, checked::ROUNDOFF};
 use crate::{
     error::{Result, ensure},
     limits::MAX_DEPTH_SIZE,
@@ -19,7 +19,7 @@ impl DepthFormat {
 }
 
 impl Depth {
-    pub(crate) fn check(&self, camera: &Lens) -> Result<()> {
+    pub(crate) fn check(&self, camera: &CheckedCamera) -> Result<()> {
         let Self { width, height, samples, .. } = *self;
         ensure!(self.image != 0, InvalidArgument, "depth.image is null");
         ensure!(

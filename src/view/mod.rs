@@ -17,6 +17,6 @@ pub use detail::Detail;
 pub use encoding::DepthEncoding;
 pub use shadow::Shadow;
 pub(crate) use {
-    checked::{Lens, Tests},
+    checked::{CheckedCamera, Tests},
     pyramid::{PixelRect, PyramidRoom},
 };

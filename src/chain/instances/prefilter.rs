@@ -4,7 +4,7 @@ use crate::{
     chain::common::{kernels::Shader, phase::CullState, planner::Planner, scene::GpuScene},
     gpu::{Frustum, LIST_HEADER, MAX_ROUNDS, MAX_VIEWS, PrefilterConstants},
     plan::{Region, Role},
-    view::Lens,
+    view::CheckedCamera,
 };
 
 /// With fewer slots than this over all the views, the pass takes longer than the reads that it saves.
@@ -41,7 +41,7 @@ impl Prefilter {
         &mut self,
         planner: &mut Planner<'_>,
         scene: GpuScene<'_>,
-        views: impl Iterator<Item = (&'a [Lens], &'a CullState)> + Clone,
+        views: impl Iterator<Item = (&'a [CheckedCamera], &'a CullState)> + Clone,
     ) -> Option<Candidates> {
         let (slot_count, stride) = (scene.summary.slot_count, LIST_HEADER + scene.buffers.slot_capacity);
         let views = views.take((planner.settings.device.max_binding / 4 / u64::from(stride)) as usize);
@@ -58,13 +58,13 @@ impl Prefilter {
         }
         (self.pair, self.zeroed_at) = (self.pair ^ 2, stride);
 
-        let frusta = (0..).zip(views.clone()).flat_map(|(list, (lenses, cull))| {
+        let frusta = (0..).zip(views.clone()).flat_map(|(list, (cameras, cull))| {
             let skip_layers = cull.record.skip_layers;
-            lenses.iter().map(move |lens| Frustum { list, skip_layers, ..lens.frustum(&cull.camera_tests) })
+            cameras.iter().map(move |camera| Frustum { list, skip_layers, ..camera.frustum(&cull.camera_tests) })
         });
         let constants = PrefilterConstants {
             slot_count,
-            frustum_count: views.clone().map(|(lenses, _)| lenses.len() as u32).sum(),
+            frustum_count: views.clone().map(|(cameras, _)| cameras.len() as u32).sum(),
             list_count: ((buffer.size / 4) as u32 / stride).min(MAX_VIEWS),
             list_stride: stride,
             pair: self.pair,

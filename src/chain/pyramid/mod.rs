@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     gpu::{NONE, Projection, PyramidConstants, TILE_LEVEL},
     plan::{ALIGNMENT, Bindings, Depth, Region, Role},
-    view::{Lens, PixelRect, PyramidRoom},
+    view::{CheckedCamera, PixelRect, PyramidRoom},
 };
 
 /// Threads a side in a workgroup of the plain kernels.
@@ -80,25 +80,30 @@ impl PyramidPass {
         self.layers.fill(Layer::default());
     }
 
-    pub fn plan(&mut self, planner: &mut Planner<'_>, lenses: &[Lens], source: &impl DepthSource) -> Result<()> {
+    pub fn plan(
+        &mut self,
+        planner: &mut Planner<'_>,
+        cameras: &[CheckedCamera],
+        source: &impl DepthSource,
+    ) -> Result<()> {
         let depth = source.depth();
-        let (camera, lens) = (depth.camera_index as usize, &lenses[depth.camera_index as usize]);
-        depth.check(lens)?;
-        let pixels = lens.pixels.within([depth.width, depth.height]);
+        let (index, camera) = (depth.camera_index as usize, &cameras[depth.camera_index as usize]);
+        depth.check(camera)?;
+        let pixels = camera.pixels.within([depth.width, depth.height]);
         // With room for all the cameras at once, no build undoes another of the same frame.
-        let others = lenses.iter().filter(|_| lenses.len() > 1);
-        let room = others.fold(self.room.holding(pixels.size), |room, lens| room.holding(lens.pixels.size));
-        let size = 4 * stride(room) * lenses.len() as u64;
+        let others = cameras.iter().filter(|_| cameras.len() > 1);
+        let room = others.fold(self.room.holding(pixels.size), |room, camera| room.holding(camera.pixels.size));
+        let size = 4 * stride(room) * cameras.len() as u64;
         planner.check_binding("the pyramid takes", size)?;
         let (buffer, is_new) = planner.make_room(&mut self.buffer, size);
         if is_new || room != self.room {
             self.forget();
         }
         self.room = room;
-        let (layer, start) = (&mut self.layers[camera], stride(room) * camera as u64);
+        let (layer, start) = (&mut self.layers[index], stride(room) * index as u64);
         let (needs_reset, copy, buffer) = (!layer.other_is_reset, 1 - layer.copy, buffer.words(start, stride(room)));
         let (pyramid_start, pyramid_upper) = (start as u32, room.shape(copy).upper);
-        let projection = Projection { pyramid_start, pyramid_upper, ..lens.onto_pyramid(pixels, depth.format) };
+        let projection = Projection { pyramid_start, pyramid_upper, ..camera.onto_pyramid(pixels, depth.format) };
         *layer = Layer { built: Some((projection, pixels)), copy, other_is_reset: true };
 
         let mut constants = PyramidConstants {
@@ -107,7 +112,7 @@ impl PyramidPass {
             origin: pixels.origin,
             last_pixel: pixels.size.map(|size| size - 1),
             inverse_size: [depth.width, depth.height].map(|size| 1.0 / size as f32),
-            key_sign: lens.key_sign(),
+            key_sign: camera.key_sign(),
             samples: depth.samples,
             level: pixels.top_level(),
             next_upper: room.shape(1 - copy).upper,
