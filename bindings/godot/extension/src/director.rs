@@ -1,6 +1,6 @@
 //! The one object that all the nodes share, so that they share the kernels and the scouts.
 
-use crate::{node::CullisMultiMesh3D, render::Renderer, survey::Watched};
+use crate::{node::CullisMultiMesh3D, observers::Watched, render::Renderer};
 use godot::{
     classes::{Mesh, RenderingServer, World3D},
     prelude::*,
@@ -17,7 +17,7 @@ pub struct Director {
     renderer: Renderer,
     /// A scout must leave its scenario before that is freed, so these are dropped after `renderer`.
     worlds: Vec<Gd<World3D>>,
-    /// Each with the meshes of its last orders, which must likewise outlast the MultiMeshes that draw them.
+    /// Each with the meshes of its last update, which must likewise outlast the MultiMeshes that draw them.
     nodes: Vec<(InstanceId, Vec<Gd<Mesh>>)>,
 }
 
@@ -30,27 +30,27 @@ impl Director {
 
     #[func]
     fn before_frame(&mut self) {
-        let (mut orders, mut worlds, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut updates, mut worlds, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
         for (id, meshes) in &self.nodes {
             let Ok(mut node) = Gd::<CullisMultiMesh3D>::try_from_instance_id(*id) else { continue };
             if node.is_inside_tree()
                 && node.is_visible_in_tree()
                 && let Some(world) = node.get_world_3d()
             {
-                orders.push(node.bind_mut().orders(world.get_scenario()));
+                updates.push(node.bind_mut().take_update(world.get_scenario()));
                 worlds.push(world);
                 nodes.push((*id, node.bind().meshes()));
             } else {
                 nodes.push((*id, meshes.clone()));
             }
         }
-        self.renderer.draw(orders, self.watched.survey());
+        self.renderer.draw(updates, self.watched.observers());
         (self.worlds, self.nodes) = (worlds, nodes);
     }
 }
 
 impl Director {
-    /// Has the node asked for its orders before every frame, until it is freed.
+    /// Has the node asked for its update before every frame, until it is freed.
     pub fn join(node: InstanceId, tree: Gd<SceneTree>) -> Gd<Self> {
         let mut current = CURRENT.lock();
         let mut director =

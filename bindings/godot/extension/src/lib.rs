@@ -1,16 +1,16 @@
 //! Cullis for Godot 4: the node `CullisMultiMesh3D`.
 //!
 //! Data flows one way. A `node` keeps instances on the main thread. Before each frame the `director` turns what
-//! changed, with the cameras and lights, into `orders`, which are plain data. `render` carries them out on the render
+//! changed, with the cameras and lights, into `updates`, which are plain data. `render` applies them on the render
 //! thread.
 
 #![deny(unsafe_code)]
 
 mod director;
 mod node;
-mod orders;
+mod observers;
 mod render;
-mod survey;
+mod updates;
 
 /// What is wrong, as a sentence for the user.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

@@ -3,7 +3,7 @@
 use super::table;
 use crate::{
     Result,
-    orders::{Extras, Record},
+    updates::{Extras, Record},
 };
 use godot::{
     classes::{MultiMesh, multi_mesh::TransformFormat},

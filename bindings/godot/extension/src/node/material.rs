@@ -1,6 +1,6 @@
 //! What Godot's stock materials do that culling must know of.
 
-use crate::orders::Shape;
+use crate::updates::Shape;
 use cullis::InstanceFlags;
 use godot::{
     classes::{

@@ -3,7 +3,7 @@
 use super::material;
 use crate::{
     Result,
-    orders::{Level, Shape},
+    updates::{Level, Shape},
 };
 use cullis::limits::{MAX_LODS, MAX_SCALE};
 use godot::{

@@ -2,7 +2,7 @@
 
 // The macro names hidden items beside the class.
 use super::*;
-use crate::orders::{Record, channels_of, rows_of};
+use crate::updates::{Record, channels_of, rows_of};
 use godot::{
     classes::{Mesh, MultiMesh},
     prelude::*,

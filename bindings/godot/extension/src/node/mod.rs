@@ -9,7 +9,7 @@ mod table;
 use crate::{
     Result,
     director::Director,
-    orders::{Extras, Look, NodeOrders, Report, Settings},
+    updates::{Appearance, Extras, NodeUpdate, Report, Settings},
 };
 use godot::{
     classes::{Camera3D, GeometryInstance3D, IGeometryInstance3D, Material, Mesh, MultiMesh},
@@ -111,7 +111,7 @@ impl CullisMultiMesh3D {
         self.contents.meshes.all().collect()
     }
 
-    pub fn orders(&mut self, scenario: Rid) -> NodeOrders {
+    pub fn take_update(&mut self, scenario: Rid) -> NodeUpdate {
         let mut base = self.base().clone();
         let (replacement, overlay) = (base.get_material_override(), base.get_material_overlay());
         let rid = |material: &Option<Gd<Material>>| material.as_ref().map_or(Rid::Invalid, |it| it.get_rid());
@@ -121,7 +121,7 @@ impl CullisMultiMesh3D {
             base.get_visibility_range_begin_margin(),
             base.get_visibility_range_end_margin(),
         ];
-        let look = Look {
+        let appearance = Appearance {
             scenario,
             transform: base.get_global_transform_interpolated(),
             layers: base.get_layer_mask(),
@@ -143,7 +143,7 @@ impl CullisMultiMesh3D {
         };
         let report = Arc::downgrade(&self.report);
         let Contents { meshes, table, extras } = self.contents();
-        let shapes = meshes.shapes(replacement, overlay, look.margin);
-        NodeOrders { report, look, settings, extras: *extras, shapes, changes: table.take_changes() }
+        let shapes = meshes.shapes(replacement, overlay, appearance.margin);
+        NodeUpdate { report, appearance, settings, extras: *extras, shapes, changes: table.take_changes() }
     }
 }

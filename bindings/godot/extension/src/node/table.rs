@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    orders::{Change, Record},
+    updates::{Change, Record},
 };
 use cullis::limits::{MAX_SCALE, MAX_TRANSLATION};
 

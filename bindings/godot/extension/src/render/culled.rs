@@ -2,15 +2,15 @@
 
 use super::{
     Tools, casters,
-    lists::{Audience, Lists},
+    lists::{ListKind, Lists},
     mirror::Mirror,
+    render_camera::RenderCamera,
     scouts::MAX_NESTING,
-    sight::Sight,
     store::Store,
 };
 use crate::{
     Result,
-    orders::{NodeOrders, Report, Survey},
+    updates::{NodeUpdate, Observers, Report},
 };
 use cullis::{Camera, Commands, Context, Cull, Depth, Detail, Occlusion, View, ViewDesc, limits::MAX_CAMERAS};
 use godot::{builtin::Rid, classes::rendering_server::ShadowCastingSetting};
@@ -56,30 +56,40 @@ impl Culled {
         })
     }
 
-    /// Takes in the node's edits, and works out this frame's culls. `sights` are the cameras that see the node.
-    pub fn prepare(&mut self, store: &Store, orders: &NodeOrders, survey: &Survey, sights: &[Sight]) -> Result<()> {
-        self.mirror.update(store, &orders.changes)?;
-        self.lists.update(&self.mirror, store, orders, sights.iter().any(Sight::is_temporal))?;
+    /// Takes in the node's edits, and works out this frame's culls. `render_cameras` are the cameras that see the node.
+    pub fn prepare(
+        &mut self,
+        store: &Store,
+        update: &NodeUpdate,
+        observers: &Observers,
+        render_cameras: &[RenderCamera],
+    ) -> Result<()> {
+        self.mirror.update(store, &update.changes)?;
+        self.lists.update(&self.mirror, store, update, render_cameras.iter().any(RenderCamera::is_temporal))?;
 
-        let NodeOrders { look, settings, .. } = orders;
-        let is_foreseen = |sight: &Sight| !sight.eye.is_xr && sight.eye.nesting < MAX_NESTING;
-        let is_placed = look.transform.is_finite() && look.transform.basis.determinant().abs() > 1e-18;
-        let is_known = is_placed && (1..=MAX_CAMERAS).contains(&sights.len()) && sights.iter().all(is_foreseen);
-        let mut sights = if is_known { sights.to_vec() } else { Vec::new() };
+        let NodeUpdate { appearance, settings, .. } = update;
+        let is_foreseen =
+            |render_camera: &RenderCamera| !render_camera.eye.is_xr && render_camera.eye.nesting < MAX_NESTING;
+        let is_placed = appearance.transform.is_finite() && appearance.transform.basis.determinant().abs() > 1e-18;
+        let is_known =
+            is_placed && (1..=MAX_CAMERAS).contains(&render_cameras.len()) && render_cameras.iter().all(is_foreseen);
+        let mut render_cameras = if is_known { render_cameras.to_vec() } else { Vec::new() };
         // The first camera chooses the LODs. Among several, it must be the one that the user named.
-        sights.sort_by_key(|sight| sight.eye.camera != settings.lod_camera);
-        let chooser = sights.first().filter(|first| sights.len() == 1 || first.eye.camera == settings.lod_camera);
+        render_cameras.sort_by_key(|render_camera| render_camera.eye.camera != settings.lod_camera);
+        let chooser =
+            render_cameras.first().filter(|first| render_cameras.len() == 1 || first.eye.camera == settings.lod_camera);
         let pixels = chooser.map_or(0.0, |it| it.eye.raster.lod_threshold / settings.lod_bias.max(1e-3));
         let has_lods = pixels > 0.0 && store.shapes.iter().any(|shape| shape.levels.len() > 1);
         let detail =
             has_lods.then(|| Detail { pixels: pixels.min(16384.0), first_camera_only: true, ..Detail::default() });
 
-        let cameras: Vec<_> = sights.iter().map(|sight| sight.camera(look.transform)).collect();
-        let culls = is_known && settings.culling && look.shadows != ShadowCastingSetting::DOUBLE_SIDED;
+        let cameras: Vec<_> =
+            render_cameras.iter().map(|render_camera| render_camera.camera(appearance.transform)).collect();
+        let culls = is_known && settings.culling && appearance.shadows != ShadowCastingSetting::DOUBLE_SIDED;
         let whole = Cull { detail, keep_all: true, occlusion: Occlusion::Off, ..Cull::default() };
-        self.shadows = Audience::Shadows.casting(look).and_then(|_| {
+        self.shadows = ListKind::Shadows.casting(appearance).and_then(|_| {
             let casters = (culls && settings.cull_shadows)
-                .then(|| casters::casters(survey, &sights, look.scenario, look.transform))
+                .then(|| casters::casters(observers, &render_cameras, appearance.scenario, appearance.transform))
                 .filter(|casters| casters.cameras.len() <= MAX_CAMERAS);
             let Some(casters::Casters { cameras: lights, mut shadow }) = casters else {
                 return Some(Request { cameras: cameras.clone(), cull: whole });
@@ -91,9 +101,12 @@ impl Culled {
             (!lights.is_empty()).then_some(Request { cameras: lights, cull })
         });
 
-        let is_seen = Audience::Cameras.casting(look).is_some() && !self.lists.is_empty();
-        let occludes = culls && is_seen && sights.iter().all(|sight| sight.eye.layers & settings.occluder_layers != 0);
-        self.scouted = sights.iter().filter(|_| occludes).map(|sight| sight.eye.viewport).collect();
+        let is_seen = ListKind::Cameras.casting(appearance).is_some() && !self.lists.is_empty();
+        let occludes = culls
+            && is_seen
+            && render_cameras.iter().all(|render_camera| render_camera.eye.layers & settings.occluder_layers != 0);
+        self.scouted =
+            render_cameras.iter().filter(|_| occludes).map(|render_camera| render_camera.eye.viewport).collect();
         let cull = Cull { keep_all: !culls, stable_order: settings.stable_order, ..whole };
         self.cameras = Request { cameras, cull };
         Ok(())
@@ -104,8 +117,8 @@ impl Culled {
         let stable_order = self.cameras.cull.stable_order;
         let cull = Cull { keep_all: true, stable_order, ..Cull::default() };
         self.cull(tools, &self.probe_view, &Request { cameras: Vec::new(), cull }, Occlusion::Off)?;
-        self.deal(tools, Audience::Cameras)?;
-        self.deal(tools, Audience::Shadows)
+        self.gather(tools, ListKind::Cameras)?;
+        self.gather(tools, ListKind::Shadows)
     }
 
     /// Keeps what the last frame's depth does not hide. That is only a guess, and only the scouts draw it.
@@ -125,21 +138,21 @@ impl Culled {
     /// So the test is exact. Unlike a late stage, it also drops wrong guesses and leaves one list in one order.
     pub fn cull_for_cameras(&self, tools: &mut Tools) -> Result<()> {
         self.cull(tools, &self.camera_view, &self.cameras, self.occlusion())?;
-        self.deal(tools, Audience::Cameras)?;
+        self.gather(tools, ListKind::Cameras)?;
         let Some(shadows) = &self.shadows else {
-            self.withdraw(Audience::Shadows);
+            self.withdraw(ListKind::Shadows);
             return Ok(());
         };
         self.cull(tools, &self.shadow_view, shadows, Occlusion::Off)?;
-        self.deal(tools, Audience::Shadows)
+        self.gather(tools, ListKind::Shadows)
     }
 
-    pub fn deal(&self, tools: &mut Tools, audience: Audience) -> Result<()> {
-        self.lists.deal(audience, &mut tools.dealer, &self.mirror)
+    pub fn gather(&self, tools: &mut Tools, kind: ListKind) -> Result<()> {
+        self.lists.gather(kind, &mut tools.gather, &self.mirror)
     }
 
-    pub fn withdraw(&self, audience: Audience) {
-        self.lists.of(audience).for_each(|multimesh| multimesh.empty());
+    pub fn withdraw(&self, kind: ListKind) {
+        self.lists.of(kind).for_each(|multimesh| multimesh.empty());
     }
 
     /// Call it as each of the library's frames finishes.
@@ -165,7 +178,7 @@ impl Culled {
     }
 
     fn cull(&self, tools: &mut Tools, view: &View, request: &Request, occlusion: Occlusion) -> Result<()> {
-        let anywhere = super::sight::anywhere();
+        let anywhere = super::render_camera::anywhere();
         let (&camera, more_cameras) = request.cameras.split_first().unwrap_or((&anywhere, &[]));
         let outputs = [self.lists.output()];
         view.cull_early(

@@ -1,7 +1,7 @@
 //! A MultiMesh of the rendering server, with the instance that shows it.
 
 use super::gpu::server;
-use crate::orders::{Extras, Look};
+use crate::updates::{Appearance, Extras};
 use godot::{
     classes::rendering_server::{InstanceFlags, MultimeshTransformFormat, ShadowCastingSetting},
     obj::EngineEnum,
@@ -14,7 +14,7 @@ const FINEST: f32 = 1e12;
 pub struct Drawable {
     pub multimesh: Rid,
     instance: Rid,
-    shown: Option<(Look, ShadowCastingSetting)>,
+    shown: Option<(Appearance, ShadowCastingSetting)>,
 }
 
 impl Drawable {
@@ -48,24 +48,24 @@ impl Drawable {
         }
     }
 
-    pub fn show(&mut self, look: &Look, shadows: ShadowCastingSetting) {
-        let (before, instance, mut server) = (self.shown.replace((*look, shadows)), self.instance, server());
-        if before.is_none_or(|(before, _)| before.transform != look.transform) {
-            server.instance_set_transform(instance, look.transform);
+    pub fn show(&mut self, appearance: &Appearance, shadows: ShadowCastingSetting) {
+        let (before, instance, mut server) = (self.shown.replace((*appearance, shadows)), self.instance, server());
+        if before.is_none_or(|(before, _)| before.transform != appearance.transform) {
+            server.instance_set_transform(instance, appearance.transform);
         }
-        if before.map(|(before, cast)| (Look { transform: look.transform, ..before }, cast)) == self.shown {
+        if before.map(|(before, cast)| (Appearance { transform: appearance.transform, ..before }, cast)) == self.shown {
             return;
         }
-        let ([begin, end, begin_margin, end_margin], fade) = look.visibility_range;
+        let ([begin, end, begin_margin, end_margin], fade) = appearance.visibility_range;
         let fade = EngineEnum::from_ord(fade);
-        server.instance_set_scenario(instance, look.scenario);
-        server.instance_set_layer_mask(instance, look.layers);
-        server.instance_set_extra_visibility_margin(instance, look.margin);
-        server.instance_set_pivot_data(instance, look.sorting.0, look.sorting.1);
+        server.instance_set_scenario(instance, appearance.scenario);
+        server.instance_set_layer_mask(instance, appearance.layers);
+        server.instance_set_extra_visibility_margin(instance, appearance.margin);
+        server.instance_set_pivot_data(instance, appearance.sorting.0, appearance.sorting.1);
         server.instance_geometry_set_cast_shadows_setting(instance, shadows);
-        server.instance_geometry_set_material_override(instance, look.material_override);
-        server.instance_geometry_set_material_overlay(instance, look.material_overlay);
-        server.instance_geometry_set_transparency(instance, look.transparency);
+        server.instance_geometry_set_material_override(instance, appearance.material_override);
+        server.instance_geometry_set_material_overlay(instance, appearance.material_overlay);
+        server.instance_geometry_set_transparency(instance, appearance.transparency);
         server.instance_geometry_set_visibility_range(instance, begin, end, begin_margin, end_margin, fade);
         if before.is_none() {
             server.instance_teleport(instance);

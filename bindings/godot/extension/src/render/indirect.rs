@@ -1,13 +1,13 @@
 //! A MultiMesh whose instances and counts the GPU writes.
 
 use super::{
-    deal::{Constants, Dealer},
     drawable::Drawable,
+    gather::{Constants, GatherKernel},
     gpu::{Owned, device, server},
 };
 use crate::{
     Result,
-    orders::{Extras, Level},
+    updates::{Extras, Level},
 };
 use godot::prelude::*;
 
@@ -53,10 +53,16 @@ impl Indirect {
     }
 
     /// `sources` is the commands, the list and the records.
-    pub fn fill(&self, dealer: &mut Dealer, sources: [Rid; 3], batches: [u32; 2], firsts: [u32; 2]) -> Result<()> {
+    pub fn fill(
+        &self,
+        kernel: &mut GatherKernel,
+        sources: [Rid; 3],
+        batches: [u32; 2],
+        firsts: [u32; 2],
+    ) -> Result<()> {
         let [commands, list, records] = sources;
         let buffers = [commands, list, records, self.instances, self.draws.0];
-        dealer.deal(buffers, &Constants { batches, firsts, ..self.constants })
+        kernel.dispatch(buffers, &Constants { batches, firsts, ..self.constants })
     }
 
     pub fn empty(&self) {

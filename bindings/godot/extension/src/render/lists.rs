@@ -1,8 +1,8 @@
-//! Where a node's culls write, and the MultiMeshes that are dealt from there.
+//! Where a node's culls write, and the MultiMeshes that are filled from there.
 
 use super::{
-    deal::{Dealer, NO_BATCH},
     drawable::Drawable,
+    gather::{GatherKernel, NO_BATCH},
     gpu::Buffer,
     indirect::{self, Indirect},
     mirror::Mirror,
@@ -10,23 +10,23 @@ use super::{
 };
 use crate::{
     Result,
-    orders::{Extras, Level, Look, NodeOrders},
+    updates::{Appearance, Extras, Level, NodeUpdate},
 };
 use cullis::{BufferRange, Output};
 use godot::classes::rendering_server::ShadowCastingSetting as Cast;
 use std::collections::{BTreeMap, HashMap};
 
-/// Whom a list is for. One that the camera culled would lose shadows, so casters have their own.
+/// What a list is for. One that the camera culled would lose shadows, so casters have their own.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
+pub enum ListKind {
     Cameras,
     Shadows,
 }
 
-impl Audience {
+impl ListKind {
     /// How its MultiMeshes cast, unless the node has none for it.
-    pub fn casting(self, look: &Look) -> Option<Cast> {
-        match (self, look.shadows) {
+    pub fn casting(self, appearance: &Appearance) -> Option<Cast> {
+        match (self, appearance.shadows) {
             (Self::Cameras, Cast::SHADOWS_ONLY) | (Self::Shadows, Cast::OFF | Cast::DOUBLE_SIDED) => None,
             // Godot has no instance that is both two-sided and shadows-only.
             (Self::Cameras, Cast::DOUBLE_SIDED) => Some(Cast::DOUBLE_SIDED),
@@ -38,12 +38,12 @@ impl Audience {
 
 /// One level of one mesh.
 #[derive(Default)]
-struct Sheet {
+struct MeshLevel {
     batches: [u32; 2],
     firsts: [u32; 2],
     capacity: u32,
     made_for: Option<(Level, u32, Extras)>,
-    /// By audience.
+    /// By kind.
     multimeshes: [Option<Indirect>; 2],
 }
 
@@ -52,7 +52,7 @@ pub struct Lists {
     commands: Buffer,
     list: Buffer,
     /// By mesh and level.
-    sheets: BTreeMap<(usize, usize), Sheet>,
+    mesh_levels: BTreeMap<(usize, usize), MeshLevel>,
 }
 
 impl Lists {
@@ -61,12 +61,12 @@ impl Lists {
             version: 0,
             commands: Buffer::new(16, false)?,
             list: Buffer::new(16, false)?,
-            sheets: BTreeMap::new(),
+            mesh_levels: BTreeMap::new(),
         })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.sheets.is_empty()
+        self.mesh_levels.is_empty()
     }
 
     pub fn output(&self) -> Output {
@@ -74,29 +74,29 @@ impl Lists {
         Output { commands: whole(&self.commands), instances: whole(&self.list), ..Output::default() }
     }
 
-    pub fn update(&mut self, mirror: &Mirror, store: &Store, orders: &NodeOrders, has_motion: bool) -> Result<()> {
+    pub fn update(&mut self, mirror: &Mirror, store: &Store, update: &NodeUpdate, has_motion: bool) -> Result<()> {
         self.lay_out(mirror)?;
         let mut needs_flush = false;
-        for (&(mesh, level), sheet) in &mut self.sheets {
-            let (level, herd) = (store.shapes[mesh].levels[level], store.herds[mesh]);
-            if sheet.made_for.replace((level, sheet.capacity, orders.extras)) != sheet.made_for {
-                sheet.multimeshes = [None, None];
+        for (&(mesh, level), mesh_level) in &mut self.mesh_levels {
+            let (level, state) = (store.shapes[mesh].levels[level], store.mesh_states[mesh]);
+            if mesh_level.made_for.replace((level, mesh_level.capacity, update.extras)) != mesh_level.made_for {
+                mesh_level.multimeshes = [None, None];
             }
-            for (audience, place) in [Audience::Cameras, Audience::Shadows].into_iter().zip(&mut sheet.multimeshes) {
-                let Some(cast) = audience.casting(&orders.look).filter(|_| level.surfaces != 0) else {
+            for (kind, place) in [ListKind::Cameras, ListKind::Shadows].into_iter().zip(&mut mesh_level.multimeshes) {
+                let Some(cast) = kind.casting(&update.appearance).filter(|_| level.surfaces != 0) else {
                     *place = None;
                     continue;
                 };
                 let is_new = place.is_none();
                 let multimesh = match place {
                     Some(multimesh) => multimesh,
-                    None => place.insert(Indirect::new(&level, sheet.capacity, orders.extras)?),
+                    None => place.insert(Indirect::new(&level, mesh_level.capacity, update.extras)?),
                 };
-                if is_new || herd.has_changed {
-                    multimesh.drawable.set_bounds(herd.bounds.unwrap_or_default());
+                if is_new || state.has_changed {
+                    multimesh.drawable.set_bounds(state.bounds.unwrap_or_default());
                 }
-                multimesh.drawable.show(&orders.look, cast);
-                let is_moving = has_motion && herd.has_moved && audience == Audience::Cameras;
+                multimesh.drawable.show(&update.appearance, cast);
+                let is_moving = has_motion && state.has_moved && kind == ListKind::Cameras;
                 multimesh.set_moving(is_moving);
                 needs_flush |= is_moving;
             }
@@ -119,36 +119,40 @@ impl Lists {
             }
         }
         let meshes: HashMap<_, _> = mirror.meshes.iter().map(|(id, _)| *id).zip(0..).collect();
-        self.sheets.values_mut().for_each(|sheet| sheet.capacity = 0);
+        self.mesh_levels.values_mut().for_each(|mesh_level| mesh_level.capacity = 0);
         for (index, batch) in (0..).zip(layout.batches()).filter(|(_, batch)| batch.instance_capacity != 0) {
-            let sheet = self.sheets.entry((meshes[&batch.mesh], batch.lod as usize)).or_default();
-            if sheet.capacity == 0 {
-                (sheet.batches, sheet.firsts) = ([index, NO_BATCH], [batch.first_instance, 0]);
+            let mesh_level = self.mesh_levels.entry((meshes[&batch.mesh], batch.lod as usize)).or_default();
+            if mesh_level.capacity == 0 {
+                (mesh_level.batches, mesh_level.firsts) = ([index, NO_BATCH], [batch.first_instance, 0]);
             } else {
-                (sheet.batches[1], sheet.firsts[1]) = (index, batch.first_instance);
+                (mesh_level.batches[1], mesh_level.firsts[1]) = (index, batch.first_instance);
             }
-            sheet.capacity += batch.instance_capacity;
+            mesh_level.capacity += batch.instance_capacity;
         }
-        self.sheets.retain(|_, sheet| sheet.capacity != 0);
+        self.mesh_levels.retain(|_, mesh_level| mesh_level.capacity != 0);
         Ok(())
     }
 
-    /// Gives the audience what the newest cull kept.
-    pub fn deal(&self, audience: Audience, dealer: &mut Dealer, mirror: &Mirror) -> Result<()> {
+    /// Fills the MultiMeshes of one kind with what the newest cull kept.
+    pub fn gather(&self, kind: ListKind, kernel: &mut GatherKernel, mirror: &Mirror) -> Result<()> {
         let sources = [self.commands.rid(), self.list.rid(), mirror.records.rid()];
-        for sheet in self.sheets.values() {
-            if let Some(multimesh) = &sheet.multimeshes[audience as usize] {
-                multimesh.fill(dealer, sources, sheet.batches, sheet.firsts)?;
+        for mesh_level in self.mesh_levels.values() {
+            if let Some(multimesh) = &mesh_level.multimeshes[kind as usize] {
+                multimesh.fill(kernel, sources, mesh_level.batches, mesh_level.firsts)?;
             }
         }
         Ok(())
     }
 
-    pub fn of(&self, audience: Audience) -> impl Iterator<Item = &Indirect> {
-        self.sheets.values().filter_map(move |sheet| sheet.multimeshes[audience as usize].as_ref())
+    pub fn of(&self, kind: ListKind) -> impl Iterator<Item = &Indirect> {
+        self.mesh_levels.values().filter_map(move |mesh_level| mesh_level.multimeshes[kind as usize].as_ref())
     }
 
     pub fn drawables(&mut self) -> impl Iterator<Item = &mut Drawable> {
-        self.sheets.values_mut().flat_map(|sheet| &mut sheet.multimeshes).flatten().map(|it| &mut it.drawable)
+        self.mesh_levels
+            .values_mut()
+            .flat_map(|mesh_level| &mut mesh_level.multimeshes)
+            .flatten()
+            .map(|it| &mut it.drawable)
     }
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Result,
-    orders::{Change, Shape},
+    updates::{Change, Shape},
 };
 use cullis::{Bounds, Context, InstanceData, InstanceId, Lod, MeshDesc, MeshId, Part, Scene, Transforms};
 

@@ -2,21 +2,21 @@
 
 mod casters;
 mod culled;
-mod deal;
 mod drawable;
+mod frame;
+mod gather;
 mod gpu;
 mod indirect;
 mod lists;
 mod mirror;
 mod nodes;
 mod plain;
+mod render_camera;
 mod replay;
 mod scouts;
-mod sight;
-mod stage;
 mod store;
 
-use crate::orders::{NodeOrders, Survey};
+use crate::updates::{NodeUpdate, Observers};
 use godot::prelude::*;
 use nodes::Nodes;
 use parking_lot::Mutex;
@@ -25,14 +25,14 @@ use std::sync::{Arc, Weak};
 /// What every node's culls use.
 struct Tools {
     replayer: replay::Replayer,
-    dealer: deal::Dealer,
+    gather: gather::GatherKernel,
 }
 
 /// A moment in the drawing of a hidden viewport.
 #[derive(Clone, Copy)]
 enum Event {
     /// The reflection probes have been drawn.
-    Herald,
+    ProbesDrawn,
     /// The scout of this viewport has its depth.
     Depth(Rid),
     /// A scout has ended.
@@ -59,9 +59,9 @@ impl Notify {
 pub struct Renderer(Arc<Mutex<Nodes>>);
 
 impl Renderer {
-    pub fn draw(&self, orders: Vec<NodeOrders>, survey: Survey) {
+    pub fn draw(&self, updates: Vec<NodeUpdate>, observers: Observers) {
         let notify = Notify(Arc::downgrade(&self.0));
-        self.on_render_thread(move |nodes| nodes.begin_frame(&orders, &survey, &notify));
+        self.on_render_thread(move |nodes| nodes.begin_frame(&updates, &observers, &notify));
     }
 
     fn on_render_thread(&self, call: impl Fn(&mut Nodes) + Send + Sync + 'static) {

@@ -2,15 +2,15 @@
 
 use super::{
     Event, Notify,
+    frame::{ActiveNode, FrameCuller},
     gpu::server,
-    lists::Audience,
+    lists::ListKind,
     plain::Plain,
-    stage::{Actor, Stage},
     store::Store,
 };
 use crate::{
     Result,
-    orders::{NodeOrders, Report, Survey},
+    updates::{NodeUpdate, Observers, Report},
 };
 use godot::{
     classes::{Engine, RenderData},
@@ -33,9 +33,9 @@ struct Node {
 enum Mode {
     #[default]
     Undecided,
-    Culling(Box<Stage>),
+    Culling(Box<FrameCuller>),
     /// Culling failed while Godot was drawing, when nothing that it draws may be freed.
-    Failed(#[expect(dead_code, reason = "only kept until the next frame")] Box<Stage>),
+    Failed(#[expect(dead_code, reason = "only kept until the next frame")] Box<FrameCuller>),
     Plain,
 }
 
@@ -45,76 +45,77 @@ pub struct Nodes {
     mode: Mode,
 }
 
-fn key_of(orders: &NodeOrders) -> usize {
-    orders.report.as_ptr().addr()
+fn key_of(update: &NodeUpdate) -> usize {
+    update.report.as_ptr().addr()
 }
 
 impl Nodes {
-    pub fn begin_frame(&mut self, orders: &[NodeOrders], survey: &Survey, notify: &Notify) {
+    pub fn begin_frame(&mut self, updates: &[NodeUpdate], observers: &Observers, notify: &Notify) {
         self.nodes.retain(|_, node| node.report.strong_count() != 0);
-        for orders in orders {
-            let new = || Node { report: orders.report.clone(), store: Store::default(), plain: Plain::default() };
-            self.nodes.entry(key_of(orders)).or_insert_with(new).store.apply(orders);
+        for update in updates {
+            let new = || Node { report: update.report.clone(), store: Store::default(), plain: Plain::default() };
+            self.nodes.entry(key_of(update)).or_insert_with(new).store.apply(update);
         }
-        if let Err(error) = self.cull(orders, survey, notify) {
+        if let Err(error) = self.cull(updates, observers, notify) {
             complain(&*error);
             self.mode = Mode::Plain;
         }
         if !matches!(self.mode, Mode::Culling(_)) {
             self.mode = Mode::Plain;
-            self.draw_plainly(orders);
+            self.draw_plainly(updates);
         }
     }
 
     pub fn handle(&mut self, event: Event, data: &Gd<RenderData>) {
-        if let Mode::Culling(stage) = &mut self.mode
-            && let Err(error) = stage.handle(event, data)
-            && let Mode::Culling(mut stage) = std::mem::take(&mut self.mode)
+        if let Mode::Culling(culler) = &mut self.mode
+            && let Err(error) = culler.handle(event, data)
+            && let Mode::Culling(mut culler) = std::mem::take(&mut self.mode)
         {
             complain(&*error);
-            stage.hide_suns(false);
-            self.mode = Mode::Failed(stage);
+            culler.hide_suns(false);
+            self.mode = Mode::Failed(culler);
         }
     }
 
-    fn cull(&mut self, orders: &[NodeOrders], survey: &Survey, notify: &Notify) -> Result<()> {
+    fn cull(&mut self, updates: &[NodeUpdate], observers: &Observers, notify: &Notify) -> Result<()> {
         // The editor's views are not the game's, and it draws only on demand.
         if matches!(self.mode, Mode::Undecided) && !Engine::singleton().is_editor_hint() {
             if server().get_rendering_device().is_some() {
-                self.mode = Mode::Culling(Box::new(Stage::new(notify.clone())?));
+                self.mode = Mode::Culling(Box::new(FrameCuller::new(notify.clone())?));
             } else {
                 static WARNING: Once = Once::new();
                 WARNING
                     .call_once(|| godot_warn!("Cullis: this renderer has no RenderingDevice, so nothing is culled."));
             }
         }
-        let Mode::Culling(stage) = &mut self.mode else { return Ok(()) };
-        let Stage { culled, tools, .. } = &mut **stage;
+        let Mode::Culling(culler) = &mut self.mode else { return Ok(()) };
+        let FrameCuller { culled, tools, .. } = &mut **culler;
         culled.retain(|key, _| self.nodes.contains_key(key));
         tools.replayer.collect(|| {
             culled.iter_mut().try_for_each(|(key, culled)| {
                 self.nodes[key].report.upgrade().map_or(Ok(()), |report| culled.read_statistics(&mut report.lock()))
             })
         })?;
-        for (_, absent) in culled.iter_mut().filter(|(key, _)| orders.iter().all(|it| key_of(it) != **key)) {
+        for (_, absent) in culled.iter_mut().filter(|(key, _)| updates.iter().all(|it| key_of(it) != **key)) {
             absent.lists.drawables().for_each(|drawable| drawable.hide());
         }
 
-        let actor = |orders| Actor { key: key_of(orders), store: &self.nodes[&key_of(orders)].store, orders };
-        stage.begin(orders.iter().map(actor), survey)?;
-        for (key, culled) in &stage.culled {
+        let active_node =
+            |update| ActiveNode { key: key_of(update), store: &self.nodes[&key_of(update)].store, update };
+        culler.begin(updates.iter().map(active_node), observers)?;
+        for (key, culled) in &culler.culled {
             let Some(report) = self.nodes[key].report.upgrade() else { continue };
-            let rids = |audience| culled.lists.of(audience).map(|it| it.drawable.multimesh).collect();
+            let rids = |kind| culled.lists.of(kind).map(|it| it.drawable.multimesh).collect();
             let mut report = report.lock();
-            (report.is_culled, report.multimeshes) = (true, [Audience::Cameras, Audience::Shadows].map(rids));
+            (report.is_culled, report.multimeshes) = (true, [ListKind::Cameras, ListKind::Shadows].map(rids));
         }
         Ok(())
     }
 
-    fn draw_plainly(&mut self, orders: &[NodeOrders]) {
+    fn draw_plainly(&mut self, updates: &[NodeUpdate]) {
         for (&key, node) in &mut self.nodes {
-            match orders.iter().find(|it| key_of(it) == key) {
-                Some(orders) => node.plain.update(&node.store, orders),
+            match updates.iter().find(|it| key_of(it) == key) {
+                Some(update) => node.plain.update(&node.store, update),
                 None => node.plain.drawables().for_each(|drawable| drawable.hide()),
             }
             let Some(report) = node.report.upgrade() else { continue };

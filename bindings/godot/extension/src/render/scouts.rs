@@ -6,9 +6,9 @@
 use super::{
     Event, Notify,
     gpu::{device, server},
-    sight::Sight,
+    render_camera::RenderCamera,
 };
-use crate::orders::{Lens, Raster};
+use crate::updates::{Lens, Raster};
 use cullis::{Depth, DepthFormat};
 use godot::{
     classes::{
@@ -20,7 +20,7 @@ use godot::{
 };
 use std::collections::HashMap;
 
-/// Godot draws the most deeply nested viewports first. Scouts are nested this deep, and the herald one deeper.
+/// Godot draws the most deeply nested viewports first. Scouts are nested this deep, and the marker one deeper.
 pub const MAX_NESTING: usize = 8;
 
 /// Resources of the server, freed last to first.
@@ -96,8 +96,8 @@ impl Scout {
         Self { owner, viewport, camera, set_to: None, target: None, _held: held }
     }
 
-    /// It draws the same depth as the sight's viewport would, of what is on `layers`.
-    fn follow(&mut self, &Sight { eye, size, .. }: &Sight, layers: u32) {
+    /// It draws the same depth as the camera's viewport would, of what is on `layers`.
+    fn follow(&mut self, &RenderCamera { eye, size, .. }: &RenderCamera, layers: u32) {
         let (mut server, Self { viewport, camera, .. }) = (server(), &*self);
         let (viewport, camera) = (*viewport, *camera);
         if self.set_to.replace((eye.scenario, size, eye.raster)) != self.set_to {
@@ -134,7 +134,7 @@ pub struct Scouts {
     /// By the viewports that they go before.
     scouts: HashMap<Rid, Scout>,
     /// It draws nothing, and marks the moment between the reflection probes and the scouts.
-    herald: Option<Scout>,
+    marker: Option<Scout>,
     /// Each is inside the one before.
     nests: Held,
     notify: Notify,
@@ -146,38 +146,39 @@ impl Scouts {
         let mut nests = Held::default();
         (0..=MAX_NESTING).fold(Rid::Invalid, |parent, _| nest(parent, &mut nests));
         let pre_pass = ProjectSettings::singleton().get_setting_with_override("rendering/driver/depth_prepass/enable");
-        Self { scouts: HashMap::new(), herald: None, nests, notify, has_pre_pass: pre_pass.booleanize() }
+        Self { scouts: HashMap::new(), marker: None, nests, notify, has_pre_pass: pre_pass.booleanize() }
     }
 
     pub fn len(&self) -> usize {
         self.scouts.len()
     }
 
-    /// Leaves a scout for each of these, drawing those layers, and a herald if it is given a scenario.
-    pub fn deploy(&mut self, wanted: &[(Sight, u32)], herald_in: Option<Rid>) {
-        self.scouts.retain(|&viewport, _| wanted.iter().any(|(sight, _)| sight.eye.viewport == viewport));
-        for (sight, layers) in wanted {
-            let viewport = sight.eye.viewport;
+    /// Leaves a scout for each of these, drawing those layers, and a marker if it is given a scenario.
+    pub fn update(&mut self, wanted: &[(RenderCamera, u32)], marker_scenario: Option<Rid>) {
+        self.scouts
+            .retain(|&viewport, _| wanted.iter().any(|(render_camera, _)| render_camera.eye.viewport == viewport));
+        for (render_camera, layers) in wanted {
+            let viewport = render_camera.eye.viewport;
             let scout = self.scouts.entry(viewport).or_insert_with(|| {
                 let has_depth = if self.has_pre_pass { Moment::PRE_OPAQUE } else { Moment::POST_OPAQUE };
                 let calls = [(has_depth, Event::Depth(viewport)), (Moment::POST_TRANSPARENT, Event::Scouted)];
                 Scout::new(self.nests.0[MAX_NESTING - 1], calls.map(|(at, event)| (at, self.notify.of(event))))
             });
-            scout.follow(sight, *layers);
+            scout.follow(render_camera, *layers);
         }
-        let Some(scenario) = herald_in else { return self.herald = None };
-        let herald = self.herald.get_or_insert_with(|| {
-            let call = (Moment::POST_TRANSPARENT, self.notify.of(Event::Herald));
-            let herald = Scout::new(self.nests.0[MAX_NESTING], [call]);
-            server().viewport_set_size(herald.viewport, 8, 8);
-            server().camera_set_cull_mask(herald.camera, 0);
-            herald
+        let Some(scenario) = marker_scenario else { return self.marker = None };
+        let marker = self.marker.get_or_insert_with(|| {
+            let call = (Moment::POST_TRANSPARENT, self.notify.of(Event::ProbesDrawn));
+            let marker = Scout::new(self.nests.0[MAX_NESTING], [call]);
+            server().viewport_set_size(marker.viewport, 8, 8);
+            server().camera_set_cull_mask(marker.camera, 0);
+            marker
         });
-        server().viewport_set_scenario(herald.viewport, scenario);
+        server().viewport_set_scenario(marker.viewport, scenario);
     }
 
     /// Puts the scout's depth at the near plane, so that the rest of its frame shades no pixel.
-    pub fn blind(&mut self, viewport: Rid, depth: &Depth) {
+    pub fn clear_depth(&mut self, viewport: Rid, depth: &Depth) {
         let Some(scout) = self.scouts.get_mut(&viewport) else { return };
         let (texture, mut device) = (Rid::new(depth.image), device());
         let known = scout.target.filter(|&(known, _)| known == texture);
@@ -188,20 +189,22 @@ impl Scouts {
     }
 }
 
-/// What a scout has drawn, unless it was not drawn as `sight` foresaw.
-pub fn depth_of(data: &Gd<RenderData>, sight: &Sight) -> Option<Depth> {
+/// What a scout has drawn, unless it was not drawn as `render_camera` foresaw.
+pub fn depth_of(data: &Gd<RenderData>, render_camera: &RenderCamera) -> Option<Depth> {
     let mut buffers = data.get_render_scene_buffers()?.try_cast::<RenderSceneBuffersRd>().ok()?;
     let projection = data.get_render_scene_data()?.get_cam_projection();
-    if !sight.agrees_with(projection, buffers.get_internal_size()) || buffers.get_msaa_3d() != sight.eye.raster.msaa {
+    if !render_camera.agrees_with(projection, buffers.get_internal_size())
+        || buffers.get_msaa_3d() != render_camera.eye.raster.msaa
+    {
         return None;
     }
-    let texture = buffers.get_depth_texture_ex().msaa(sight.samples() > 1).done();
+    let texture = buffers.get_depth_texture_ex().msaa(render_camera.samples() > 1).done();
     let described = device().texture_get_format(texture)?;
     let format = match described.get_format() {
         DataFormat::D32_SFLOAT | DataFormat::D32_SFLOAT_S8_UINT => DepthFormat::D32,
         DataFormat::X8_D24_UNORM_PACK32 | DataFormat::D24_UNORM_S8_UINT => DepthFormat::D24,
         _ => return None,
     };
-    let [width, height] = sight.pixels;
-    Some(Depth { image: texture.to_u64(), width, height, format, samples: sight.samples(), ..Depth::default() })
+    let [width, height] = render_camera.pixels;
+    Some(Depth { image: texture.to_u64(), width, height, format, samples: render_camera.samples(), ..Depth::default() })
 }

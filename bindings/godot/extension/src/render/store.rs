@@ -1,10 +1,10 @@
 //! The render thread's copy of a node's instances.
 
-use crate::orders::{Change, NodeOrders, Record, Shape};
+use crate::updates::{Change, NodeUpdate, Record, Shape};
 use bytemuck::{Pod, Zeroable};
 use godot::builtin::Aabb;
 
-/// As `deal.glsl` reads it.
+/// As `gather.glsl` reads it.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Stored {
@@ -14,7 +14,7 @@ pub struct Stored {
 
 /// What is known of one mesh's instances.
 #[derive(Clone, Copy, Default)]
-pub struct Herd {
+pub struct MeshState {
     /// Holds all that they have been. It does not shrink while the mesh stays the same.
     pub bounds: Option<Aabb>,
     pub has_changed: bool,
@@ -26,17 +26,19 @@ pub struct Store {
     pub records: Vec<Stored>,
     pub meshes: Vec<Option<u32>>,
     pub shapes: Vec<Shape>,
-    pub herds: Vec<Herd>,
+    pub mesh_states: Vec<MeshState>,
     /// The slots whose records differ from the last frame's, in order.
     pub dirty: Vec<u32>,
     moved: Vec<u32>,
 }
 
 impl Store {
-    pub fn apply(&mut self, orders: &NodeOrders) {
-        self.herds.resize(orders.shapes.len(), Herd::default());
-        self.herds.iter_mut().for_each(|herd| *herd = Herd { bounds: herd.bounds, ..Herd::default() });
-        let before = std::mem::replace(&mut self.shapes, orders.shapes.clone());
+    pub fn apply(&mut self, update: &NodeUpdate) {
+        self.mesh_states.resize(update.shapes.len(), MeshState::default());
+        self.mesh_states
+            .iter_mut()
+            .for_each(|state| *state = MeshState { bounds: state.bounds, ..MeshState::default() });
+        let before = std::mem::replace(&mut self.shapes, update.shapes.clone());
 
         self.dirty.clear();
         for slot in self.moved.drain(..) {
@@ -44,11 +46,12 @@ impl Store {
             stored.previous_rows = stored.record.rows;
             self.dirty.push(slot);
         }
-        orders.changes.iter().for_each(|change| self.change(change));
+        update.changes.iter().for_each(|change| self.change(change));
         self.dirty.sort();
 
-        for (mesh, _) in (0..).zip(before.iter().zip(&orders.shapes)).filter(|(_, (old, new))| old != new) {
-            self.herds[mesh as usize] = Herd { bounds: None, has_changed: true, ..self.herds[mesh as usize] };
+        for (mesh, _) in (0..).zip(before.iter().zip(&update.shapes)).filter(|(_, (old, new))| old != new) {
+            self.mesh_states[mesh as usize] =
+                MeshState { bounds: None, has_changed: true, ..self.mesh_states[mesh as usize] };
             self.slots_of(mesh).collect::<Vec<_>>().into_iter().for_each(|slot| self.enclose(slot, mesh));
         }
     }
@@ -64,8 +67,8 @@ impl Store {
             self.meshes.resize(at + 1, None);
         }
         let before = std::mem::replace(&mut self.meshes[at], mesh);
-        if let Some(herd) = before.and_then(|mesh| self.herds.get_mut(mesh as usize)) {
-            herd.has_changed = true;
+        if let Some(state) = before.and_then(|mesh| self.mesh_states.get_mut(mesh as usize)) {
+            state.has_changed = true;
         }
         let Some(mesh) = mesh else { return };
         let previous_rows = if is_new { record.rows } else { self.records[at].record.rows };
@@ -73,15 +76,15 @@ impl Store {
         self.dirty.push(slot);
         self.enclose(at, mesh);
         if previous_rows != record.rows {
-            self.herds[mesh as usize].has_moved = true;
+            self.mesh_states[mesh as usize].has_moved = true;
             self.moved.push(slot);
         }
     }
 
     fn enclose(&mut self, slot: usize, mesh: u32) {
-        let (shape, herd) = (&self.shapes[mesh as usize], &mut self.herds[mesh as usize]);
+        let (shape, state) = (&self.shapes[mesh as usize], &mut self.mesh_states[mesh as usize]);
         let own = self.records[slot].record.transform() * shape.bounds.grow(shape.margin);
-        herd.bounds = Some(herd.bounds.map_or(own, |others| others.merge(own)));
-        herd.has_changed = true;
+        state.bounds = Some(state.bounds.map_or(own, |others| others.merge(own)));
+        state.has_changed = true;
     }
 }

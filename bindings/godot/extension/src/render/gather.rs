@@ -1,4 +1,4 @@
-//! The addon's own kernel, `deal.glsl`.
+//! The addon's own kernel, `gather.glsl`.
 
 use super::gpu::{Pipeline, device};
 use crate::Result;
@@ -30,21 +30,21 @@ pub struct Constants {
     pub padding: [u32; 2],
 }
 
-pub struct Dealer(Pipeline);
+pub struct GatherKernel(Pipeline);
 
-impl Dealer {
+impl GatherKernel {
     pub fn new() -> Result<Self> {
         let mut source = RdShaderSource::new_gd();
-        source.set_stage_source(ShaderStage::COMPUTE, include_str!("deal.glsl"));
+        source.set_stage_source(ShaderStage::COMPUTE, include_str!("gather.glsl"));
         let spirv = device().shader_compile_spirv_from_source(&source).ok_or("this Godot cannot compile GLSL")?;
         let code = spirv.get_stage_bytecode(ShaderStage::COMPUTE);
         if code.is_empty() {
-            return Err(format!("deal.glsl: {}", spirv.get_stage_compile_error(ShaderStage::COMPUTE)).into());
+            return Err(format!("gather.glsl: {}", spirv.get_stage_compile_error(ShaderStage::COMPUTE)).into());
         }
-        Pipeline::new("deal", code.as_slice(), vec![UniformType::STORAGE_BUFFER; 5]).map(Self)
+        Pipeline::new("gather", code.as_slice(), vec![UniformType::STORAGE_BUFFER; 5]).map(Self)
     }
 
-    pub fn deal(&mut self, buffers: [Rid; 5], constants: &Constants) -> Result<()> {
+    pub fn dispatch(&mut self, buffers: [Rid; 5], constants: &Constants) -> Result<()> {
         let groups = constants.capacity.div_ceil(WORKGROUP).clamp(1, MAX_WORKGROUPS);
         self.0.dispatch(&buffers, bytemuck::bytes_of(constants), [groups, 1, 1])
     }

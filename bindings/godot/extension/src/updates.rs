@@ -87,7 +87,7 @@ pub struct Shape {
 
 /// What a node has as a `GeometryInstance3D`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct Appearance {
     pub scenario: Rid,
     pub transform: Transform3D,
     pub layers: u32,
@@ -115,10 +115,10 @@ pub struct Settings {
 
 /// A node that is in the tree and visible.
 #[derive(Debug)]
-pub struct NodeOrders {
+pub struct NodeUpdate {
     /// It names the node too, and dies with it.
     pub report: Weak<Mutex<Report>>,
-    pub look: Look,
+    pub appearance: Appearance,
     pub settings: Settings,
     pub extras: Extras,
     pub shapes: Vec<Shape>,
@@ -185,7 +185,7 @@ pub struct Lamp {
 
 /// All that looks at the instances.
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct Observers {
     pub eyes: Vec<Eye>,
     pub suns: Vec<Sun>,
     pub lamps: Vec<Lamp>,

@@ -1,7 +1,7 @@
 //! A camera as Godot is about to draw with it.
 
 use super::gpu::{device, server};
-use crate::orders::{Eye, Lens};
+use crate::updates::{Eye, Lens};
 use cullis::{Camera, CameraFlags, Viewport};
 use godot::{
     classes::rendering_server::{ViewportScaling3DMode as Scaling, ViewportUpdateMode},
@@ -17,7 +17,7 @@ const DEPTH_ROUNDING: f32 = 2.0 * f32::EPSILON;
 const JITTER: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sight {
+pub struct RenderCamera {
     pub eye: Eye,
     /// Of the viewport's picture.
     pub size: [u32; 2],
@@ -25,7 +25,7 @@ pub struct Sight {
     pub pixels: [u32; 2],
 }
 
-impl Sight {
+impl RenderCamera {
     /// `None` if the viewport will not be drawn.
     pub fn new(eye: Eye) -> Option<Self> {
         let server = server();
@@ -36,11 +36,11 @@ impl Sight {
         let target = server.texture_get_rd_texture(server.viewport_get_texture(eye.viewport));
         let format = target.is_valid().then(|| device().texture_get_format(target))??;
         let size = [format.get_width(), format.get_height()];
-        let mut sight = Self { eye, size, pixels: size };
-        if sight.is_upscaled_over_time() || (eye.raster.scale - 1.0).abs() > 1e-4 {
-            sight.pixels = size.map(|side| ((side as f32 * eye.raster.scale) as u32).clamp(1, 16384));
+        let mut render_camera = Self { eye, size, pixels: size };
+        if render_camera.is_upscaled_over_time() || (eye.raster.scale - 1.0).abs() > 1e-4 {
+            render_camera.pixels = size.map(|side| ((side as f32 * eye.raster.scale) as u32).clamp(1, 16384));
         }
-        size.iter().all(|&side| side > 1).then_some(sight)
+        size.iter().all(|&side| side > 1).then_some(render_camera)
     }
 
     fn is_upscaled_over_time(&self) -> bool {

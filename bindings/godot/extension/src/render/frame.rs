@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! before the frame   edits; everything, for reflection probes
-//! (the herald)       a guess at what is visible
+//! (the marker)       a guess at what is visible
 //! each scout         draws the guess and the rest of the scene; its depth makes a pyramid
 //! the last scout     what the pyramids do not hide; the casters
 //! ```
@@ -10,36 +10,36 @@
 use super::{
     Event, Notify, Tools,
     culled::Culled,
-    deal::Dealer,
+    gather::GatherKernel,
     gpu::server,
-    lists::Audience,
+    lists::ListKind,
+    render_camera::RenderCamera,
     replay::Replayer,
     scouts::{self, Scouts},
-    sight::Sight,
     store::Store,
 };
 use crate::{
     Result,
-    orders::{NodeOrders, Sun, Survey},
+    updates::{NodeUpdate, Observers, Sun},
 };
 use godot::{classes::RenderData, prelude::*};
 use std::collections::HashMap;
 
 /// A node of this frame.
-pub struct Actor<'a> {
+pub struct ActiveNode<'a> {
     pub key: usize,
     pub store: &'a Store,
-    pub orders: &'a NodeOrders,
+    pub update: &'a NodeUpdate,
 }
 
-pub struct Stage {
+pub struct FrameCuller {
     /// By the nodes' keys.
     pub culled: HashMap<usize, Culled>,
     /// Those that have something to draw in this frame.
     active: Vec<usize>,
     scouts: Scouts,
     /// Each with the layers that its scout draws.
-    scouted: Vec<(Sight, u32)>,
+    scouted: Vec<(RenderCamera, u32)>,
     scouts_to_come: usize,
     /// The cameras' lists are not whole yet.
     is_open: bool,
@@ -50,10 +50,10 @@ pub struct Stage {
     pub tools: Tools,
 }
 
-impl Stage {
+impl FrameCuller {
     pub fn new(notify: Notify) -> Result<Self> {
         Ok(Self {
-            tools: Tools { replayer: Replayer::new()?, dealer: Dealer::new()? },
+            tools: Tools { replayer: Replayer::new()?, gather: GatherKernel::new()? },
             culled: HashMap::new(),
             active: Vec::new(),
             scouts: Scouts::new(notify),
@@ -66,24 +66,26 @@ impl Stage {
         })
     }
 
-    pub fn begin<'a>(&mut self, actors: impl Iterator<Item = Actor<'a>>, survey: &Survey) -> Result<()> {
+    pub fn begin<'a>(&mut self, nodes: impl Iterator<Item = ActiveNode<'a>>, observers: &Observers) -> Result<()> {
         if std::mem::replace(&mut self.is_open, true) {
             return Err("the last frame's cull was not finished".into());
         }
-        let sights: Vec<_> = survey.eyes.iter().filter_map(|&eye| Sight::new(eye)).collect();
-        let (mut probed, mut herald_in) = (Vec::new(), None);
+        let render_cameras: Vec<_> = observers.eyes.iter().filter_map(|&eye| RenderCamera::new(eye)).collect();
+        let (mut probed, mut marker_scenario) = (Vec::new(), None);
         self.active.clear();
         self.scouted.clear();
-        for Actor { key, store, orders } in actors {
-            let sees =
-                |scenario: Rid, layers: u32| scenario == orders.look.scenario && layers & orders.look.layers != 0;
-            let own: Vec<_> = sights.iter().filter(|it| sees(it.eye.scenario, it.eye.layers)).copied().collect();
+        for ActiveNode { key, store, update } in nodes {
+            let sees = |scenario: Rid, layers: u32| {
+                scenario == update.appearance.scenario && layers & update.appearance.layers != 0
+            };
+            let own: Vec<_> =
+                render_cameras.iter().filter(|it| sees(it.eye.scenario, it.eye.layers)).copied().collect();
             let culled = match self.culled.remove(&key) {
                 Some(culled) => culled,
                 None => Culled::new(&self.tools.replayer.context)?,
             };
             let culled = self.culled.entry(key).or_insert(culled);
-            culled.prepare(store, orders, survey, &own)?;
+            culled.prepare(store, update, observers, &own)?;
             if !self.has_depth {
                 culled.scouted.clear();
             }
@@ -91,19 +93,20 @@ impl Stage {
                 continue;
             }
             self.active.push(key);
-            for sight in own.iter().filter(|sight| culled.scouted.contains(&sight.eye.viewport)) {
-                match self.scouted.iter_mut().find(|(known, _)| known.eye.viewport == sight.eye.viewport) {
-                    Some((_, layers)) => *layers |= orders.settings.occluder_layers,
-                    None => self.scouted.push((*sight, orders.settings.occluder_layers)),
+            for render_camera in own.iter().filter(|render_camera| culled.scouted.contains(&render_camera.eye.viewport))
+            {
+                match self.scouted.iter_mut().find(|(known, _)| known.eye.viewport == render_camera.eye.viewport) {
+                    Some((_, layers)) => *layers |= update.settings.occluder_layers,
+                    None => self.scouted.push((*render_camera, update.settings.occluder_layers)),
                 }
             }
-            if survey.probes.iter().any(|&(scenario, layers)| sees(scenario, layers)) {
+            if observers.probes.iter().any(|&(scenario, layers)| sees(scenario, layers)) {
                 probed.push(key);
-                herald_in = Some(orders.look.scenario);
+                marker_scenario = Some(update.appearance.scenario);
             }
         }
-        self.scouts.deploy(&self.scouted, herald_in);
-        self.suns.clone_from(&survey.suns);
+        self.scouts.update(&self.scouted, marker_scenario);
+        self.suns.clone_from(&observers.suns);
         if probed.is_empty() {
             return self.guess();
         }
@@ -114,12 +117,12 @@ impl Stage {
 
     pub fn handle(&mut self, event: Event, data: &Gd<RenderData>) -> Result<()> {
         match event {
-            Event::Herald => self.guess(),
+            Event::ProbesDrawn => self.guess(),
             Event::Depth(viewport) => self.take_depth(viewport, data),
             Event::Scouted => {
                 self.scouts_to_come -= 1;
                 if self.scouts_to_come != 0 {
-                    return self.deal_guess();
+                    return self.gather_guess();
                 }
                 self.hide_suns(false);
                 self.tools.replayer.end()?;
@@ -138,22 +141,22 @@ impl Stage {
             culled.cull_for_scouts(&mut self.tools, frame)?;
         }
         self.hide_suns(true);
-        self.deal_guess()
+        self.gather_guess()
     }
 
-    fn deal_guess(&mut self) -> Result<()> {
-        self.active.iter().try_for_each(|key| self.culled[key].deal(&mut self.tools, Audience::Cameras))
+    fn gather_guess(&mut self) -> Result<()> {
+        self.active.iter().try_for_each(|key| self.culled[key].gather(&mut self.tools, ListKind::Cameras))
     }
 
     fn take_depth(&mut self, viewport: Rid, data: &Gd<RenderData>) -> Result<()> {
-        let sight = self.scouted.iter().find(|(sight, _)| sight.eye.viewport == viewport);
-        let depth = sight.and_then(|(sight, _)| scouts::depth_of(data, sight));
+        let render_camera = self.scouted.iter().find(|(render_camera, _)| render_camera.eye.viewport == viewport);
+        let depth = render_camera.and_then(|(render_camera, _)| scouts::depth_of(data, render_camera));
         let depth = depth.ok_or("a viewport is drawn with another size or projection than its settings give")?;
         self.active.iter().try_for_each(|key| self.culled[key].take_depth(viewport, &depth))?;
         self.tools.replayer.run()?;
         // The rest of the scout's frame is of no use.
-        self.active.iter().for_each(|key| self.culled[key].withdraw(Audience::Cameras));
-        self.scouts.blind(viewport, &depth);
+        self.active.iter().for_each(|key| self.culled[key].withdraw(ListKind::Cameras));
+        self.scouts.clear_depth(viewport, &depth);
         Ok(())
     }
 
@@ -175,7 +178,7 @@ impl Stage {
     }
 }
 
-impl Drop for Stage {
+impl Drop for FrameCuller {
     fn drop(&mut self) {
         self.hide_suns(false);
     }

@@ -1,4 +1,4 @@
-// Deals the instances that a cull kept for one level of one mesh into that level's MultiMesh.
+// Gathers the instances that a cull kept for one level of one mesh into that level's MultiMesh.
 #version 450
 
 layout(local_size_x = 64) in;

@@ -1,6 +1,6 @@
 //! Finds the cameras, lights and probes of the scene tree.
 
-use crate::orders::{Eye, Lamp, Lens, Raster, Sun, Survey};
+use crate::updates::{Eye, Lamp, Lens, Observers, Raster, Sun};
 use godot::{
     classes::{
         Camera3D, DirectionalLight3D, Light3D, ProjectSettings, ReflectionProbe, Window,
@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 /// The widest of Godot's shadow filters, in texels for each unit of blur.
 const FILTER_RADIUS: f32 = 4.0;
 
-/// The ids of the nodes that a survey asks.
+/// The ids of the nodes that may be observers.
 #[derive(Default)]
 pub struct Watched(BTreeSet<InstanceId>);
 
@@ -31,31 +31,32 @@ impl Watched {
         node.get_children_ex().include_internal(true).done().iter_shared().for_each(|child| self.notice_all(&child));
     }
 
-    pub fn survey(&mut self) -> Survey {
+    pub fn observers(&mut self) -> Observers {
         let atlas = ProjectSettings::singleton()
             .get_setting_with_override("rendering/lights_and_shadows/directional_shadow/size");
-        let mut survey = Survey { sun_atlas: atlas.try_to::<i32>().unwrap_or(256) as f32, ..Survey::default() };
+        let mut observers =
+            Observers { sun_atlas: atlas.try_to::<i32>().unwrap_or(256) as f32, ..Observers::default() };
         self.0.retain(|&id| {
             let node = Gd::<Node3D>::try_from_instance_id(id).ok().filter(|node| node.is_inside_tree());
-            node.map(|node| add(&mut survey, node)).is_some()
+            node.map(|node| add(&mut observers, node)).is_some()
         });
-        survey
+        observers
     }
 }
 
-fn add(survey: &mut Survey, mut node: Gd<Node3D>) {
+fn add(observers: &mut Observers, mut node: Gd<Node3D>) {
     let Some(scenario) = node.get_world_3d().map(|world| world.get_scenario()) else { return };
     // If it was moved after the tree's last flush, the server has not heard yet.
     node.force_update_transform();
     if let Ok(camera) = node.clone().try_cast::<Camera3D>() {
-        survey.eyes.extend(eye(&camera, scenario));
+        observers.eyes.extend(eye(&camera, scenario));
     } else if !node.is_visible_in_tree() {
     } else if let Ok(probe) = node.clone().try_cast::<ReflectionProbe>() {
-        survey.probes.push((scenario, probe.get_cull_mask()));
+        observers.probes.push((scenario, probe.get_cull_mask()));
     } else if let Some(mut light) = node.try_cast::<Light3D>().ok().filter(|light| light.has_shadow()) {
         let transform = light.get_global_transform_interpolated();
         if light.clone().try_cast::<DirectionalLight3D>().is_ok() {
-            survey.suns.push(Sun {
+            observers.suns.push(Sun {
                 scenario,
                 instance: light.get_instance(),
                 layers: light.get_layer_mask(),
@@ -67,7 +68,7 @@ fn add(survey: &mut Survey, mut node: Gd<Node3D>) {
                 pancake: light.get_param(Param::SHADOW_PANCAKE_SIZE),
             });
         } else {
-            survey.lamps.push(Lamp { scenario, position: transform.origin, reach: light.get_param(Param::RANGE) });
+            observers.lamps.push(Lamp { scenario, position: transform.origin, reach: light.get_param(Param::RANGE) });
         }
     }
 }
