@@ -154,7 +154,7 @@ inline uint32_t version() { return cullis_version(); }
 /// What the output lists hold for an instance, unless it has a user value.
 constexpr uint32_t slot(Instance instance) { return static_cast<uint32_t>(instance); }
 
-/// Instances that one call created, or a stretch of them, or just one.
+/// Instances that one call created, or a range of them, or just one.
 struct Instances {
     Instance first{};
     uint32_t count = 0;

@@ -41,7 +41,7 @@ namespace Cullis
             if (result != Result.Ok && allocator.IsAllocated)
                 allocator.Free();
             Check(result);
-            return new Handle(context, Destroy, new Home(orphans));
+            return new Handle(context, Destroy, new FinalizerTarget(orphans));
 
             void Destroy(IntPtr pointer)
             {

@@ -13,19 +13,20 @@ namespace Cullis
     {
         private volatile Context context;
 
-        internal Scene(Context context, cullis_scene* scene) : this(context, scene, new Home(context.Orphans)) { }
+        internal Scene(Context context, cullis_scene* scene)
+            : this(context, scene, new FinalizerTarget(context.Orphans)) { }
 
-        private Scene(Context context, cullis_scene* scene, Home home)
-            : base(new Handle(scene, pointer => cullis_scene_destroy((cullis_scene*)pointer), home))
+        private Scene(Context context, cullis_scene* scene, FinalizerTarget target)
+            : base(new Handle(scene, pointer => cullis_scene_destroy((cullis_scene*)pointer), target))
         {
             this.context = context;
-            Home = home;
+            FinalizerTarget = target;
         }
 
         /// <summary>The context that it is in, which is not collected while the scene is in use.</summary>
         public Context Context => context;
 
-        internal Home Home { get; }
+        internal FinalizerTarget FinalizerTarget { get; }
 
         /// <summary>
         /// Moves the scene and its views to another context, as after <see cref="Result.DeviceLost"/>. The old one may
@@ -38,7 +39,7 @@ namespace Cullis
         /// </remarks>
         public void Attach(Context context)
         {
-            Home.Move((context ?? throw new ArgumentNullException(nameof(context))).Orphans, () =>
+            FinalizerTarget.Move((context ?? throw new ArgumentNullException(nameof(context))).Orphans, () =>
             {
                 using var scene = Lease();
                 using var to = context.Lease();

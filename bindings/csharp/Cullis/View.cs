@@ -11,7 +11,7 @@ namespace Cullis
     public sealed unsafe partial class View : NativeObject<cullis_view>
     {
         internal View(Scene scene, cullis_view* view)
-            : base(new Handle(view, pointer => cullis_view_destroy((cullis_view*)pointer), scene.Home)) =>
+            : base(new Handle(view, pointer => cullis_view_destroy((cullis_view*)pointer), scene.FinalizerTarget)) =>
             Scene = scene;
 
         /// <summary>The scene that it looks at, which is not collected while the view is in use.</summary>

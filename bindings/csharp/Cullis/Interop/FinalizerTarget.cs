@@ -7,13 +7,13 @@ namespace Cullis.Interop
     /// <summary>
     /// Where the finalizers of a context, or of a scene and its views, leave their work. It moves with the scene.
     /// </summary>
-    internal sealed class Home
+    internal sealed class FinalizerTarget
     {
         private readonly object gate = new();
         private Orphans? orphans;
 
         /// <param name="orphans">The context's, or null unless that is on a host's device.</param>
-        public Home(Orphans? orphans) => this.orphans = orphans;
+        public FinalizerTarget(Orphans? orphans) => this.orphans = orphans;
 
         public void Collect(IntPtr pointer, Action<IntPtr> destroy)
         {

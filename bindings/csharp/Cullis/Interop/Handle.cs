@@ -9,13 +9,13 @@ namespace Cullis.Interop
     internal sealed class Handle : SafeHandle
     {
         private readonly Action<IntPtr> destroy;
-        private readonly Home home;
+        private readonly FinalizerTarget target;
         private bool finalizing;
 
-        public unsafe Handle(void* pointer, Action<IntPtr> destroy, Home home) : base(IntPtr.Zero, true)
+        public unsafe Handle(void* pointer, Action<IntPtr> destroy, FinalizerTarget target) : base(IntPtr.Zero, true)
         {
             this.destroy = destroy;
-            this.home = home;
+            this.target = target;
             SetHandle((IntPtr)pointer);
         }
 
@@ -30,7 +30,7 @@ namespace Cullis.Interop
         protected override bool ReleaseHandle()
         {
             if (finalizing)
-                home.Collect(handle, destroy);
+                target.Collect(handle, destroy);
             else
                 destroy(handle);
             return true;
