@@ -7,7 +7,7 @@ use crate::check_meshlets::Shape;
 
 /// The ball of the meshlet rows has the square of this many meshlets.
 pub const SIDE: u32 = 32;
-const INDICES_A_MESHLET: u32 = 3 * 64;
+const INDICES_PER_MESHLET: u32 = 3 * 64;
 /// From afar, a cone with this sine keeps (1 + sine) / 2 of a sphere.
 const CONE_SINE: f32 = 0.21;
 
@@ -34,7 +34,7 @@ impl Ball {
         };
         let (spheres, cones) =
             (0..span * span).map(square).filter(|it| it.max_element() < side as f32).map(bounds).unzip();
-        let index_ranges = (0..side * side).map(|index| [index * INDICES_A_MESHLET, INDICES_A_MESHLET]).collect();
+        let index_ranges = (0..side * side).map(|index| [index * INDICES_PER_MESHLET, INDICES_PER_MESHLET]).collect();
         Self { spheres, cones, index_ranges }
     }
 

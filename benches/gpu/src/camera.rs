@@ -6,7 +6,7 @@ use glam::{Mat4, Vec2, Vec3, vec2, vec4};
 pub const NEAR: f32 = 0.1;
 pub const EYE: Vec3 = Vec3::new(0.0, 2.0, 0.0);
 const VERTICAL_DEGREES: f32 = 70.0;
-const DEGREES_A_FRAME: f32 = 0.1;
+const DEGREES_PER_FRAME: f32 = 0.1;
 pub const SWAY_STEPS: i32 = 50;
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub struct Camera {
 impl Camera {
     /// The camera at `step`. The last timed frame is step 0, so what is visible then depends on no option.
     pub fn at(step: i32, size: [u32; 2]) -> Self {
-        let turn = Mat4::from_rotation_y((step as f32 * DEGREES_A_FRAME).to_radians());
+        let turn = Mat4::from_rotation_y((step as f32 * DEGREES_PER_FRAME).to_radians());
         Self { view: turn * Mat4::from_translation(-EYE), size }
     }
 

@@ -19,7 +19,7 @@ const DISTANCE_SLACK: f32 = 0.01;
 pub const GUARD_PIXELS: f32 = 2.0;
 
 /// Fewer are not worth another thread.
-pub const LEAST_A_JOB: usize = 4096;
+pub const MIN_PER_JOB: usize = 4096;
 
 /// What any culler must do with an instance or a meshlet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +56,7 @@ impl Expected {
 /// Holds the numbers of what was `drawn`, which are at index `at` of the entries, to the verdict on each.
 pub fn hold(verdicts: &[Verdict], drawn: &[Entry], at: usize, noun: &str) -> Result<(), String> {
     let seen = Vec::from_iter(verdicts.iter().map(|_| AtomicU8::new(0)));
-    drawn.par_iter().with_min_len(LEAST_A_JOB).map(|entry| entry[at]).try_for_each(|number| {
+    drawn.par_iter().with_min_len(MIN_PER_JOB).map(|entry| entry[at]).try_for_each(|number| {
         match seen.get(number as usize).map(|seen| seen.swap(1, Relaxed)) {
             Some(0) => Ok(()),
             Some(_) => Err(format!("drew {noun} {number} twice")),
@@ -68,7 +68,7 @@ pub fn hold(verdicts: &[Verdict], drawn: &[Entry], at: usize, noun: &str) -> Res
         (Verdict::Either, _) => false,
         (_, seen) => seen,
     };
-    let wrong: Vec<usize> = (0..verdicts.len()).into_par_iter().with_min_len(LEAST_A_JOB).filter(is_wrong).collect();
+    let wrong: Vec<usize> = (0..verdicts.len()).into_par_iter().with_min_len(MIN_PER_JOB).filter(is_wrong).collect();
     let Some((&number, more)) = wrong.split_first() else { return Ok(()) };
     let did = if verdicts[number] == Verdict::Visible { "lost" } else { "drew" };
     Err(format!("{did} {noun} {number}, which is clearly {:?}; {} more are wrong", verdicts[number], more.len()))

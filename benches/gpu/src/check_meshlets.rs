@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::backdrop::Backdrop;
 use crate::camera::{Camera, EYE};
-use crate::check::{Fill, Judge, LEAST_A_JOB, Sight, Verdict, hold};
+use crate::check::{Fill, Judge, MIN_PER_JOB, Sight, Verdict, hold};
 use crate::instances::Instance;
 use crate::timing::Entry;
 
@@ -62,7 +62,7 @@ impl ExpectedMeshlets<'_> {
             if !slot.is_multiple_of(step) && instance.position.distance(EYE) >= NEAR_METRES {
                 return Ok(());
             }
-            let meshlets = (0..self.shape.spheres.len()).into_par_iter().with_min_len(LEAST_A_JOB);
+            let meshlets = (0..self.shape.spheres.len()).into_par_iter().with_min_len(MIN_PER_JOB);
             let verdicts: Vec<Verdict> = meshlets.map(|meshlet| self.verdict(judge, instance, meshlet)).collect();
             hold(&verdicts, entries, 1, "meshlet").map_err(|wrong| format!("in slot {slot}, {wrong}"))
         })

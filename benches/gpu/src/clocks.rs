@@ -1,7 +1,7 @@
 //! Keeps the GPU at its full clock.
 //!
 //! A GPU that has had little to do for some seconds, as while a large scene is made, drops to a quarter of it. Frames
-//! of microseconds do not bring it back, so a stretch of plain arithmetic does, for both sides alike.
+//! of microseconds do not bring it back, so a burst of plain arithmetic does, for both sides alike.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ const ARITHMETIC: &str = "
         if x < 0.0 { result = x; }
     }";
 const GROUPS: u32 = 4096;
-/// For the first stretch, which finds what full speed is, and at most for a later one.
+/// For the first burst, which finds what full speed is, and at most for a later one.
 const CALIBRATION: Duration = Duration::from_millis(800);
 const PATIENCE: Duration = Duration::from_secs(3);
 /// The clock does not fall this soon after it was seen to be full.

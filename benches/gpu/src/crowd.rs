@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::instances::{Instance, field_metres};
 use crate::{meter, work::Ids};
 
-const FRAMES_A_SECOND: f32 = 60.0;
+const FRAMES_PER_SECOND: f32 = 60.0;
 /// The instances that one job moves, and one call patches.
 const BAND: usize = 1 << 15;
 
@@ -45,7 +45,7 @@ pub fn strides(count: usize) -> Vec<Vec3> {
     let mut rng = Rng::with_seed(4);
     let stride = |_| {
         let heading = Vec2::from_angle(TAU * rng.f32());
-        vec3(heading.x, 0.0, heading.y) * (1.0 + 9.0 * rng.f32()) / FRAMES_A_SECOND
+        vec3(heading.x, 0.0, heading.y) * (1.0 + 9.0 * rng.f32()) / FRAMES_PER_SECOND
     };
     (0..count).map(stride).collect()
 }
@@ -124,7 +124,7 @@ mod tests {
         let [once, twice] = [1, 2].map(|count| steps.iter().filter(|&&steps| steps == count).count());
         assert!((17_500..18_500).contains(&once) && (850..1_150).contains(&twice), "{once}, {twice}");
         for ((from, to), steps) in start.iter().zip(&crowd.instances).zip(steps) {
-            let (speed, steps) = (from.position.distance(to.position) * FRAMES_A_SECOND, f32::from(steps));
+            let (speed, steps) = (from.position.distance(to.position) * FRAMES_PER_SECOND, f32::from(steps));
             assert!((0.99 * steps..=10.01 * steps).contains(&speed), "{speed} in {steps} steps");
         }
     }

@@ -5,7 +5,7 @@ use cullis_test_host::{Gpu, vk};
 use crate::{baseline::Baseline, options::Options};
 
 /// The library's own, a view's, the outputs and the first upload.
-const OUR_BYTES_AN_INSTANCE: u64 = 200;
+const OUR_BYTES_PER_INSTANCE: u64 = 200;
 
 /// Each of these gives the reason if the scene does not fit. The sides run in turn.
 pub fn both(gpu: &Gpu, count: u32, options: &Options) -> Result<(), String> {
@@ -18,7 +18,7 @@ pub fn ours(gpu: &Gpu, count: u32, options: &Options) -> Result<(), String> {
     if count > most {
         return Err(format!("needs {count} instances; this device holds {most}"));
     }
-    within("device memory", OUR_BYTES_AN_INSTANCE * u64::from(count), device_memory(gpu))
+    within("device memory", OUR_BYTES_PER_INSTANCE * u64::from(count), device_memory(gpu))
 }
 
 pub fn baseline(gpu: &Gpu, count: u32) -> Result<(), String> {

@@ -4,19 +4,19 @@ use crate::rows::Task;
 use crate::setup::Measurement;
 use crate::shapes::Shape;
 
-const BYTES_A_MICROSECOND: f64 = 3.2e6;
-const US_A_DISPATCH: f64 = 2.1;
+const BYTES_PER_MICROSECOND: f64 = 3.2e6;
+const US_PER_DISPATCH: f64 = 2.1;
 
 /// A sphere read, and a list entry written.
-const BYTES_AN_INSTANCE_DRAWN: usize = 16 + 4;
+const BYTES_PER_INSTANCE_DRAWN: usize = 16 + 4;
 /// An entry of the queue read, and one of the list written.
-const BYTES_AN_INSTANCE_REUSED: usize = 8 + 4;
+const BYTES_PER_INSTANCE_REUSED: usize = 8 + 4;
 /// A list entry. The bounds are a mesh's, which its instances share.
-const BYTES_A_MESHLET_DRAWN: usize = 8;
+const BYTES_PER_MESHLET_DRAWN: usize = 8;
 /// A sphere and a cone.
-const BYTES_A_MESHLET_READ: usize = 32;
+const BYTES_PER_MESHLET_READ: usize = 32;
 /// A transform read, and a sphere written.
-const BYTES_A_MOVE: usize = 48 + 16;
+const BYTES_PER_MOVE: usize = 48 + 16;
 
 /// One in each of the two phases.
 const MESHLET_DISPATCHES: u32 = 2;
@@ -32,28 +32,30 @@ impl Floor {
     pub fn of(task: Task, measured: &Measurement, screen: [u32; 2]) -> Self {
         let drawn: usize = measured.ours.drawn.iter().chain(&measured.ours.casters).sum();
         let frame = Self::pyramid(screen).and(0, 2 * dispatches_a_phase(measured.instances));
-        let (instances, meshlets) = (drawn * BYTES_AN_INSTANCE_DRAWN, drawn * BYTES_A_MESHLET_DRAWN);
+        let (instances, meshlets) = (drawn * BYTES_PER_INSTANCE_DRAWN, drawn * BYTES_PER_MESHLET_DRAWN);
         match task {
             Task::Pyramid(size) => Self::pyramid(size),
             Task::Meshlets(_) => Self { bytes: meshlets, dispatches: MESHLET_DISPATCHES },
             Task::Lod(_) | Task::Chain(_) | Task::Shaped(_, Shape::SmallMeshes) => {
                 frame.and(meshlets, MESHLET_DISPATCHES)
             }
-            Task::Shaped(_, Shape::HugeMesh) => frame.and(meshlets + drawn * BYTES_A_MESHLET_READ, MESHLET_DISPATCHES),
+            Task::Shaped(_, Shape::HugeMesh) => {
+                frame.and(meshlets + drawn * BYTES_PER_MESHLET_READ, MESHLET_DISPATCHES)
+            }
             Task::StableMeshlets(_) => frame.and(meshlets, MESHLET_DISPATCHES + ORDER_DISPATCHES),
             Task::Ordered(..) => frame.and(instances, ORDER_DISPATCHES),
             Task::Moving(_, motion) => {
                 let moved = (measured.instances as f32 * motion.share()) as usize;
-                frame.and(instances + moved * BYTES_A_MOVE, 2)
+                frame.and(instances + moved * BYTES_PER_MOVE, 2)
             }
             // The outputs are written again in each phase.
-            Task::Still(_) => Self { bytes: drawn * BYTES_AN_INSTANCE_REUSED, dispatches: 2 },
+            Task::Still(_) => Self { bytes: drawn * BYTES_PER_INSTANCE_REUSED, dispatches: 2 },
             _ => frame.and(instances, 0),
         }
     }
 
     pub fn us(&self) -> f64 {
-        self.bytes as f64 / BYTES_A_MICROSECOND + f64::from(self.dispatches) * US_A_DISPATCH
+        self.bytes as f64 / BYTES_PER_MICROSECOND + f64::from(self.dispatches) * US_PER_DISPATCH
     }
 
     /// The depth is read, and the levels from a sixteenth of its size down are written.

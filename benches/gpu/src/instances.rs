@@ -14,12 +14,12 @@ use crate::camera::Camera;
 
 /// Each has one part, and is a sphere of radius 1 in a box of +-1.
 pub const MESHES: u32 = 64;
-pub const INDICES_A_MESH: u32 = 960;
+pub const INDICES_PER_MESH: u32 = 960;
 
 const SEED: u64 = 1;
 const GRID_METRES: f32 = 4.0;
 /// Instances that share a stream of random numbers, so that a field does not depend on the number of threads.
-const INSTANCES_A_STREAM: usize = 1 << 16;
+const INSTANCES_PER_STREAM: usize = 1 << 16;
 const PROBES: u32 = 4096;
 
 /// Also the baseline's 48-byte record.
@@ -73,9 +73,9 @@ fn new_field(count: u32) -> Vec<Instance> {
     let (side, mut rng) = (squares_a_side(count), Rng::with_seed(SEED));
     let mut squares: Vec<u32> = (0..count).collect();
     rng.shuffle(&mut squares);
-    let streams = Vec::from_iter(squares.chunks(INSTANCES_A_STREAM).map(|squares| (squares, rng.fork())));
+    let streams = Vec::from_iter(squares.chunks(INSTANCES_PER_STREAM).map(|squares| (squares, rng.fork())));
     let mut instances = bytemuck::zeroed_vec(squares.len());
-    instances.par_chunks_mut(INSTANCES_A_STREAM).zip(streams).for_each(|(instances, (squares, mut rng))| {
+    instances.par_chunks_mut(INSTANCES_PER_STREAM).zip(streams).for_each(|(instances, (squares, mut rng))| {
         for (instance, square) in instances.iter_mut().zip(squares) {
             let [x, z] =
                 [square % side, square / side].map(|at| (at as f32 - side as f32 / 2.0 + rng.f32()) * GRID_METRES);

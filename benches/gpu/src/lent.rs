@@ -4,7 +4,7 @@ use cullis::{BufferRange, DrawRange, Form, MeshId, Output, OutputLayout, Scene};
 use cullis_test_host::{Buffer, Gpu, Memory, vk::Handle};
 use rayon::prelude::*;
 
-use crate::{Result, instances::INDICES_A_MESH, timing::Entry};
+use crate::{Result, instances::INDICES_PER_MESH, timing::Entry};
 
 type Command = [u32; 5];
 
@@ -48,9 +48,9 @@ impl Lent {
                 commands.get(index as usize).ok_or("a count overruns the commands")?;
             let first = if self.output.first_instance { first_instance } else { offset } as usize;
             let slots = list.get(first..first + count as usize).ok_or("a command overruns the list")?;
-            let mesh = meshes.ordinary.get((first_index / INDICES_A_MESH) as usize);
+            let mesh = meshes.ordinary.get((first_index / INDICES_PER_MESH) as usize);
             let has_mesh = |&slot: &u32| mesh.is_some() && meshes.by_slot.get(slot as usize) == mesh;
-            if (count != 0 && index_count != INDICES_A_MESH) || !slots.iter().all(has_mesh) {
+            if (count != 0 && index_count != INDICES_PER_MESH) || !slots.iter().all(has_mesh) {
                 return Err(format!("the library drew the wrong geometry in command {index}: {command:?}").into());
             }
             Ok(slots.iter().map(|&slot| [slot, 0]).collect())

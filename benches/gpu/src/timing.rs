@@ -11,7 +11,7 @@ use crate::{Result, camera::Camera, clocks};
 pub const SCREEN: [u32; 2] = [1920, 1080];
 
 /// Enough that few of them follow a pause.
-const FRAMES_A_SUBMIT: usize = 50;
+const FRAMES_PER_SUBMIT: usize = 50;
 /// Less for a run too short to quote.
 const WARM_UP: Duration = Duration::from_millis(100);
 
@@ -134,7 +134,7 @@ impl<'a> Timer<'a> {
     /// Warms a culler up, then times it on the frames that end with the camera at step 0.
     pub fn measure(&self, culler: &mut dyn Culler) -> Result<Times> {
         let first = 1 - self.frames as i32;
-        let lead_in = first - self.frames.min(2 * FRAMES_A_SUBMIT as u32) as i32..first;
+        let lead_in = first - self.frames.min(2 * FRAMES_PER_SUBMIT as u32) as i32..first;
         // The first frame uploads and compiles, which must not count towards the warm-up.
         let mut finished = self.run(culler, 0, lead_in.start - 1..lead_in.start)?.len() as u64;
         let (start, warm_up) = (Instant::now(), WARM_UP * self.frames.min(FRAMES_TO_QUOTE) / FRAMES_TO_QUOTE);
@@ -152,7 +152,7 @@ impl<'a> Timer<'a> {
         let timestamps = self.gpu.timestamps((stamps * steps.len()) as u32).ok_or("the device has no timestamps")?;
         let (mut number, mut index) = (finished, 0);
         let mut in_flight: Option<(Submission, u64)> = None;
-        for batch in steps.chunks(FRAMES_A_SUBMIT) {
+        for batch in steps.chunks(FRAMES_PER_SUBMIT) {
             let mut commands = self.gpu.commands();
             for &step in batch {
                 number += 1;

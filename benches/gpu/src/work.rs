@@ -7,11 +7,11 @@ use cullis::{
 use cullis_test_host::Memory;
 use rayon::prelude::*;
 
-use crate::instances::{INDICES_A_MESH, Instance, MESHES};
+use crate::instances::{INDICES_PER_MESH, Instance, MESHES};
 use crate::{Result, lent::Meshes, lights::Light, meter, order::Order, tally::Tally};
 
 /// Instances a call, so that a large scene needs no second copy of its transforms.
-const INSTANCES_A_CALL: usize = 1 << 20;
+const INSTANCES_PER_CALL: usize = 1 << 20;
 
 /// The first instance that each call created.
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub struct Ids(pub Vec<InstanceId>);
 
 impl Ids {
     pub fn of(&self, slot: usize) -> InstanceId {
-        self.0[slot / INSTANCES_A_CALL].nth((slot % INSTANCES_A_CALL) as u32)
+        self.0[slot / INSTANCES_PER_CALL].nth((slot % INSTANCES_PER_CALL) as u32)
     }
 }
 
@@ -95,8 +95,8 @@ impl Work<'_> {
         }
 
         let (mut transforms, mut firsts) = (Vec::new(), Vec::new());
-        for (call, instances) in instances.chunks(INSTANCES_A_CALL).enumerate() {
-            let start = call * INSTANCES_A_CALL;
+        for (call, instances) in instances.chunks(INSTANCES_PER_CALL).enumerate() {
+            let start = call * INSTANCES_PER_CALL;
             instances.par_iter().map(Instance::transform).collect_into_vec(&mut transforms);
             let data = InstanceData {
                 meshes: Some(meshes[start..].into()),
@@ -114,7 +114,7 @@ impl Work<'_> {
 }
 
 pub fn create_ordinary_meshes(scene: &Scene, count: u32) -> cullis::Result<Vec<MeshId>> {
-    let part = |index| Part { first_index: index * INDICES_A_MESH, index_count: INDICES_A_MESH, ..Part::default() };
+    let part = |index| Part { first_index: index * INDICES_PER_MESH, index_count: INDICES_PER_MESH, ..Part::default() };
     (0..count).map(|index| create_mesh(scene, part(index), &[])).collect()
 }
 

@@ -15,8 +15,8 @@ struct TaskGrid {
 fn keep(slot: u32, mesh: Mesh, kept_early: bool) {
     let count = (mesh.meshlet_count + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE;
     let first = atomicAdd(&grid.count, count);
-    grid.columns = TASKS_A_ROW;
-    atomicMax(&grid.rows, (first + count + TASKS_A_ROW - 1u) / TASKS_A_ROW);
+    grid.columns = TASKS_PER_ROW;
+    atomicMax(&grid.rows, (first + count + TASKS_PER_ROW - 1u) / TASKS_PER_ROW);
     grid.layers = 1u;
     for (var task = 0u; task < count; task++) {
         let meshlet = task * WORKGROUP_SIZE;

@@ -17,7 +17,7 @@ struct Meshlet {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = group.y * TASKS_A_ROW + group.x;
+    let index = group.y * TASKS_PER_ROW + group.x;
     if index >= task_count {
         return;
     }

@@ -12,7 +12,7 @@ use glam::{Mat4, Vec2, Vec4};
 use crate::Result;
 use crate::ball::Ball;
 use crate::camera::NEAR;
-use crate::instances::{INDICES_A_MESH, Instance, MESHES};
+use crate::instances::{INDICES_PER_MESH, Instance, MESHES};
 use crate::timing::{Culler, Entry, Frame};
 use meshlets::{MeshletPasses, Task};
 use pyramid::Pyramid;
@@ -96,8 +96,8 @@ impl Baseline {
         };
         let mesh = |index| Mesh {
             sphere: Vec4::W,
-            index_count: INDICES_A_MESH,
-            first_index: index * INDICES_A_MESH,
+            index_count: INDICES_PER_MESH,
+            first_index: index * INDICES_PER_MESH,
             meshlet_count,
             ..Mesh::zeroed()
         };

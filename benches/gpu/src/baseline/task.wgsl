@@ -9,4 +9,4 @@ struct Task {
 }
 
 // One row of workgroups would not hold the tasks of a large scene.
-const TASKS_A_ROW = 64u;
+const TASKS_PER_ROW = 64u;

@@ -11,14 +11,14 @@ const CORNERS: [Vec2; 6] =
 /// So that 200 frames take in a turn each way.
 const START_METRES: f32 = 30.0;
 /// 43 km/h at 30 frames a second.
-const METRES_A_FRAME: f32 = 0.4;
+const METRES_PER_FRAME: f32 = 0.4;
 const EYE_METRES: f32 = 1.7;
 /// How far before and after a corner the eye leaves the middle of the street, and the view turns.
 const CUT_METRES: f32 = 4.0;
 const TURN_METRES: f32 = 10.0;
 
 pub fn camera(frame: i32, size: [u32; 2]) -> Camera {
-    let metres = START_METRES + frame as f32 * METRES_A_FRAME;
+    let metres = START_METRES + frame as f32 * METRES_PER_FRAME;
     let eye = along(metres - CUT_METRES).midpoint(along(metres + CUT_METRES));
     let ahead = along(metres + TURN_METRES) - along(metres - TURN_METRES);
     let turn = Mat4::from_rotation_y(ahead.x.atan2(-ahead.y));

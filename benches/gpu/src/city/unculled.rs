@@ -11,7 +11,7 @@ use crate::{Result, camera::Camera, instances::Instance};
 pub struct Unculled {
     /// The slots, mesh by mesh.
     list: Buffer,
-    /// Each mesh's indices, and its stretch of the list.
+    /// Each mesh's indices, and its region of the list.
     draws: Vec<[Range<u32>; 2]>,
 }
 

@@ -6,7 +6,7 @@ use crate::{Result, figure::Figure, instances, meter, options::Options, ours::Ou
 
 const SMALL: u32 = 1000;
 /// A sample is the mean of the frames in one command buffer.
-const FRAMES_A_SAMPLE: i32 = 10;
+const FRAMES_PER_SAMPLE: i32 = 10;
 const WARM_UP: u32 = 3;
 
 pub fn measure(timer: Timer, count: u32, options: &Options) -> Result<Figure> {
@@ -20,10 +20,10 @@ pub fn measure(timer: Timer, count: u32, options: &Options) -> Result<Figure> {
     let [small_us, large_us] = medians(WARM_UP, timer.frames.div_ceil(2), || {
         let mut record = |ours: &mut Ours| -> Result<f64> {
             meter::take();
-            timer.play(ours, 1 - FRAMES_A_SAMPLE..1)?;
+            timer.play(ours, 1 - FRAMES_PER_SAMPLE..1)?;
             let usage = meter::take();
             allocations.push(usage.allocations);
-            Ok(usage.us() / f64::from(FRAMES_A_SAMPLE))
+            Ok(usage.us() / f64::from(FRAMES_PER_SAMPLE))
         };
         Ok([record(&mut scenes[0])?, record(&mut scenes[1])?])
     })?;
