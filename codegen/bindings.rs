@@ -2,6 +2,9 @@
 //!
 //! A buffer is declared once for all kernels, with the most that any of them does. One that a kernel never writes
 //! becomes read-only there. One in which it only loads and stores stops being atomic, so that the loads are cached.
+//!
+//! Each buffer also gets a type of its own. NVIDIA's compiler makes all the buffers of one type coherent or none, which
+//! either slows a kernel by half or breaks it.
 
 use naga::{
     AddressSpace, ArraySize, Block, Function, GlobalVariable, Handle, ImageClass, Module, ResourceBinding, Scalar,
@@ -23,9 +26,10 @@ pub fn assign(module: &mut Module) -> Result<(), Box<WithSpan<ValidationError>>>
     });
     for handle in Vec::from_iter(module.global_variables.iter().map(|(handle, _)| handle)) {
         if let GlobalVariable { space: AddressSpace::Storage { .. }, ty, .. } = module.global_variables[handle] {
-            if is_atomic(module, ty) && !exchanged.contains(&handle) {
-                module.global_variables[handle].ty = plain_words(module);
-            }
+            let is_plain = is_atomic(module, ty) && !exchanged.contains(&handle);
+            let inner = if is_plain { plain_words(module) } else { module.types[ty].inner.clone() };
+            let name = module.global_variables[handle].name.as_ref().map(|name| format!("{name}_block"));
+            module.global_variables[handle].ty = module.types.insert(Type { name, inner }, Span::UNDEFINED);
             if !info.get_entry_point(0)[handle].contains(GlobalUse::WRITE) {
                 module.global_variables[handle].space = AddressSpace::Storage { access: StorageAccess::LOAD };
             }
@@ -76,14 +80,12 @@ pub fn is_atomic(module: &Module, ty: Handle<Type>) -> bool {
     }
 }
 
-/// The type `Words` of the shaders.
-fn plain_words(module: &mut Module) -> Handle<Type> {
-    let mut add =
-        |name: Option<&str>, inner| module.types.insert(Type { name: name.map(str::to_owned), inner }, Span::UNDEFINED);
-    let base = add(None, TypeInner::Scalar(Scalar::U32));
-    let ty = add(None, TypeInner::Array { base, size: ArraySize::Dynamic, stride: 4 });
-    let members = vec![StructMember { name: Some("at".into()), ty, binding: None, offset: 0 }];
-    add(Some("Words"), TypeInner::Struct { members, span: 4 })
+/// As `Words` in the shaders.
+fn plain_words(module: &mut Module) -> TypeInner {
+    let mut add = |inner| module.types.insert(Type { name: None, inner }, Span::UNDEFINED);
+    let base = add(TypeInner::Scalar(Scalar::U32));
+    let ty = add(TypeInner::Array { base, size: ArraySize::Dynamic, stride: 4 });
+    TypeInner::Struct { members: vec![StructMember { name: Some("at".into()), ty, binding: None, offset: 0 }], span: 4 }
 }
 
 /// Every statement of every function, at any depth.

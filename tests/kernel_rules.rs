@@ -147,6 +147,18 @@ fn a_kernel_gets_the_least_access_that_it_needs_and_its_written_buffers_come_ear
 }
 
 #[test]
+fn no_two_buffers_share_a_type() {
+    let declarations = "struct Rows { at: array<vec4<u32>> }
+        @coherent var<storage, read_write> visits: Rows;
+        var<storage> meshlets: Rows;";
+    let mut module = kernel(declarations, "", "visits.at[0] = meshlets.at[0];");
+    bindings::assign(&mut module).unwrap();
+    validated(&module);
+    let types = Vec::from_iter(module.global_variables.iter().map(|(_, it)| it.ty));
+    assert_ne!(types[0], types[1]);
+}
+
+#[test]
 fn every_index_into_a_buffer_gets_its_offset_and_no_other_does() {
     let body = "a.at[a.at[1] << 2] = b.at[0]; a.at[0]++; let x = -f(a.at[0].y, it.a.at[0])[a.at[0]];
         if a.at[0] == 0 { return (a.at[0]); } else if a.at[0] == 1 { g(a.at[0]); } else { { a.at[0]--; } }
