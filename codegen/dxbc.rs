@@ -104,7 +104,7 @@ impl Compiler {
 /// which takes it minutes, so a kernel for several cameras keeps the mask.
 fn know_the_camera(module: &mut Module) {
     let has_one = module.global_variables.iter().all(|(_, it)| it.name.as_deref() != Some("current_camera"));
-    let mask = module.constants.iter().find(|(_, it)| it.name.as_deref() == Some("CAMERA_MASK"));
+    let mask = module.constants.iter().find(|(_, it)| it.name.as_deref() == Some("RECORD_MASK"));
     if let Some((_, mask)) = mask.filter(|_| has_one) {
         *module.global_expressions.get_mut(mask.init) = Expression::Literal(Literal::U32(0));
     }

@@ -145,7 +145,7 @@ pub fn to_spirv(module: &Module, info: &ModuleInfo) -> Result<Vec<u32>> {
 }
 
 fn to_specialized_spirv(module: &Module, info: &ModuleInfo) -> Result<Vec<u32>> {
-    let mask = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some("CAMERA_MASK"));
+    let mask = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some("RECORD_MASK"));
     let Some(&Expression::Literal(Literal::U32(mask))) = mask.map(|(_, it)| &module.global_expressions[it.init]) else {
         return to_spirv(module, info);
     };

@@ -1,14 +1,18 @@
 // The records and buffers that kernels share. The build numbers those that a kernel uses, and makes each read-only and
 // plain where that kernel does no more. The CPU binds them by these names.
 
-import super::layouts::{MAX_CAMERAS, MAX_VIEWS, CameraRecord, Constants, MeshRecord, ViewRecord};
+import super::layouts::{MAX_CAMERAS, MAX_VIEWS, RECORD_MASK, CameraRecord, Constants, MeshRecord, ViewRecord};
 
 var<immediate> constants: Constants;
 var<uniform> cameras: array<CameraRecord, MAX_CAMERAS>;
 var<uniform> views: array<ViewRecord, MAX_VIEWS>;
 
+fn first_record() -> u32 {
+    return constants.first_record & RECORD_MASK;
+}
+
 fn view() -> ViewRecord {
-    return views[constants.view];
+    return views[first_record()];
 }
 
 fn is_on(test: u32) -> bool {

@@ -1,24 +1,20 @@
 // A view's cameras, and where a box or a sphere falls in their frusta and on their screens. Everything allows for
 // rounding, here and in the host.
 
-import super::bindings::{cameras, constants};
-import super::layouts::{CAMERA_MASK, DetailView, Projection};
+import super::bindings::{cameras, first_record};
+import super::layouts::{DetailView, Projection};
 import super::maths::largest;
 import super::scene::RADIUS_HIDDEN;
-
-fn first_camera() -> u32 {
-    return constants.first_camera & CAMERA_MASK;
-}
 
 // The tests are of one camera at a time. A GPU reads its numbers far faster from a place that all the threads share, so
 // kernels have a variant for a view that has only one.
 @if(ONE_CAMERA) fn camera_count() -> u32 { return 1u; }
-@if(ONE_CAMERA) fn this_camera() -> u32 { return first_camera(); }
+@if(ONE_CAMERA) fn this_camera() -> u32 { return first_record(); }
 @if(ONE_CAMERA) fn select_camera(index: u32) {}
 
 var<private> current_camera: u32 = 0u;
-@if(!ONE_CAMERA) fn camera_count() -> u32 { return cameras[first_camera()].count; }
-@if(!ONE_CAMERA) fn this_camera() -> u32 { return first_camera() + current_camera; }
+@if(!ONE_CAMERA) fn camera_count() -> u32 { return cameras[first_record()].count; }
+@if(!ONE_CAMERA) fn this_camera() -> u32 { return first_record() + current_camera; }
 @if(!ONE_CAMERA) fn select_camera(index: u32) { current_camera = index; }
 
 // Without the code for extra planes and draw distances, a kernel takes fewer registers.

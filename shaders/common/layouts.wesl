@@ -16,8 +16,7 @@ struct Constants {
     sections: Sections,
     cells: CellShape,
     slot_count: u32,
-    // Which ViewRecord and which OutputRecord. NONE for a dispatch that has no output.
-    view: u32,
+    // Which of the view's outputs the dispatch writes, or NONE.
     output: u32,
     // 0 for early and 1 for late.
     phase: u32,
@@ -26,14 +25,16 @@ struct Constants {
     // The counter that says how many keys a sort has, given room, and that room.
     sort_counter: u32,
     sort_room: u32,
-    // Zero. See CAMERA_MASK.
-    first_camera: u32,
+    // Zero. See RECORD_MASK.
+    first_record: u32,
+    padding: u32,
 }
 
-// A view's cameras start at the index `constants.first_camera & CAMERA_MASK`, which is zero. A GPU reads them faster if
-// it knows that, but Mesa 22's software driver then compiles the kernel again for each new camera. So in SPIR-V this is
-// specialization constant 0, which is zero unless a backend says otherwise. Its value here only has to be unique.
-const CAMERA_MASK: u32 = 0x5ec1a11du;
+// A dispatch is given arrays of the views, cameras and outputs that it serves. They start at the index
+// `constants.first_record & RECORD_MASK`, which is zero. A GPU reads them faster if it knows that, but Mesa 22's
+// software driver then compiles the kernel again for each new camera. So in SPIR-V this is specialization constant 0,
+// which is zero unless a backend says otherwise. Its value here only has to be unique.
+const RECORD_MASK: u32 = 0x5ec1a11du;
 
 // A slot's first attribute word: its bin (mesh * 2 + mirrored) under its flags. A free slot's word is zero.
 const SLOT_BIN: u32 = 0x007fffffu;

@@ -40,7 +40,7 @@ struct PrefilterConstants {
     pair: u32,
     // Whether any view skips a layer.
     has_layers: u32,
-    // Zero. See CAMERA_MASK.
+    // Zero. See RECORD_MASK.
     first_frustum: u32,
     padding: u32,
 }

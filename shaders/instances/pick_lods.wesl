@@ -2,8 +2,8 @@
 //
 // DISJOINT `last_lods`: one thread takes each slot.
 
-import package::common::bindings::{Words, cameras, constants, view};
-import package::common::camera::{accepted_error, camera_count, first_camera, select_camera, this_camera};
+import package::common::bindings::{Words, cameras, constants, first_record, view};
+import package::common::camera::{accepted_error, camera_count, select_camera, this_camera};
 import package::common::layouts::{COARSER_SHIFT, COUNT_DEFERRED, COUNT_EARLY, COUNT_LATE, DETAIL_BY_SIZE, DETAIL_FADES,
     NARROW, NONE, SLOT_BIN, WIDE, DetailRow};
 import package::common::lists::{add_to_counter, bin_counter, claim_ranks, drawn, entry_address, entry_count, entry_slot,
@@ -65,7 +65,7 @@ fn with_hysteresis(slot: u32, finest: DetailRow, accepted: f32, lod: u32) -> u32
     let last = last_lods.at[slot] - ((view().lod_stamp - 1u) << STAMP_SHIFT);
     var held = lod;
     if last < lod {
-        held = max(last, coarsest_under(finest, accepted / (1.0 + cameras[first_camera()].detail.hysteresis)));
+        held = max(last, coarsest_under(finest, accepted / (1.0 + cameras[first_record()].detail.hysteresis)));
     }
     last_lods.at[slot] = (view().lod_stamp << STAMP_SHIFT) | held;
     return held;
@@ -86,7 +86,7 @@ fn choose(index: u32) -> Choice {
 
     let accepted = accepted_threshold(slot, info, (finest.shape & DETAIL_BY_SIZE) != 0u);
     var lod = coarsest_under(finest, accepted);
-    let fade = cameras[first_camera()].detail.fade;
+    let fade = cameras[first_record()].detail.fade;
     if fade > 0.0 && (finest.shape & DETAIL_FADES) != 0u {
         if lod != 0u {
             let start = threshold_of(finest, lod);

@@ -2,10 +2,10 @@
 //
 // A verdict is the counter that the instance adds to, or UNCOUNTED. COUNT_EARLY means that it has passed.
 
-import package::common::bindings::{attributes, cameras, constants, is_on, view};
-import package::common::camera::{HAS_EXTRAS, ClipBox, camera_count, center_in_clip, covers_no_sample, divide,
-    first_camera, footprint, is_on_no_layer, is_sphere_inside, least_extra_distance, reach_of, select_camera, slopes,
-    sphere_footprint, this_camera};
+import package::common::bindings::{attributes, cameras, constants, first_record, is_on, view};
+import package::common::camera::{HAS_EXTRAS, ClipBox, camera_count, center_in_clip, covers_no_sample, divide, footprint,
+    is_on_no_layer, is_sphere_inside, least_extra_distance, reach_of, select_camera, slopes, sphere_footprint,
+    this_camera};
 import package::common::layouts::{COUNT_DEFERRED, COUNT_DISTANCE, COUNT_EARLY, COUNT_LAYERS, COUNT_OCCLUSION,
     COUNT_SIZE, COUNT_VERDICTS, DEFER_HIDDEN, FAR_PLANE, NEAR_PLANE, NONE, SLOT_BIN, SLOT_NO_FRUSTUM, SLOT_NO_OCCLUSION,
     SLOT_NO_SIZE, TEST_FRUSTUM, TEST_HISTORY, MeshRecord, Projection};
@@ -109,7 +109,7 @@ fn test_sphere(slot: u32, sphere: vec4<f32>) -> u32 {
 
 // From the eye that LODs are chosen for.
 fn draw_distance(slot: u32, info: u32) -> f32 {
-    let camera = &cameras[first_camera()];
+    let camera = &cameras[first_record()];
     let eye = camera.detail.eye;
     let instance = load_transform(slot, info, MeshRecord());
     return bounded_length(offset_from(instance, eye.high, eye.low, camera.projection.lowest));
@@ -117,7 +117,7 @@ fn draw_distance(slot: u32, info: u32) -> f32 {
 
 // The tests that are the same for all of a view's cameras.
 fn test_flags_and_distance(slot: u32, info: u32) -> u32 {
-    if (info & cameras[first_camera()].skip_flags) != 0u {
+    if (info & cameras[first_record()].skip_flags) != 0u {
         return COUNT_LAYERS;
     }
     if HAS_EXTRAS && constants.sections.distances != 0u {

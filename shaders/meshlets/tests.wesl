@@ -4,9 +4,9 @@
 // Each test is a loop of its own over a mask of a span's elements. A loop holds little in registers, so the GPU runs
 // many threads at once, and the dear tests take only what the cheap ones left.
 
-import package::common::bindings::{cameras, is_on, meshlets, view};
-import package::common::camera::{accepted_error, ball_footprint, camera_count, covers_no_sample, first_camera,
-    least_distance, least_extra_distance, select_camera, this_camera};
+import package::common::bindings::{cameras, first_record, is_on, meshlets, view};
+import package::common::camera::{accepted_error, ball_footprint, camera_count, covers_no_sample, least_distance,
+    least_extra_distance, select_camera, this_camera};
 import package::common::layouts::{LOOSE_FAR_PLANE, NONE, SLOT_NO_CONE, SLOT_NO_FRUSTUM, SLOT_NO_OCCLUSION, SLOT_NO_SIZE,
     SLOT_OWN_BOUNDS, TEST_CONES, TEST_CUT, TEST_FRUSTUM, TEST_HISTORY, MeshRecord};
 import package::common::maths::{ULP, bounded_length, floor_log2, largest};
@@ -24,7 +24,7 @@ const HAS_PASSED: u32 = 2u;
 // Whether a camera accepts the error of the LOD group at `row`. The cone bias forgives the share `hidden` of it, or if
 // that is negative, as much as the group's cone allows.
 fn is_accepted_by(index: u32, scaled: ScaledInstance, row: u32, hidden: f32) -> bool {
-    let camera = &cameras[first_camera() + index];
+    let camera = &cameras[first_record() + index];
     let detail = camera.detail;
     let instance = scaled.instance;
     var sphere = bitcast<vec4<f32>>(meshlets.at[row]);

@@ -1,7 +1,6 @@
 // Makes the keys of a sort, and reads them once they are in order.
 
-import package::common::bindings::{cameras, constants, sort_keys};
-import package::common::camera::first_camera;
+import package::common::bindings::{cameras, constants, first_record, sort_keys};
 import package::common::lists::{add_to_counter, load_counter};
 import package::common::maths::bounded_length;
 import package::common::occlusion::ordered;
@@ -13,7 +12,7 @@ import super::layouts::{FIRST_WAYS, WAYS};
 
 // Grows with the distance from the eye to a point of an instance, or without perspective with its depth.
 fn depth_key(instance: Instance, point: vec3<f32>) -> u32 {
-    let camera = &cameras[first_camera()];
+    let camera = &cameras[first_record()];
     let eye = camera.eye;
     let sight = offset_from(instance, eye.high, eye.low, camera.projection.lowest) + instance.linear * point;
     return ordered(bounded_length(sight) * eye.is_point - dot(sight, eye.towards));

@@ -1,6 +1,6 @@
 // The output that a dispatch writes, and the host's buffers. Those get plain stores only: they may be across the bus.
 
-import package::common::bindings::{Words, constants, report};
+import package::common::bindings::{Words, first_record, report};
 import package::common::layouts::{COUNT_TOTALS, MAX_OUTPUTS, BatchRow};
 import package::common::lists::load_counter;
 import super::layouts::{LIST_EARLY, REPORT_PARTS, OutputRecord};
@@ -11,9 +11,8 @@ var<storage, read_write> instances: Words;
 var<storage, read_write> counts: Words;
 var<storage, read_write> draw_map: Words;
 
-// A dispatch without an output gets some record, which it must not use.
 fn output() -> OutputRecord {
-    return outputs[constants.output % MAX_OUTPUTS];
+    return outputs[first_record()];
 }
 
 fn holds(phases: u32, phase: u32) -> bool {

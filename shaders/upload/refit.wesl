@@ -5,7 +5,7 @@
 // DISJOINT `cells`: it reads the places, and writes the marks and the flags. Threads that write one word write one
 // value.
 
-import package::common::bindings::{cells, constants, indices, spheres};
+import package::common::bindings::{cells, first_record, indices, spheres};
 import package::common::layouts::{CELL, NARROW, NONE, PLACE_APART, SECTION_STALE_BLOCKS, SECTION_STALE_CELLS,
     SLOT_HIDDEN, SLOT_LIVE, SLOT_NO_FRUSTUM, SLOT_NO_OCCLUSION};
 import package::common::maths::{ULP, largest, stride};
@@ -15,9 +15,8 @@ import super::layouts::{RUN_SHIFT, RefitRecord};
 
 var<uniform> refits: array<RefitRecord, 1>;
 
-// An upload has no view, so the index is zero. See CAMERA_MASK for why it is not written so.
 fn changes() -> RefitRecord {
-    return refits[constants.view];
+    return refits[first_record()];
 }
 
 // Half the least distance between opposite faces of the box.

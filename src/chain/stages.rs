@@ -17,11 +17,10 @@ use super::{
     outputs::{command_shares::CommandShares, pass::Outputs},
     overlaps,
     pyramid::DepthSource,
-    view_state::{PhaseOfView, ViewState},
+    view_state::ViewState,
 };
 use crate::{
     error::{Result, ensure, error},
-    gpu::ViewRecord,
     limits::{MAX_CAMERAS, MAX_VIEWS},
     plan::{BufferRange, Role, Scope, Step},
 };
@@ -118,12 +117,11 @@ impl Call<'_> {
 
     /// Ends the open label with the instances, and follows it with one for the meshlets if any output needs that.
     fn plan_phase(&mut self, phase: u32, candidates: Option<Candidates>) -> Result<()> {
-        let (scene, shares, blank) = (self.scene, self.shares, ViewRecord::default());
-        let records = self.planner.plan.uniforms(std::iter::repeat_n(blank, self.views.len()), MAX_VIEWS);
-        let at = |index| PhaseOfView { phase, records, index, candidates: candidates.and_then(|it| it.of(index)) };
+        let (scene, shares) = (self.scene, self.shares);
+        let at = |index| (phase, candidates.and_then(|it| it.of(index)));
         self.side_by_side(|planner, index, CallView { state, report, .. }| {
             state.with_phase(planner, scene, at(index), |planner, phase| {
-                plan_instances(planner, phase, state, report, shares, at(index).candidates.is_some())
+                plan_instances(planner, phase, state, report, shares, at(index).1.is_some())
             })
         })?;
         let has_meshlets = |state: &ViewState| {
@@ -248,7 +246,8 @@ fn plan_meshlets(
     }
     outputs.reset(planner, phase);
     if culls {
-        view.meshlets.plan(planner, &phase.with(&view.outputs.unbound()));
+        let unbound = view.outputs.unbound(planner);
+        view.meshlets.plan(planner, &phase.with(&unbound));
         view.order.plan_meshlets(planner, phase);
     }
     let sorted = view.order.sorted_visits.filter(|_| needs.sorted).map(|visits| (Role::Visits, visits));

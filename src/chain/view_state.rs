@@ -20,7 +20,7 @@ use crate::{
     error::{Result, ensure},
     gpu::{self, CameraRecord, Constants, NONE, ViewRecord},
     ids::InstanceId,
-    limits::MAX_CAMERAS,
+    limits::{MAX_CAMERAS, MAX_VIEWS},
     plan::{Bindings, Region, Role},
     view::{CameraFlags, CheckedCamera, Tests},
 };
@@ -42,18 +42,6 @@ pub struct ViewState {
     request: Request,
     /// The instance to explain.
     pub watched: Option<InstanceId>,
-}
-
-/// Where a view is in a call and a frame.
-#[derive(Clone, Copy)]
-pub struct PhaseOfView {
-    /// 0 for early and 1 for late.
-    pub phase: u32,
-    /// The call's view records, and which is this view's.
-    pub records: Region,
-    pub index: usize,
-    /// What the prefilter has listed for it: the buffer, and where the list's length is.
-    pub candidates: Option<(Region, u32)>,
 }
 
 impl ViewState {
@@ -193,24 +181,25 @@ impl ViewState {
         })
     }
 
-    /// Sends the records of one phase of the cull, and calls `passes` with it.
+    /// Sends the records of one phase of the cull, and calls `passes` with it. `candidates` is what the prefilter
+    /// has listed for the view: the buffer, and where the list's length is.
     pub(super) fn with_phase(
         &self,
         planner: &mut Planner<'_>,
         scene: GpuScene<'_>,
-        at: PhaseOfView,
+        (phase, candidates): (u32, Option<(Region, u32)>),
         passes: impl FnOnce(&mut Planner<'_>, &Phase<'_>) -> Result<()>,
     ) -> Result<()> {
         let cull = self.cull.as_ref().expect("the stage has begun a cull, or found one");
         let or_unread = |buffer: Option<Region>| buffer.unwrap_or(scene.buffers.stand_in());
+        let [views, cameras] = self.send_records(planner, scene, cull, phase == 0, candidates.map_or(NONE, |it| it.1));
         let own = [
             (Role::Lists, cull.lists),
-            (Role::Views, at.records),
-            (Role::Cameras, self.send_records(planner, scene, cull, at)),
-            (Role::Outputs, self.outputs.add_records(planner)),
+            (Role::Views, views),
+            (Role::Cameras, cameras),
             (Role::Tables, scene.table(0)),
             (Role::Pyramid, or_unread(self.pyramid.buffer)),
-            (Role::Candidates, or_unread(at.candidates.map(|it| it.0))),
+            (Role::Candidates, or_unread(candidates.map(|it| it.0))),
             (Role::Visits, or_unread(self.meshlets.visits)),
             (Role::SortKeys, or_unread(self.order.keys)),
             (Role::TriangleRanks, or_unread(self.order.triangle_ranks)),
@@ -219,22 +208,23 @@ impl ViewState {
             scene.buffers.sections.distances != 0 || self.cameras.iter().any(CheckedCamera::has_extra_planes);
         let mut conditions = Conditions::empty();
         conditions.set(Conditions::ONE_CAMERA, self.cameras.len() == 1);
-        conditions.set(Conditions::LEAN, !has_extras && at.candidates.is_none());
-        let constants = Constants { view: at.index as u32, phase: at.phase, ..scene.buffers.constants(scene.summary) };
+        conditions.set(Conditions::LEAN, !has_extras && candidates.is_none());
+        let constants = Constants { phase, ..scene.buffers.constants(scene.summary) };
         let of_scene = scene.buffers.bindings();
         passes(planner, &Phase { scene, cull, conditions, constants, bindings: Bindings::new(&of_scene).with(&own) })
     }
 
-    /// Returns the cameras'.
+    /// Returns where the view's record is, and where its cameras' are.
     #[inline(never)]
     fn send_records(
         &self,
         planner: &mut Planner<'_>,
         scene: GpuScene<'_>,
         cull: &CullState,
-        at: PhaseOfView,
-    ) -> Region {
-        let (shape, is_early) = (self.pyramid.room.shape(0), at.phase == 0);
+        is_early: bool,
+        candidates: u32,
+    ) -> [Region; 2] {
+        let shape = self.pyramid.room.shape(0);
         let history = match (is_early, cull.defers) {
             (true, true) => gpu::TEST_HISTORY | gpu::DEFER_HIDDEN,
             (false, true) => gpu::TEST_HISTORY | gpu::HISTORY_IS_CURRENT,
@@ -245,15 +235,14 @@ impl ViewState {
             tests: cull.record.tests | history | (u32::from(holds_back) * gpu::HOLD_BACK),
             tiles_across: shape.tiles_across,
             tiles: shape.tiles,
-            candidates: at.candidates.map_or(NONE, |it| it.1),
+            candidates,
             watched: self.watched.filter(|&it| scene.summary.had(it)).map_or(NONE, |it| it.slot()),
             ..cull.record
         };
-        planner.plan.set_uniform(at.records, at.index, &record);
         let records = self.cameras.iter().enumerate().map(|(index, camera)| CameraRecord {
             history: self.pyramid.built(index).map(|it| it.0).unwrap_or_default(),
             ..camera.record(&cull.camera_tests)
         });
-        planner.plan.uniforms(records, MAX_CAMERAS)
+        [planner.plan.uniforms([record], MAX_VIEWS), planner.plan.uniforms(records, MAX_CAMERAS)]
     }
 }

@@ -181,12 +181,6 @@ impl Plan {
         Region::new(Resource::Uniforms, offset as u64, (room * size_of::<T>()) as u64)
     }
 
-    /// Replaces one of the values of such an array.
-    pub fn set_uniform<T: Pod>(&mut self, array: Region, index: usize, value: &T) {
-        let start = array.offset as usize + index * size_of::<T>();
-        self.uniforms[start..start + size_of::<T>()].copy_from_slice(bytemuck::bytes_of(value));
-    }
-
     /// The values of such an array.
     pub fn uniform_bytes(&self, array: Region) -> &[u8] {
         let start = array.offset as usize;

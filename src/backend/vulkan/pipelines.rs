@@ -45,7 +45,7 @@ impl Pipelines {
     }
 
     pub fn prepare(&mut self, device: &Device, kernel: Kernel) -> Result<Pipeline> {
-        let camera_mask = if device.is_software { crate::gpu::CAMERA_MASK } else { 0 }.to_ne_bytes();
+        let record_mask = if device.is_software { crate::gpu::RECORD_MASK } else { 0 }.to_ne_bytes();
         let (pipeline, info, device) = (&mut self.by_kernel[kernel as usize], kernel.info(), &device.raw);
         let compute = vk::ShaderStageFlags::COMPUTE;
         if pipeline.set_layout.is_null() {
@@ -73,8 +73,8 @@ impl Pipelines {
             let module =
                 unsafe { device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) }
                     .map_err(failed("vkCreateShaderModule"))?;
-            let entries = [vk::SpecializationMapEntry::default().size(camera_mask.len())];
-            let values = vk::SpecializationInfo::default().map_entries(&entries).data(&camera_mask);
+            let entries = [vk::SpecializationMapEntry::default().size(record_mask.len())];
+            let values = vk::SpecializationInfo::default().map_entries(&entries).data(&record_mask);
             let stage = vk::PipelineShaderStageCreateInfo::default().stage(compute).module(module).name(c"main");
             let stage = stage.specialization_info(&values);
             let create = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(pipeline.layout)];

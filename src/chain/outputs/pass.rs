@@ -74,15 +74,11 @@ impl OutputPass {
         needs_of(&self.targets, summary, occlusion, is_stable)
     }
 
-    /// Room for the records, which are filled in as the outputs are bound.
-    pub fn add_records(&self, planner: &mut Planner<'_>) -> Region {
-        planner.plan.uniforms(std::iter::repeat_n(OutputRecord::default(), self.targets.len()), MAX_OUTPUTS)
-    }
-
     /// For a fused kernel that has no output to write.
-    pub fn unbound(&self) -> [(Role, Region); 4] {
-        let roles = [Role::Commands, Role::Instances, Role::Counts, Role::Report];
-        std::array::from_fn(|at| (roles[at], self.stand_in(0, at)))
+    pub fn unbound(&self, planner: &mut Planner<'_>) -> [(Role, Region); 5] {
+        let [a, b, c, d] = std::array::from_fn(|at| self.stand_in(0, at));
+        let blank = planner.plan.uniforms([OutputRecord::default()], MAX_OUTPUTS);
+        [(Role::Outputs, blank), (Role::Commands, a), (Role::Instances, b), (Role::Counts, c), (Role::Report, d)]
     }
 
     fn stand_in(&self, output: usize, which: usize) -> Region {
@@ -210,9 +206,9 @@ impl<'a> Outputs<'a> {
         };
         let words = (target.spec.describe)(planner, phase, &mut job)?;
         job.report.words = planner.plan.readback(words);
-        planner.plan.set_uniform(phase.bindings.get(Role::Outputs), index, &job.record);
 
         let own = [
+            (Role::Outputs, planner.plan.uniforms([job.record], MAX_OUTPUTS)),
             (Role::Tables, phase.scene.table(target.map)),
             (Role::Report, job.report.words),
             (Role::Scratch, if job.scratch.size == 0 { unread } else { job.scratch }),
