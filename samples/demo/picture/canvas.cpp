@@ -48,8 +48,8 @@ void Canvas::text(glm::dvec2 anchor, std::string words, Colour colour, Align ali
         uint32_t colour;
     };
     constexpr double scale = 2;
-    constexpr size_t most_strokes_in_a_letter = 16;
-    std::vector<Corner> corners(words.size() * most_strokes_in_a_letter * 4);
+    constexpr size_t max_strokes_per_letter = 16;
+    std::vector<Corner> corners(words.size() * max_strokes_per_letter * 4);
     const int strokes =
         stb_easy_font_print(0, 0, words.data(), nullptr, corners.data(), int(corners.size() * sizeof(Corner)));
     if (align == Right) anchor.x -= stb_easy_font_width(words.data()) * scale;
