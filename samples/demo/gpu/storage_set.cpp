@@ -65,8 +65,8 @@ VkDescriptorSet make_storage_set(const Device& device, Cleanup& owner, std::init
     uint32_t binding = 0;
     for (const Buffer* buffer : buffers) {
         if (const uint32_t limit = device.properties.limits.maxStorageBufferRange; buffer->size() > limit)
-            fail("the scene is too large for this device: it needs a storage buffer of ",
-                 with_commas(buffer->size()), " bytes, and maxStorageBufferRange is ", with_commas(limit));
+            fail("the scene is too large for this device: it needs a storage buffer of ", with_commas(buffer->size()),
+                 " bytes, and maxStorageBufferRange is ", with_commas(limit));
         write_buffer(device, set, binding++, *buffer);
     }
     return set;

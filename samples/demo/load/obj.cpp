@@ -122,8 +122,8 @@ Scene load_obj(std::string_view text, const std::filesystem::path& path) {
             for (const Corner corner : corners) {
                 const bool has_colour = corner.material != no_material && colours[corner.material];
                 const Colour colour = has_colour ? *colours[corner.material] : stand_in;
-                mesh.add(uint64_t(colour) << 32 | corner.position,
-                         [&] { return Vertex{file.positions[corner.position], colour}; });
+                const auto make_vertex = [&] { return Vertex{file.positions[corner.position], colour}; };
+                mesh.add(uint64_t(colour) << 32 | corner.position, make_vertex);
             }
             if (const auto added = mesh.finish(scene, group))
                 scene.instances.push_back({*added, glm::mat3(1), glm::dvec3(0)});
