@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import struct
 import unittest
 
 from support.gltf import SQUARE, Gltf, wall_scene
@@ -202,6 +203,34 @@ class Polygons(FileTest):
                 self.assertEqual(self.outcome(name)[0]["triangles"], len(outline) - 2)
 
 
+class GltfForms(FileTest):
+    def test_faults_in_what_is_not_drawn_change_nothing(self):
+        file = wall_scene()
+        clean = self.outcome(self.write("clean.glb", file.glb()))
+        file.root.update(textures=[{"source": 3}], skins=[{"joints": [77]}], animations=[{"samplers": [{}]}])
+        file.root["nodes"][1].update(name=None, extensions=[])
+        self.assert_same(self.write("careless.glb", file.glb()), clean)
+
+    def test_whole_numbers_with_a_point_or_an_exponent(self):
+        text = wall_scene().text()
+        clean = self.outcome(self.write("clean.gltf", text))
+        for count in ("6.0", "0.6e1", "60E-1"):
+            with self.subTest(count):
+                self.assertIn('"count": 6', text)
+                self.assert_same(self.write("real.gltf", text.replace('"count": 6', f'"count": {count}')), clean)
+
+    def test_sparse_values_are_packed_though_their_accessor_is_interleaved(self):
+        clean, file = Gltf(), Gltf()
+        clean.node(mesh=clean.mesh())
+        sparse = {
+            "count": 2,
+            "indices": {"bufferView": file.view(bytes([2, 3])), "componentType": 5121},
+            "values": {"bufferView": file.view(struct.pack("<6f", *SQUARE[2], *SQUARE[3]))},
+        }
+        file.node(mesh=file.mesh(file.primitive(file.accessor(SQUARE[:2] * 2, stride=20, sparse=sparse))))
+        self.assert_same(self.write("sparse.glb", file.glb()), self.outcome(self.write("clean.glb", clean.glb())))
+
+
 class Buffers(FileTest):
     def test_uris_with_and_without_escapes(self):
         file = wall_scene()
@@ -245,10 +274,11 @@ class Names(FileTest):
 
     def test_a_files_text_in_errors(self):
         text, shown = "a\0\n\x1b[2J%n", r"a\x00\x0a\x1b[2J%n"
+        node = {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {text[2:]: "a"}}}}
         cases = [
             ({"extensionsRequired": [text]}, f"extension {shown}, which"),
             ({"asset": {"version": text}}, f"version {shown} is not"),
-            ({text: {"mesh": "a"}}, f"{shown}.mesh is"),
+            ({"scenes": [], "meshes": [{}], "nodes": [node]}, r"attributes/\x0a\x1b[2J%n) type must be"),
             ({"buffers": [{"uri": text, "byteLength": 4}]}, f"the buffer '{shown}' is not"),
         ]
         for fields, cause in cases:
@@ -278,32 +308,35 @@ class DamagedFiles(DemoTest):
             (("extensionsRequired",), ["KHR_draco_mesh_compression"], "KHR_draco_mesh_compression"),
             (("extensionsRequired",), ["EXT_meshopt_compression"], "EXT_meshopt_compression"),
             (("asset", "version"), "1.0", "version 1.0"),
-            (("scene",), 4, "scene 4"),
+            (("scene",), 4, "(/scene) refers to scenes[4]"),
             (("scenes", 0, "nodes"), [], "empty"),
-            (("scenes", 0, "nodes"), [77], "node 77"),
+            (("scenes", 0, "nodes"), [77], "(/scenes/0/nodes/0) refers to nodes[77]"),
             (("nodes", 0, "children"), [0], "cycle"),
             (("nodes", 0, "children"), [1, 1], "shared child"),
-            (("nodes", 0, "children"), [77], "child node 77"),
-            (("nodes", 1, "mesh"), 9, "node 1 refers to mesh 9"),
-            (("nodes", 1, "mesh"), "0", "nodes[1].mesh"),
-            (("nodes", 1, "translation"), [None, 0, 0], "nodes[1].translation"),
-            (("nodes", 1, "translation"), [math.nan, 0, 0], "not valid glTF JSON"),
+            (("nodes", 0, "children"), [77], "(/nodes/0/children/0) refers to nodes[77]"),
+            (("nodes", 1, "mesh"), 9, "(/nodes/1/mesh) refers to meshes[9]"),
+            (("nodes", 1, "mesh"), "0", "(/nodes/1/mesh) type must be number, but is string"),
+            (("nodes", 1, "mesh"), 0.5, "(/nodes/1/mesh) is 0.5; it must be a whole number"),
+            (("nodes", 1), 3, "(/nodes/1) must be an object"),
+            (("nodes", 1, "translation"), [None, 0, 0], "(/nodes/1/translation/0) type must be number"),
+            (("nodes", 1, "translation"), [math.nan, 0, 0], "parse error at line"),
             (("nodes", 1, "translation"), [1e30, 0, 0], "too far"),
             (("nodes", 1, "scale"), [1e300, 1, 1], "node 1 has a transform that is not finite"),
             (("nodes", 1, "matrix"), [1, 0, 0], "16 finite numbers"),
             (("nodes", 1, "matrix"), [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], "column-major"),
             (("nodes", 5, "scale"), [0, 0, 0], "scales camera 0"),
             ((*primitive, "mode"), 7, "mode 7"),
-            ((*primitive, "material"), 3, "material 3"),
-            ((*primitive, "indices"), 9, "indices accessor out of bounds"),
-            ((*primitive, "attributes", "POSITION"), 9, "accessor 9"),
+            ((*primitive, "material"), 3, "materials[3]"),
+            ((*primitive, "indices"), 9, "indices) refers to accessors[9]"),
+            ((*primitive, "attributes", "POSITION"), 9, "POSITION) refers to accessors[9]"),
             ((*primitive, "attributes", "POSITION"), 1, "wrong type"),
             (("accessors", 0, "count"), 3, "index 3 is out of range"),
-            (("accessors", 0, "count"), 500, "accessor 0"),
-            (("accessors", 0, "count"), 2**62, "accessor 0"),
-            (("accessors", 0, "byteOffset"), 2**63 - 4, "accessor 0"),
-            (("bufferViews", 0, "byteLength"), 5000, "bufferView 0"),
-            (("bufferViews", 0, "buffer"), 2, "buffer 2"),
+            (("accessors", 0, "count"), 500, "(/accessors/0) is out of range"),
+            (("accessors", 0, "count"), 2**52, "(/accessors/0) is out of range"),
+            (("accessors", 0, "count"), 2**62, "(/accessors/0/count) is 4611686018427387904"),
+            (("accessors", 0, "byteOffset"), 2**63 - 4, "(/accessors/0/byteOffset) is 9223372036854775804"),
+            (("bufferViews", 0, "byteLength"), 5000, "(/bufferViews/0) is out of range"),
+            (("bufferViews", 0, "buffer"), 2, "buffers[2]"),
             (("cameras", 0, "perspective", "yfov"), 60, "radians"),
             (("cameras", 0, "perspective", "znear"), 0, "znear"),
         ]
@@ -327,9 +360,10 @@ class DamagedFiles(DemoTest):
             ("header.glb", good.glb()[:10], "truncated"),
             ("cut.gltf", good.text()[:300], "unexpected end of input"),
             ("other.gltf", "[1, 2]", "not a glTF file"),
-            ("deep.gltf", '{"asset": {"version": "2.0"}, "a": ' + "[" * 10**5 + "]" * 10**5 + "}", "nested"),
+            ("deep.gltf", '{"asset": {"version": "2.0"}, "nodes": ' + "[" * 10**5 + "]" * 10**5 + "}", "an object"),
             ("lost.gltf", good.text("lost.bin"), "lost.bin"),
-            ("short.gltf", good.text("short.bin"), "size mismatch"),
+            ("short.gltf", good.text("short.bin"), "(/buffers/0) is truncated: it has 52 of its 60 bytes"),
+            ("base64.gltf", good.text("data:,text"), "(/buffers/0/uri) is not binary data in base64"),
             ("infinite.gltf", not_finite.text(), "vertex 0 is not finite"),
             ("nothing.gltf", Gltf().text(), "empty"),
             ("pointer.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"),

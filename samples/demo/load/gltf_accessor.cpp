@@ -1,106 +1,90 @@
 #include "load/gltf_accessor.h"
 
+#include <tiny_gltf.h>
+
 #include <algorithm>
 #include <cstring>
 
 namespace {
 
-template <typename Component>
-double read_as(const unsigned char* bytes, int index, bool normalized) {
-    Component value;
-    std::memcpy(&value, bytes + index * sizeof value, sizeof value);
-    if (std::is_floating_point_v<Component> || !normalized) return value;
-    return std::max(double(value) / std::numeric_limits<Component>::max(), -1.0);
+template <typename Number>
+double read(const char* bytes, bool normalized) {
+    Number value;
+    std::memcpy(&value, bytes, sizeof value);
+    if (std::is_floating_point_v<Number> || !normalized) return value;
+    return std::max(double(value) / std::numeric_limits<Number>::max(), -1.0);
 }
 
-double read(const unsigned char* bytes, int index, int component_type, bool normalized) {
-    switch (component_type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE: return read_as<int8_t>(bytes, index, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return read_as<uint8_t>(bytes, index, normalized);
-    case TINYGLTF_COMPONENT_TYPE_SHORT: return read_as<int16_t>(bytes, index, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return read_as<uint16_t>(bytes, index, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return read_as<uint32_t>(bytes, index, normalized);
-    default: return read_as<float>(bytes, index, normalized);
+template <typename Number>
+constexpr Accessor::Component component{sizeof(Number), std::is_unsigned_v<Number>, read<Number>};
+
+Accessor::Component component_of(const Json& type) {
+    switch (whole(type)) {
+    case TINYGLTF_COMPONENT_TYPE_BYTE: return component<int8_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return component<uint8_t>;
+    case TINYGLTF_COMPONENT_TYPE_SHORT: return component<int16_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return component<uint16_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return component<uint32_t>;
+    case TINYGLTF_COMPONENT_TYPE_FLOAT: return component<float>;
+    default: refuse(type, "is ", type, ", which glTF does not define");
     }
 }
 
-size_t size_of_component(int component_type, const std::string& name) {
-    const int size = tinygltf::GetComponentSizeInBytes(component_type);
-    if (size < 1 || size > 4 || component_type == TINYGLTF_COMPONENT_TYPE_INT)
-        fail(name, " has componentType ", component_type, ", which glTF does not define");
-    return size;
-}
-
-bool is_unsigned(int component_type) {
-    return component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE ||
-           component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT ||
-           component_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-}
-
-/// The `length` bytes at `offset` in a buffer view. The comparisons are written so that no sum can wrap.
-const unsigned char* bytes_in(const tinygltf::Model& model, int view_index, size_t offset, size_t length,
-                              const std::string& name) {
-    const tinygltf::BufferView& view = follow(model.bufferViews, view_index, name, "bufferView");
-    const auto& buffer = follow(model.buffers, view.buffer, join("bufferView ", view_index), "buffer").data;
-    if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset)
-        fail("bufferView ", view_index, " is out of range: it needs ", view.byteLength, " bytes at offset ",
-             view.byteOffset, " of buffer ", view.buffer, ", which has ", buffer.size());
-    if (offset > view.byteLength || length > view.byteLength - offset)
-        fail(name, " is out of range: it needs ", length, " bytes at offset ", offset, " of bufferView ", view_index,
-             ", which has ", view.byteLength);
-    return buffer.data() + view.byteOffset + offset;
+/// The first of `count` elements at the bufferView and byteOffset of `holder`. No product can wrap.
+const char* elements_of(const Gltf& gltf, const Json& holder, size_t count, size_t size, size_t stride) {
+    if (count == 0) return nullptr;
+    const std::string_view bytes = gltf.bytes_of(gltf.item("bufferViews", holder.at("bufferView")));
+    const size_t offset = whole_or_zero(holder, "byteOffset");
+    if (offset + size > bytes.size() || count - 1 > (bytes.size() - offset - size) / stride)
+        refuse(holder, "is out of range: it needs ", count, " elements, ", stride, " bytes apart, at offset ", offset,
+               " of a bufferView of ", bytes.size());
+    return bytes.data() + offset;
 }
 
 } // namespace
 
-Accessor::Accessor(const tinygltf::Model& model, int index, const std::string& referrer,
-                   std::initializer_list<int> types) {
-    const tinygltf::Accessor& accessor = follow(model.accessors, index, referrer, "accessor");
-    const std::string name = join("accessor ", index, " (", referrer, ")");
-    if (std::find(types.begin(), types.end(), accessor.type) == types.end())
-        fail(name, " has the wrong type: it needs ", tinygltf::GetNumComponentsInType(*types.begin()),
-             " components an element");
+Accessor::Accessor(const Gltf& gltf, const Json& reference, std::initializer_list<std::string> types) {
+    const Json& accessor = gltf.item("accessors", reference);
+    const std::string type = accessor.at("type");
+    if (std::find(types.begin(), types.end(), type) == types.end())
+        refuse(reference, "has an accessor of the wrong type: it needs ", *types.begin(), ", not ", type);
+    component_ = component_of(accessor.at("componentType"));
+    component_count_ = type == "SCALAR" ? 1 : type == "VEC3" ? 3 : 4;
+    normalized_ = accessor.value("normalized", false);
+    size_ = whole(accessor.at("count"));
+    const size_t element_size = component_.size * component_count_;
 
-    // A count with no data behind it costs the file nothing, so it needs a limit of its own.
-    const size_t limit = accessor.bufferView < 0 ? 1u << 24 : UINT32_MAX;
-    if (accessor.count > limit) fail(name, " has a count of ", accessor.count, "; the limit is ", limit);
-    size_ = accessor.count;
-    component_type_ = accessor.componentType;
-    component_count_ = tinygltf::GetNumComponentsInType(accessor.type);
-    normalized_ = accessor.normalized;
-    const size_t element_size = size_of_component(component_type_, name) * component_count_;
-
-    if (accessor.bufferView >= 0 && size_ > 0) {
-        stride_ = follow(model.bufferViews, accessor.bufferView, name, "bufferView").byteStride;
+    if (!accessor.contains("bufferView")) {
+        // A count with no data behind it costs the file nothing, so it needs a limit of its own.
+        constexpr size_t limit = 1 << 24;
+        if (size_ > limit) refuse(accessor, "has a count of ", size_, " and no bufferView; the limit is ", limit);
+    } else if (size_ > 0) {
+        stride_ = whole_or_zero(gltf.item("bufferViews", accessor["bufferView"]), "byteStride");
         if (stride_ == 0) stride_ = element_size;
-        if (stride_ < element_size) fail(name, " has elements of ", element_size, " bytes but a stride of ", stride_);
-        data_ = bytes_in(model, accessor.bufferView, accessor.byteOffset, (size_ - 1) * stride_ + element_size, name);
+        if (stride_ < element_size) refuse(accessor, "has elements of ", element_size, " bytes, ", stride_, " apart");
+        data_ = elements_of(gltf, accessor, size_, element_size, stride_);
     }
 
-    if (const auto& sparse = accessor.sparse; sparse.isSparse) {
-        if (sparse.count < 0 || size_t(sparse.count) > size_)
-            fail(name, " has ", sparse.count, " sparse elements among ", size_);
-        const int index_type = sparse.indices.componentType;
-        if (!is_unsigned(index_type)) fail(name, " has sparse indices that are not unsigned integers");
-        const auto* indices = bytes_in(model, sparse.indices.bufferView, sparse.indices.byteOffset,
-                                       sparse.count * size_of_component(index_type, name), name);
-        const auto* values =
-            bytes_in(model, sparse.values.bufferView, sparse.values.byteOffset, sparse.count * element_size, name);
-        for (int i = 0; i < sparse.count; i++) {
-            const auto element = size_t(read(indices, i, index_type, false));
-            if (element >= size_) fail(name, ": sparse index ", element, " is out of range for ", size_, " elements");
-            sparse_[element] = values + i * element_size;
-        }
+    if (!accessor.contains("sparse")) return;
+    const Json& sparse = accessor["sparse"];
+    const size_t count = whole(sparse.at("count"));
+    const Component index = component_of(sparse.at("indices").at("componentType"));
+    if (!index.is_unsigned) refuse(sparse, "has indices that are not unsigned integers");
+    const char* indices = elements_of(gltf, sparse.at("indices"), count, index.size, index.size);
+    const char* values = elements_of(gltf, sparse.at("values"), count, element_size, element_size);
+    for (size_t i = 0; i < count; i++) {
+        const auto element = size_t(index.read(indices + i * index.size, false));
+        if (element >= size_) refuse(sparse, "index ", element, " is out of range for ", size_, " elements");
+        sparse_[element] = values + i * element_size;
     }
 }
 
-bool Accessor::holds_unsigned_integers() const { return is_unsigned(component_type_) && !normalized_; }
-
 glm::dvec4 Accessor::operator[](size_t element) const {
-    const unsigned char* bytes = data_ ? data_ + element * stride_ : nullptr;
+    const char* bytes = data_ ? data_ + element * stride_ : nullptr;
     if (const auto replaced = sparse_.find(element); replaced != sparse_.end()) bytes = replaced->second;
 
     glm::dvec4 value(0);
-    for (int i = 0; bytes && i < component_count_; i++) value[i] = read(bytes, i, component_type_, normalized_);
+    for (int i = 0; bytes && i < component_count_; i++)
+        value[i] = component_.read(bytes + i * component_.size, normalized_);
     return value;
 }

@@ -1,17 +1,12 @@
-// tinygltf ignores a value of the wrong type, and fails over images that the demo never uses. So the JSON is checked
-// and pruned first, and handed over in a fresh GLB container.
 #include "load/gltf_document.h"
 
-#include <nlohmann/json.hpp>
+#include "load/formats.h"
 
-#include <algorithm>
-#include <cmath>
+#include <tiny_gltf.h>
+
 #include <cstring>
-#include <filesystem>
 
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr uint32_t glb_magic = 0x46546c67, json_chunk = 0x4e4f534a, binary_chunk = 0x004e4942;
 constexpr size_t glb_header_size = 12, chunk_header_size = 8;
@@ -48,89 +43,6 @@ Chunks split(std::string_view bytes) {
     return chunks;
 }
 
-std::string wrap(const Chunks& chunks) {
-    const auto padded = [](std::string_view data) { return (data.size() + 3) / 4 * 4; };
-    const size_t length = glb_header_size + chunk_header_size + padded(chunks.json) +
-                          (chunks.binary.empty() ? 0 : chunk_header_size + padded(chunks.binary));
-    if (length > UINT32_MAX) fail("files of more than 4 GiB are not supported");
-
-    std::string glb;
-    const auto add_word = [&](uint32_t word) { glb.append(reinterpret_cast<const char*>(&word), sizeof word); };
-    const auto add_chunk = [&](uint32_t type, std::string_view data) {
-        add_word(uint32_t(padded(data)));
-        add_word(type);
-        glb.append(data).append(padded(data) - data.size(), ' ');
-    };
-    for (const uint32_t word : {glb_magic, 2u, uint32_t(length)}) add_word(word);
-    add_chunk(json_chunk, chunks.json);
-    if (!chunks.binary.empty()) add_chunk(binary_chunk, chunks.binary);
-    return glb;
-}
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-bool is_index(const Json& value) { return value.is_number_integer() && value >= 0 && value <= INT32_MAX; }
-
-/// Checks the type of a value that places geometry. In glTF a key has one meaning at every depth, but for the
-/// exceptions below.
-void check_type(const std::string& key, const Json& value, const std::string& path) {
-    const auto require = [&](bool holds, const std::string& expected) {
-        if (!holds) fail(path, " is ", value.dump(-1, ' ', true).substr(0, 80), "; it must be ", expected);
-    };
-    const auto is_list_of = [&](auto test) {
-        return value.is_array() && std::all_of(value.begin(), value.end(), test);
-    };
-    const auto require_numbers = [&](size_t count) {
-        require(is_list_of([](const Json& item) { return item.is_number(); }) && value.size() == count,
-                join(count, " finite numbers"));
-    };
-    const bool in_node = path.rfind("nodes[", 0) == 0 && path.find('.') == path.rfind('.');
-
-    if (in_node && (key == "translation" || key == "scale")) require_numbers(3);
-    if (in_node && key == "rotation") require_numbers(4);
-    if (in_node && key == "matrix") require_numbers(16);
-    if (key == "children" || (key == "nodes" && path != "nodes")) require(is_list_of(is_index), "a list of indices");
-    if (key == "doubleSided" || key == "normalized") require(value.is_boolean(), "true or false");
-    if (key == "zfar" || key == "aspectRatio") require(value.is_number(), "a finite number");
-    if (key == "byteOffset" || key == "byteStride") require(value.is_number_integer() && value >= 0, "0 or more");
-    if (is_one_of(key, {"scene", "mesh", "camera", "material", "mode", "bufferView", "POSITION", "TRANSLATION",
-                        "ROTATION", "SCALE"}) ||
-        (key == "indices" && path.rfind("meshes[", 0) == 0))
-        require(is_index(value), "a whole number, 0 or more");
-    if (key == "primitives")
-        require(is_list_of([](const Json& item) { return item.contains("attributes"); }), "a list with attributes");
-}
-
-/// Removes what the demo does not read, and checks the rest.
-void prune_and_check(Json& value, const std::string& path, int depth) {
-    if (depth > 16) fail(path, " is nested more deeply than anything in glTF");
-    if (value.is_number_float()) {
-        // glTF allows 1.0 for the integer 1.
-        const double number = value;
-        if (std::abs(number) < 1e15 && number == std::floor(number))
-            value = number < 0 ? Json(int64_t(number)) : Json(uint64_t(number));
-    } else if (value.is_array()) {
-        for (size_t i = 0; i < value.size(); i++)
-            prune_and_check(value[i], path + '[' + std::to_string(i) + ']', depth + 1);
-    } else if (value.is_object()) {
-        for (auto member = value.begin(); member != value.end();) {
-            const std::string& key = member.key();
-            const bool is_extension = path.size() >= 10 && path.substr(path.size() - 10) == "extensions";
-            if (is_extension ? key != "EXT_mesh_gpu_instancing"
-                             : is_one_of(key, {"extras", "images", "textures", "samplers", "animations", "skins"})) {
-                member = value.erase(member);
-                continue;
-            }
-            const std::string member_path = path.empty() ? key : path + '.' + key;
-            prune_and_check(*member, member_path, depth + 1);
-            check_type(key, *member, member_path);
-            ++member;
-        }
-    }
-}
-
 bool is_supported(const std::string& extension) {
     // These change only the shading.
     for (const char* family : {"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_"})
@@ -154,58 +66,77 @@ std::string file_of(const std::string& uri) {
     return name;
 }
 
-/// A buffer's URI in a form that tinygltf cannot misread. It takes a plus for a space, and where a file is missing it
-/// takes one of that name from the current directory.
-std::string checked_uri(const std::string& uri, const std::string& directory) {
-    const std::string name = file_of(uri);
+std::string read_uri(const Json& uri, const std::string& directory) {
+    const auto& text = uri.get_ref<const std::string&>();
+    if (text.rfind("data:", 0) == 0) {
+        std::vector<unsigned char> bytes;
+        std::string media_type;
+        if (!tinygltf::DecodeDataURI(&bytes, media_type, text, 0, false)) refuse(uri, "is not binary data in base64");
+        return {bytes.begin(), bytes.end()};
+    }
+    const std::string name = file_of(text), path = directory + '/' + name;
     std::error_code ignored;
-    if (name.find('\0') != name.npos || !std::filesystem::is_regular_file(directory + '/' + name, ignored))
+    if (name.find('\0') != name.npos || !std::filesystem::is_regular_file(path, ignored))
         fail("the buffer '", name, "' is not a file in ", directory, "; its URI must be a path from there");
-    std::string encoded;
-    for (const char byte : name) encoded += '%' + hex_digits(byte);
-    return encoded;
-}
-
-std::string checked_json(std::string_view text, const std::string& directory) try {
-    Json root = Json::parse(text);
-    if (!root.contains("asset") || !root["asset"].contains("version")) fail("not a glTF file: it has no asset.version");
-    prune_and_check(root, "", 0);
-    if (const std::string version = root["asset"]["version"]; version.rfind("2.", 0) != 0)
-        fail("glTF version ", version, " is not supported, only 2.0");
-    for (const Json& extension : root.value("extensionsRequired", Json::array()))
-        if (!is_supported(extension.get<std::string>()))
-            fail("requires the extension ", extension.get<std::string>(),
-                 ", which is not supported; export without it");
-
-    for (Json& buffer : root["buffers"])
-        if (const std::string uri = buffer.value("uri", ""); !uri.empty() && uri.rfind("data:", 0) != 0)
-            buffer["uri"] = checked_uri(uri, directory);
-    return root.dump(-1, ' ', true);
-} catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    fail("not valid glTF JSON: ", message.substr(message.find(']') + 2, 300));
+    try {
+        return read_bytes(path);
+    } catch (const std::runtime_error& error) {
+        fail("the buffer '", name, "' ", error.what());
+    }
 }
 
 } // namespace
 
-tinygltf::Model parse_gltf(std::string_view bytes, const std::string& directory) {
-    const Chunks chunks = split(bytes);
-    const std::string glb = wrap({checked_json(chunks.json, directory), chunks.binary});
+const Json& member(const Json& object, const char* key) {
+    static const Json null;
+    const auto found = object.find(key);
+    return found == object.end() ? null : *found;
+}
 
-    tinygltf::Model model;
-    std::string error, warnings;
-    bool loaded = false;
-    try {
-        loaded = tinygltf::TinyGLTF().LoadBinaryFromMemory(&model, &error, &warnings,
-                                                           reinterpret_cast<const unsigned char*>(glb.data()),
-                                                           unsigned(glb.size()), directory);
-    } catch (const std::out_of_range&) {
-        error = "a buffer has a byteLength of 0";
+size_t whole(const Json& number) {
+    const double value = number; // glTF allows 1.0 for the integer 1
+    if (value < 0 || value >= 0x1p53 || value != std::floor(value))
+        refuse(number, "is ", number, "; it must be a whole number, 0 or more and under 2^53");
+    return size_t(value);
+}
+
+size_t whole_or_zero(const Json& object, const char* key) { return object.contains(key) ? whole(object[key]) : 0; }
+
+Gltf::Gltf(std::string_view bytes, const std::string& directory) {
+    const Chunks chunks = split(bytes);
+    root_ = Json::parse(chunks.json);
+    if (!member(root_, "asset").contains("version")) fail("not a glTF file: it has no asset.version");
+    if (const std::string version = root_["asset"]["version"]; version.rfind("2.", 0) != 0)
+        fail("glTF version ", version, " is not supported, only 2.0");
+    for (const std::string extension : member(root_, "extensionsRequired"))
+        if (!is_supported(extension))
+            fail("requires the extension ", extension, ", which is not supported; export without it");
+
+    for (const Json& buffer : member(root_, "buffers")) {
+        const Json& uri = member(buffer, "uri");
+        const bool in_glb = uri.is_null() || uri == "";
+        const std::string_view data = in_glb ? chunks.binary : storage_.emplace_back(read_uri(uri, directory));
+        const size_t length = whole(buffer.at("byteLength"));
+        if (in_glb && data.empty()) refuse(buffer, "has no uri, and the file has no binary chunk");
+        if (data.size() < length) refuse(buffer, "is truncated: it has ", data.size(), " of its ", length, " bytes");
+        buffers_.push_back(data.substr(0, length));
     }
-    if (!loaded) {
-        std::replace(error.begin(), error.end(), '\n', ' ');
-        // The message can quote a whole data URI.
-        fail("not a valid glTF file: ", error.substr(0, std::min<size_t>(error.find_last_not_of(' ') + 1, 300)));
-    }
-    return model;
+}
+
+size_t Gltf::index(const char* list, const Json& reference) const {
+    const Json& items = member(root_, list);
+    const size_t index = whole(reference);
+    if (index >= items.size())
+        refuse(reference, "refers to ", list, "[", index, "], which is out of range: the file has ", items.size());
+    if (!items.at(index).is_object()) refuse(items[index], "must be an object");
+    return index;
+}
+
+std::string_view Gltf::bytes_of(const Json& view) const {
+    const std::string_view buffer = buffers_[index("buffers", view.at("buffer"))];
+    const size_t offset = whole_or_zero(view, "byteOffset"), length = whole(view.at("byteLength"));
+    if (offset + length > buffer.size())
+        refuse(view, "is out of range: it needs ", length, " bytes at offset ", offset, " of a buffer of ",
+               buffer.size());
+    return buffer.substr(offset, length);
 }

@@ -4,13 +4,13 @@
 #include "load/gltf_accessor.h"
 #include "load/mesh_builder.h"
 
-#include <glm/gtc/type_ptr.hpp>
+#include <tiny_gltf.h>
 
 namespace {
 
 /// Turns `count` elements in a glTF mode into a plain list, calling `emit` with the position of each of its entries.
 template <typename Emit>
-void unroll(int mode, size_t count, const std::string& name, Emit emit) {
+void unroll(size_t mode, size_t count, Emit emit) {
     const auto emit_all = [&](std::initializer_list<size_t> elements) {
         for (const size_t element : elements) emit(element);
     };
@@ -35,57 +35,55 @@ void unroll(int mode, size_t count, const std::string& name, Emit emit) {
     case TINYGLTF_MODE_TRIANGLE_FAN:
         for (size_t i = 0; i + 2 < count; i++) emit_all({i + 1, i + 2, 0});
         break;
-    default: fail(name, " has mode ", mode, "; glTF's modes are 0 to 6");
     }
 }
 
-Group group_of(int mode, const tinygltf::Material* material) {
+Group group_of(size_t mode, const Json& material) {
     if (mode == TINYGLTF_MODE_POINTS) return Group::Points;
     if (mode < TINYGLTF_MODE_TRIANGLES) return Group::Lines;
-    return material && material->doubleSided ? Group::TwoSided : Group::OneSided;
+    return material.value("doubleSided", false) ? Group::TwoSided : Group::OneSided;
+}
+
+/// A damaged colour is white, as it places no geometry.
+glm::dvec3 base_colour_of(const Json& material) {
+    const Json& rgba = member(member(material, "pbrMetallicRoughness"), "baseColorFactor");
+    const auto is_number = [](const Json& value) { return value.is_number(); };
+    if (!rgba.is_array() || rgba.size() != 4 || !std::all_of(rgba.begin(), rgba.end(), is_number)) return glm::dvec3(1);
+    return {rgba[0], rgba[1], rgba[2]};
 }
 
 } // namespace
 
-std::optional<uint32_t> add_primitive(Scene& scene, const tinygltf::Model& model, const tinygltf::Primitive& primitive,
-                                      const std::string& name) {
-    const auto attribute = [&](const char* key, std::initializer_list<int> types) -> std::optional<Accessor> {
-        const auto found = primitive.attributes.find(key);
-        if (found == primitive.attributes.end()) return std::nullopt;
-        return Accessor(model, found->second, join(key, " of ", name), types);
-    };
-    const auto positions = attribute("POSITION", {TINYGLTF_TYPE_VEC3});
+std::optional<uint32_t> add_primitive(Scene& scene, const Gltf& gltf, const Json& primitive) {
+    const Json& attributes = primitive.at("attributes");
+    const auto positions = accessor_at(gltf, attributes, "POSITION", {"VEC3"});
     if (!positions) return std::nullopt; // glTF says to skip it
-    const auto colours = attribute("COLOR_0", {TINYGLTF_TYPE_VEC3, TINYGLTF_TYPE_VEC4});
+    const auto colours = accessor_at(gltf, attributes, "COLOR_0", {"VEC3", "VEC4"});
     if (colours && colours->size() < positions->size())
-        fail(name, " has ", positions->size(), " positions but ", colours->size(), " colours");
+        refuse(primitive, "has ", positions->size(), " positions but ", colours->size(), " colours");
+    const auto indices = accessor_at(gltf, primitive, "indices", {"SCALAR"});
+    if (indices && !indices->holds_unsigned_integers()) refuse(primitive, "has indices that are not unsigned integers");
+    const size_t mode = primitive.contains("mode") ? whole(primitive["mode"]) : TINYGLTF_MODE_TRIANGLES;
+    if (mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse(primitive, "has mode ", mode, "; glTF's modes are 0 to 6");
 
-    std::optional<Accessor> indices;
-    if (primitive.indices >= 0) {
-        indices = Accessor(model, primitive.indices, "indices of " + name, {TINYGLTF_TYPE_SCALAR});
-        if (!indices->holds_unsigned_integers()) fail(name, " has indices that are not unsigned integers");
-    }
-
-    const auto* material =
-        primitive.material < 0 ? nullptr : &follow(model.materials, primitive.material, name, "material");
-    glm::dvec3 base_colour(1);
-    if (material && material->pbrMetallicRoughness.baseColorFactor.size() >= 3)
-        base_colour = glm::make_vec3(material->pbrMetallicRoughness.baseColorFactor.data());
+    const Json plain = Json::object();
+    const Json& material = primitive.contains("material") ? gltf.item("materials", primitive["material"]) : plain;
+    const glm::dvec3 base_colour = base_colour_of(material);
     const auto colour_of = [&](size_t vertex) {
         if (colours) return colour_from_linear(base_colour * glm::dvec3((*colours)[vertex]));
         return base_colour == glm::dvec3(1) ? stand_in_colour(scene.meshes.size()) : colour_from_linear(base_colour);
     };
 
     MeshBuilder mesh;
-    unroll(primitive.mode, indices ? indices->size() : positions->size(), name, [&](size_t element) {
+    unroll(mode, indices ? indices->size() : positions->size(), [&](size_t element) {
         const size_t vertex = indices ? size_t((*indices)[element].x) : element;
         if (vertex >= positions->size())
-            fail(name, ": index ", vertex, " is out of range for its ", positions->size(), " vertices");
+            refuse(primitive, "index ", vertex, " is out of range for its ", positions->size(), " vertices");
         mesh.add(vertex, [&] {
             const glm::dvec3 position((*positions)[vertex]);
-            if (!fits_floats(position)) fail(name, ": the position of vertex ", vertex, " is not finite");
+            if (!fits_floats(position)) refuse(primitive, "the position of vertex ", vertex, " is not finite");
             return Vertex{position, colour_of(vertex)};
         });
     });
-    return mesh.finish(scene, group_of(primitive.mode, material));
+    return mesh.finish(scene, group_of(mode, material));
 }
