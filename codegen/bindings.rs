@@ -39,8 +39,8 @@ pub fn assign(module: &mut Module) -> Result<(), Box<WithSpan<ValidationError>>>
     Ok(())
 }
 
-/// A uniform comes first: Mesa 26.2's software driver crashes in some kernels whose cameras are not binding 0. Then come
-/// the buffers that are written, since Direct3D has the fewest registers for them. Constants that are a uniform
+/// A uniform comes first: Mesa 26.2's software driver crashes in some kernels whose cameras are not binding 0. Then
+/// come the buffers that are written, since Direct3D has the fewest registers for them. Constants that are a uniform
 /// buffer come last.
 fn number(module: &mut Module) {
     let is_bound = |it: &GlobalVariable| {

@@ -126,7 +126,8 @@ fn a_kernel_gets_the_least_access_that_it_needs_and_its_written_buffers_come_ear
     let uniforms = ["views", "constants", "cameras"].map(|name| format!("var<uniform> {name}: u32;"));
     let declarations =
         format!("struct Atomics {{ at: array<atomic<u32>> }} {} {}", buffers.concat(), uniforms.concat());
-    let body = "if views == 0 { atomicAdd(&added.at[0], 1); } atomicStore(&stored.at[constants], atomicLoad(&loaded.at[cameras]));";
+    let body = "if views == 0 { atomicAdd(&added.at[0], 1); }
+        atomicStore(&stored.at[constants], atomicLoad(&loaded.at[cameras]));";
     let mut module = kernel(&declarations, "", body);
     bindings::assign(&mut module).unwrap();
     validated(&module);

@@ -1,6 +1,6 @@
 //! What the host asks of one cull.
 
-use super::{common::phase::Occlusion, outputs::output::Output};
+use super::{common::Occlusion, outputs::output::Output};
 use crate::{
     error::{Result, ensure},
     limits::{MAX_CAMERAS, MAX_MESHLET_BUDGET},

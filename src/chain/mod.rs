@@ -24,7 +24,7 @@ mod view_state;
 
 pub use {
     access::{Access, Stage, StageResource, stage_accesses},
-    common::{kernels::Features, phase::Occlusion},
+    common::{Features, Occlusion},
     cull::Cull,
     inspect::{
         explain::{Explanation, Fate},
@@ -40,11 +40,7 @@ pub use {
     },
 };
 pub(crate) use {
-    common::{
-        kernels::Settings,
-        planner::{Label, Planner},
-        scene::{GpuScene, SceneBuffers, capacity},
-    },
+    common::{GpuScene, Label, Planner, SceneBuffers, Settings, capacity},
     inspect::{
         report::{Received, Report},
         self_test::{Answers, plan_self_test},

@@ -1,6 +1,6 @@
 //! Tells when a cull asks for what the view's last one did.
 
-use super::{common::phase::Occlusion, cull::Cull, outputs::output::Output};
+use super::{common::Occlusion, cull::Cull, outputs::output::Output};
 use crate::{BufferRange, limits::MAX_OUTPUTS, view::Camera};
 use arrayvec::ArrayVec;
 

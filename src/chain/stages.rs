@@ -1,11 +1,7 @@
 //! The stages of a frame, for one view or for several side by side. The last two functions list the passes in order.
 
 use super::{
-    common::{
-        phase::{CullState, Occlusion, Phase},
-        planner::{Label, Planner},
-        scene::GpuScene,
-    },
+    common::{CullState, GpuScene, Label, Occlusion, Phase, Planner},
     cull::Cull,
     inspect::{
         explain::ExplainPass,

@@ -1,13 +1,7 @@
 //! What a view keeps between frames: its passes with their memory, and its newest cull.
 
 use super::{
-    common::{
-        kernels::Conditions,
-        lists::{ListBuffer, ListLayout},
-        phase::{CullState, Occlusion, Phase},
-        planner::Planner,
-        scene::GpuScene,
-    },
+    common::{Conditions, CullState, GpuScene, ListBuffer, ListLayout, Occlusion, Phase, Planner},
     cull::Cull,
     instances::{cull::InstancePass, lods::LodPass, prefilter::Prefilter},
     meshlets::MeshletPass,

@@ -1,4 +1,4 @@
-//! Builds the tree over the meshlets of one LOD of a mesh, in the rows that `layouts/meshlets.wgsl` describes.
+//! Builds the tree over the meshlets of one LOD of a mesh, in the rows of `shaders/meshlets/layouts.wesl`.
 //!
 //! Meshlets of one part and one level of its graph make a subtree, so that a node has a single group and a narrow range
 //! of errors. Most levels are then rejected with one test.

@@ -1,8 +1,17 @@
 //! What every pass is given.
 
-pub mod kernels;
-pub mod lists;
-pub mod needs;
-pub mod phase;
-pub mod planner;
-pub mod scene;
+mod kernels;
+mod lists;
+mod needs;
+mod phase;
+mod planner;
+mod scene;
+
+pub use {
+    kernels::{Conditions, Features, Settings, Shader},
+    lists::{ListBuffer, ListLayout},
+    needs::{MeshletNeeds, Needs},
+    phase::{CullState, Occlusion, Phase},
+    planner::{Label, Planner, Size},
+    scene::{GRANULE, GpuScene, SceneBuffers, capacity},
+};

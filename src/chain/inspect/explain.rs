@@ -1,11 +1,7 @@
 //! Why an instance was culled: the kernel that finds out, and its answer.
 
 use crate::{
-    chain::common::{
-        kernels::Shader,
-        phase::Phase,
-        planner::{Planner, Size},
-    },
+    chain::common::{Phase, Planner, Shader, Size},
     gpu::{self, Constants, ExplanationRecord, NONE},
     ids::InstanceId,
     plan::{Region, Role},

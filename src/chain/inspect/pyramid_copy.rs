@@ -2,10 +2,7 @@
 
 use crate::{
     chain::{
-        common::{
-            kernels::Shader,
-            planner::{Label, Planner},
-        },
+        common::{Label, Planner, Shader},
         outputs::ranges::check_range,
         pyramid::PyramidPass,
     },

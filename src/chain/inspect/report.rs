@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     chain::{
-        common::planner::Label,
+        common::Label,
         outputs::{
             command_shares::CommandShares,
             spec::{OutputReport, Source},

@@ -83,7 +83,7 @@ pub struct MeshletStatistics {
     pub rejected_size: u32,
     /// Behind other things.
     pub rejected_occlusion: u32,
-    /// Under the nodes of a tree that were behind other things, modulo 2^32. With cluster LOD, some may not be in the cut.
+    /// Under the nodes of a tree that were hidden, modulo 2^32. With cluster LOD, some may not be in the cut.
     pub occluded_together: u32,
     /// The [`meshlet_budget`](crate::Cull::meshlet_budget) that the cull could use. If that is more than it had, it
     /// took a slower way, and this may still be too low.

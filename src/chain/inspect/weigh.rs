@@ -2,11 +2,7 @@
 
 use super::statistics::Statistics;
 use crate::{
-    chain::common::{
-        kernels::Shader,
-        phase::Phase,
-        planner::{Planner, Size},
-    },
+    chain::common::{Phase, Planner, Shader, Size},
     gpu::{self, MAX_REPORTERS, NARROW},
     plan::{Region, Role},
 };

@@ -1,13 +1,7 @@
 //! The instance pass, which fills the list of survivors. It goes by slots, or in a large scene by blocks and cells.
 
 use crate::{
-    chain::common::{
-        kernels::{Settings, Shader},
-        lists::ListLayout,
-        phase::Phase,
-        planner::{Planner, Size},
-        scene::GpuScene,
-    },
+    chain::common::{GpuScene, ListLayout, Phase, Planner, Settings, Shader, Size},
     gpu::{self, CELL, COUNT_BINS, MAX_FUSED_BINS, MAX_FUSED_WORKGROUPS, SLOTS_PER_ROUND, ViewRecord, WIDE},
     scene::Layout,
 };

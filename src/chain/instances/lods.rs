@@ -2,7 +2,7 @@
 
 use super::cull::InstancePass;
 use crate::{
-    chain::common::{kernels::Shader, lists::ListLayout, phase::Phase, planner::Planner},
+    chain::common::{ListLayout, Phase, Planner, Shader},
     gpu::{STAMP_SHIFT, ViewRecord},
     plan::{Region, Role},
     view::Detail,

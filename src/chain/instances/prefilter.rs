@@ -1,7 +1,7 @@
 //! The prefilter, which reads each slot once for all the views of a call, and lists the candidates of each.
 
 use crate::{
-    chain::common::{kernels::Shader, phase::CullState, planner::Planner, scene::GpuScene},
+    chain::common::{CullState, GpuScene, Planner, Shader},
     gpu::{Frustum, LIST_HEADER, MAX_ROUNDS, MAX_VIEWS, PrefilterConstants},
     plan::{Region, Role},
     view::CheckedCamera,

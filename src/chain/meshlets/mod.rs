@@ -3,14 +3,7 @@
 
 pub mod queues;
 
-use super::common::{
-    kernels::Shader,
-    lists::ListLayout,
-    needs::MeshletNeeds,
-    phase::Phase,
-    planner::{Planner, Size},
-    scene::GpuScene,
-};
+use super::common::{GpuScene, ListLayout, MeshletNeeds, Phase, Planner, Shader, Size};
 use crate::{
     gpu::{self, BUCKET_STRIDE, COUNT_BINS, Queues, SPAN, ViewRecord, WIDE},
     plan::Region,

@@ -4,7 +4,7 @@
 //! a meshlet. So whatever the budget, there is a leaf, and a record to sort, for each entry that the outputs can hold.
 
 use crate::{
-    chain::common::needs::MeshletNeeds,
+    chain::common::MeshletNeeds,
     gpu::{LEAVES_PER_CHAIN, Queues},
     limits::MAX_MESHLET_BUDGET,
     scene::Layouts,

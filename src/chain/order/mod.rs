@@ -4,7 +4,7 @@
 pub mod sort;
 
 use super::{
-    common::{kernels::Shader, needs::Needs, phase::Phase, planner::Planner},
+    common::{Needs, Phase, Planner, Shader},
     meshlets::queues::BYTES_PER_VISIT,
 };
 use crate::{

@@ -1,7 +1,7 @@
 //! The merge sort and the prefix sums that orders are made of.
 
 use crate::{
-    chain::common::{kernels::Shader, phase::Phase, planner::Planner},
+    chain::common::{Phase, Planner, Shader},
     gpu::{BLOCK_SHIFT, Constants, FIRST_WAYS, SumConstants, WAYS},
     plan::{Region, Role},
 };

@@ -5,7 +5,7 @@ use super::{
     spec::{Source, Spec},
 };
 use crate::{
-    chain::{common::kernels::Shader, order::sort::sort},
+    chain::{common::Shader, order::sort::sort},
     gpu::COUNT_SORTED_DRAWS,
 };
 

@@ -5,7 +5,7 @@ use super::{
     ranges::{Amounts, PerRange, UNUSED, Unit, each, optional},
     spec::Spec,
 };
-use crate::{chain::common::kernels::Shader, gpu::REPORT_PARTS};
+use crate::{chain::common::Shader, gpu::REPORT_PARTS};
 
 pub const SPEC: Spec = Spec {
     name: "batches",

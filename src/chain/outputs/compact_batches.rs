@@ -5,7 +5,7 @@ use super::{
     ranges::{PerRange, Unit, each, optional},
     spec::Spec,
 };
-use crate::chain::common::kernels::Shader;
+use crate::chain::common::Shader;
 
 pub const SPEC: Spec = Spec {
     name: "compact batches",

@@ -5,7 +5,7 @@ use super::{
     ranges::{Amounts, PerRange, UNUSED, Unit, each, optional},
     spec::Spec,
 };
-use crate::chain::common::kernels::Shader;
+use crate::chain::common::Shader;
 
 pub const SPEC: Spec = Spec {
     name: "compact instances",

@@ -9,11 +9,7 @@ use super::{
 };
 use crate::{
     chain::{
-        common::{
-            kernels::Shader,
-            phase::Phase,
-            planner::{Planner, Size},
-        },
+        common::{Phase, Planner, Shader, Size},
         order::sort::{sum_up, sums_size},
     },
     error::Result,

@@ -6,7 +6,7 @@ use super::{
     spec::Spec,
 };
 use crate::{
-    chain::common::{kernels::Shader, planner::Size},
+    chain::common::{Shader, Size},
     gpu::{FORM_INDICES, INDEX_SHIFT},
 };
 

@@ -3,10 +3,7 @@
 use super::spec::{List, Source, Target};
 use crate::{
     GroupFlags,
-    chain::common::{
-        needs::{MeshletNeeds, Needs},
-        phase::Occlusion,
-    },
+    chain::common::{MeshletNeeds, Needs, Occlusion},
     error::{Result, ensure},
     scene::Summary,
 };

@@ -9,11 +9,7 @@ use super::{
     target,
 };
 use crate::{
-    chain::common::{
-        needs::Needs,
-        phase::{Occlusion, Phase},
-        planner::Planner,
-    },
+    chain::common::{Needs, Occlusion, Phase, Planner},
     error::{Result, ensure},
     gpu::{Constants, LIST_EARLY, LIST_LATE, OutputRecord},
     limits::MAX_OUTPUTS,
@@ -32,7 +28,7 @@ const STAND_INS_PER_OUTPUT: usize = RANGE_COUNT + 2;
 pub struct OutputPass {
     targets: ArrayVec<Target, MAX_OUTPUTS>,
     pub scratch: Option<Region>,
-    /// They have a buffer to themselves, since wgpu refuses one that a dispatch binds both for writing and as read-only.
+    /// They have their own buffer, since wgpu refuses one that a dispatch binds both for writing and as read-only.
     pub stand_ins: Option<Region>,
 }
 

@@ -5,7 +5,7 @@ use super::{
     ranges::{Amounts, OutputSizes, PerRange, Unit, Use},
 };
 use crate::{
-    chain::common::{phase::Phase, planner::Planner},
+    chain::common::{Phase, Planner},
     error::Result,
     gpu::{OutputRecord, START_FIXED},
     plan::{BufferRange, Region},
@@ -162,7 +162,7 @@ pub struct Job<'a> {
     pub scratch: Region,
     /// With `START_SENT`, where each range starts.
     pub starts: Region,
-    /// To bind for writing in place of a buffer that a kernel leaves alone, so that it is seen not to race with another.
+    /// To bind for writing in place of a buffer that a kernel leaves alone, so that two kernels do not seem to race.
     pub stand_ins: [Region; 2],
     pub shares: &'a RefCell<CommandShares>,
 }

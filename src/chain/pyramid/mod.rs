@@ -1,9 +1,6 @@
 //! The pyramid pass, which builds a Hi-Z pyramid from the host's depth.
 
-use super::common::{
-    kernels::{Conditions, Shader},
-    planner::{Planner, Size},
-};
+use super::common::{Conditions, Planner, Shader, Size};
 use crate::{
     error::Result,
     gpu::{NONE, Projection, PyramidConstants, TILE_LEVEL},

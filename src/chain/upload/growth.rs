@@ -1,10 +1,7 @@
 //! Grows and shrinks the scene's buffers.
 
 use crate::{
-    chain::common::{
-        planner::Planner,
-        scene::{GRANULE, SceneBuffers, capacity},
-    },
+    chain::common::{GRANULE, Planner, SceneBuffers, capacity},
     gpu::{self, CELL, Sections},
     plan::{Region, Scope},
     scene::{CellCounts, Field, Summary},

@@ -1,11 +1,7 @@
 //! Upkeep: fits the spheres of the instances that changed, and then the bounds of their cells and blocks.
 
 use crate::{
-    chain::common::{
-        kernels::{Conditions, Shader},
-        planner::{Label, Planner, Size},
-        scene::SceneBuffers,
-    },
+    chain::common::{Conditions, Label, Planner, SceneBuffers, Shader, Size},
     error::Result,
     gpu::{CELL, Constants, NARROW, NONE, RUN_SHIFT, RefitRecord},
     plan::{Bindings, Region, Role, Scope},

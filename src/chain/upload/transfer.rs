@@ -5,11 +5,7 @@ use super::{
     refit::Refit,
 };
 use crate::{
-    chain::common::{
-        kernels::Shader,
-        planner::{Label, Planner},
-        scene::SceneBuffers,
-    },
+    chain::common::{Label, Planner, SceneBuffers, Shader},
     error::Result,
     gpu::ScatterConstants,
     plan::{Region, Role, Scope},

@@ -70,7 +70,7 @@ fn calls_of_2_to_32_of_40_views_equal_their_solo_runs() {
 }
 
 #[test]
-fn sifted_calls_equal_their_solo_runs_through_growth_and_an_abandoned_frame() {
+fn prefiltered_calls_equal_their_solo_runs_through_growth_and_an_abandoned_frame() {
     each_rig(|rig| {
         let mut crowd = Crowd::new(rig, 200);
         let mut pairs = Vec::from_iter((0..32).map(|number| ViewPair::varied(&crowd.world, number)));
@@ -80,7 +80,7 @@ fn sifted_calls_equal_their_solo_runs_through_growth_and_an_abandoned_frame() {
             crowd.world.edit(137 * slot + 1, |it| it.bounds = Some(Bounds::from_box([20.0; 3], [22.0; 3])));
         }
         let mut all = shuffled(&mut crowd, &mut pairs, 32);
-        // Too few to be sifted, between two that are.
+        // Too few to be prefiltered, between two that are.
         all.extend(shuffled(&mut crowd, &mut pairs, 3));
         crowd.scatter(SIFTED / 8 - SIFTED / 32 + 1, 1);
         (300..900).for_each(|slot| crowd.world.remove(3 * slot));
@@ -105,7 +105,7 @@ fn sifted_calls_equal_their_solo_runs_through_growth_and_an_abandoned_frame() {
 
 #[test]
 fn views_whose_lists_do_not_fit_a_binding_equal_their_solo_runs() {
-    // It holds at most 15 lists of 20,000 slots, and 14 are enough to be sifted.
+    // It holds at most 15 lists of 20,000 slots, and 14 are enough to be prefiltered.
     let options = ContextOptions { max_binding_bytes: 60 * 20_480, ..ContextOptions::default() };
     each_rig_with(Setup { options, ..Setup::default() }, |rig| {
         let mut crowd = Crowd::new(rig, 0);

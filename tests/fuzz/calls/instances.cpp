@@ -224,7 +224,7 @@ World::Selection World::any_selection(Scene& scene) {
 void World::create_instances(Scene& scene) {
     Model& model = scene.draft;
     if (model.meshes.empty() || in.one_in(4)) create_mesh(scene);
-    // Runs of 1,024 are uploaded in another way, and 8,192 slots are sifted for 32 views.
+    // Runs of 1,024 are uploaded in another way, and 8,192 slots are prefiltered for 32 views.
     const uint32_t count =
         in.one_in(64) ? in.pick({1023u, 1100u, 2176u, 8200u, 0u}) : 1 + in.below(in.one_in(3) ? 200 : 8);
     Change it = any_change(scene, count, true);

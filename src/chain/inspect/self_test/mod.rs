@@ -7,12 +7,7 @@ pub use answers::Answers;
 
 use crate::{
     chain::{
-        common::{
-            kernels::{Conditions, Features, Settings, Shader},
-            phase::Occlusion,
-            planner::Planner,
-            scene::{GpuScene, capacity},
-        },
+        common::{Conditions, Features, GpuScene, Occlusion, Planner, Settings, Shader, capacity},
         cull::Cull,
         outputs::{forms::Form, layout::OutputLayout, output::Output, spec::List},
         pyramid::DepthSource,

@@ -1,0 +1,12 @@
+"""Prints the name of each kernel that shaders/variants.toml declares."""
+
+import tomllib
+from pathlib import Path
+
+table = tomllib.loads(Path("shaders/variants.toml").read_text())
+del table["conditions"]
+for files in table.values():
+    for file, shader in files.items():
+        variants = shader.get("variants", [""])
+        for variant in variants:
+            print("_".join([file, *variant.lower().split()]) if len(variants) > 1 else file)
