@@ -59,9 +59,11 @@ fn what_some_compiler_gets_wrong_is_refused_by_its_cause() {
 #[test]
 fn a_buffer_that_threads_may_race_on_is_refused() {
     let verdict = |before: &str, element: &str, body: &str| {
+        // The linker leaves no function that is not called.
+        let wait = if body.contains("wait") { "for (var i = 0; i < 2; i++) { storageBarrier(); }" } else { "" };
         let source = format!(
             "{before} @group(0) @binding(0) var<storage, read_write> words: array<{element}>;
-            fn wait() {{ for (var i = 0; i < 2; i++) {{ storageBarrier(); }} }}
+            fn wait() {{ {wait} }}
             @compute @workgroup_size(64) fn main(@builtin(local_invocation_index) lane: u32) {{ {body} }}"
         );
         let module = naga::front::wgsl::parse_str(&source).unwrap();

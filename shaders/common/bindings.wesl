@@ -15,8 +15,8 @@ fn view() -> ViewRecord {
     return views[first_record()];
 }
 
-fn is_on(test: u32) -> bool {
-    return (view().tests & test) != 0u;
+fn is_on(flag: u32) -> bool {
+    return (view().flags & flag) != 0u;
 }
 
 // Runtime arrays are wrapped in structs, since synchronization validation does not follow bare ones.

@@ -170,7 +170,7 @@ struct Queues {
     split_shift: u32,
 }
 
-// The bits of ViewRecord.tests.
+// The bits of ViewRecord.flags.
 const TEST_FRUSTUM: u32 = 1u;
 // Meshlets that are drawn back to front wait for the late phase.
 const HOLD_BACK: u32 = 2u;
@@ -182,7 +182,7 @@ const HISTORY_IS_CURRENT: u32 = 32u;
 // Some mesh has a cluster LOD graph.
 const TEST_CUT: u32 = 64u;
 // Cells and blocks take the occlusion test.
-const HIDE_TOGETHER: u32 = 128u;
+const TEST_CELL_OCCLUSION: u32 = 128u;
 // A pass has listed the blocks whose cells are to be tested.
 const TEST_BLOCKS: u32 = 256u;
 // The group map of every meshlet output skips some group.
@@ -194,11 +194,11 @@ const SORTED_MESHLETS: u32 = 2048u;
 // One view in one phase. Each pass fills in its own fields. What the instance kernels read is in the first 64 bytes.
 struct ViewRecord {
     // In the view's buffer of lists: the set of counters in use, the set that the early kernel zeroes for the next
-    // cull, and the words of each.
+    // cull, and how many words of that it zeroes.
     counters: u32,
     next_counters: u32,
     counter_words: u32,
-    tests: u32,
+    flags: u32,
     // The survivors' list. See List.
     bin_stride: u32,
     bin_scale: u32,

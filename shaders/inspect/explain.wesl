@@ -3,13 +3,13 @@
 import package::common::bindings::{cameras, constants, is_on, spheres, view};
 import package::common::camera::{camera_count, center_in_clip, current_camera, footprint, reach_of, select_camera,
     sphere_footprint, this_camera};
-import package::common::layouts::{CELL, COUNT_EARLY, COUNT_LATE, COUNT_OCCLUSION, LOOSE_FAR_PLANE, NONE, SLOT_LIVE,
+import package::common::layouts::{CELL, COUNT_LATE, COUNT_OCCLUSION, LOOSE_FAR_PLANE, NONE, SLOT_LIVE,
     SLOT_NO_OCCLUSION, TEST_BLOCKS, TEST_HISTORY};
 import package::common::occlusion::{farthest_in_row, texels_under, unordered};
 import package::common::scene::{Instance, bound_of_block, load_bound, load_info, load_instance, place_of_cell,
     place_of_slot};
 import package::instances::cells::{bound_footprint, is_late, test_bound, was_deferred};
-import package::instances::tests::{bin_if_visible, box_distance, draw_distance, is_box_visible, is_out_of_view,
+import package::instances::tests::{PASSED, bin_if_visible, box_distance, draw_distance, is_box_visible, is_out_of_view,
     is_sphere_hidden, is_too_small, test_instance, test_sphere_for_all, test_without_shortcuts, to_clip};
 import package::pyramid::depth_curve::depth_of_key;
 import super::layouts::{VERDICT_FREE, ExplanationRecord};
@@ -33,12 +33,12 @@ struct Together {
 }
 
 fn test_together(place: u32) -> Together {
-    var it = Together(COUNT_EARLY, NONE, false);
+    var it = Together(PASSED, NONE, false);
     if constants.cells.blocks == 0u {
         return it;
     }
     let cell = place_of_cell(place / CELL);
-    for (var i = u32(!is_on(TEST_BLOCKS)); i < 2u && it.verdict == COUNT_EARLY; i++) {
+    for (var i = u32(!is_on(TEST_BLOCKS)); i < 2u && it.verdict == PASSED; i++) {
         it.bound = select(bound_of_block(cell / CELL), cell, i == 1u);
         it.waited |= is_late() && was_deferred(it.bound);
         if it.waited || !is_late() {
@@ -53,7 +53,7 @@ fn early_verdict(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
         return test_without_shortcuts(slot, info, sphere, load_instance(slot, info));
     }
     let verdict = test_sphere_for_all(slot, sphere);
-    if verdict != COUNT_EARLY {
+    if verdict != PASSED {
         return verdict;
     }
     return test_instance(slot, info, sphere);
@@ -106,7 +106,7 @@ fn note_plane(found: ptr<function, ExplanationRecord>, instance: Instance, spher
 fn note_depths(found: ptr<function, ExplanationRecord>, instance: Instance, sphere: vec4<f32>, together: Together) {
     let history = cameras[this_camera()].history;
     var area = footprint(to_clip(instance, history), history, instance.bounds.overhang);
-    if together.verdict != COUNT_EARLY {
+    if together.verdict != PASSED {
         area = bound_footprint(load_bound(together.bound));
     } else if !is_fused() && is_sphere_hidden(sphere) {
         area = sphere_footprint(sphere, center_in_clip(sphere, history), history);
@@ -142,9 +142,9 @@ fn main() {
         } else {
             // Its own reason says more than its cell's, unless that is occlusion too.
             found.verdict = early_verdict(slot, info, sphere);
-            if found.verdict <= COUNT_OCCLUSION && together.verdict != COUNT_EARLY {
+            if found.verdict <= COUNT_OCCLUSION && together.verdict != PASSED {
                 found.verdict = together.verdict;
-            } else if found.verdict == COUNT_EARLY && is_late() {
+            } else if found.verdict == PASSED && is_late() {
                 found.verdict = COUNT_LATE;
             }
         }

@@ -2,13 +2,13 @@
 
 import package::common::bindings::{cameras, constants, is_on, lists, view};
 import package::common::camera::{HAS_EXTRAS, ClipBox, Footprint, camera_count, footprint, select_camera, this_camera};
-import package::common::layouts::{CELL, COUNT_BLOCKS, COUNT_DEFERRED, COUNT_EARLY, COUNT_TOGETHER, HIDE_TOGETHER,
-    TEST_BLOCKS, TEST_HISTORY};
+import package::common::layouts::{CELL, COUNT_BLOCKS, COUNT_DEFERRED, COUNT_TOGETHER, TEST_BLOCKS, TEST_CELL_OCCLUSION,
+    TEST_HISTORY};
 import package::common::lists::{add_to_counter, load_counter};
 import package::common::maths::{ULP, largest};
 import package::common::occlusion::was_hidden;
 import package::common::scene::{Bound, bound_of_block, load_bound};
-import super::tests::{UNCOUNTED, verdict_if_hidden};
+import super::tests::{PASSED, UNCOUNTED, verdict_if_hidden};
 
 fn is_late() -> bool {
     return constants.phase != 0u;
@@ -70,12 +70,12 @@ fn bound_footprint(bound: Bound) -> Footprint {
 }
 
 fn test_bound(bound: Bound) -> u32 {
-    let may_hide = is_on(TEST_HISTORY) && is_on(HIDE_TOGETHER) && !bound.is_apart;
+    let may_hide = is_on(TEST_HISTORY) && is_on(TEST_CELL_OCCLUSION) && !bound.is_apart;
     var best = UNCOUNTED;
-    for (var i = 0u; bound.count != 0u && i < camera_count() && best != COUNT_EARLY; i++) {
+    for (var i = 0u; bound.count != 0u && i < camera_count() && best != PASSED; i++) {
         select_camera(i);
         if !is_bound_outside(bound) {
-            best = select(COUNT_EARLY, verdict_if_hidden(), may_hide && was_hidden(bound_footprint(bound)));
+            best = select(PASSED, verdict_if_hidden(), may_hide && was_hidden(bound_footprint(bound)));
         }
     }
     select_camera(0u);
@@ -117,7 +117,7 @@ fn try_to_open(index: u32) -> Opening {
     if verdict == COUNT_DEFERRED {
         atomicOr(&lists.at[view().counters + deferred_word(index)], 1u << (index % 32u));
     }
-    let is_open = verdict == COUNT_EARLY;
+    let is_open = verdict == PASSED;
     return Opening(select(0u, bound.count, is_open), select(0u, bound.count, !is_open && verdict != UNCOUNTED),
         bound.cell);
 }

@@ -4,13 +4,13 @@
 // were deferred one by one.
 
 import package::common::bindings::{cells, constants, spheres};
-import package::common::layouts::{CELL, COUNT_DEFERRED, COUNT_EARLY, COUNT_RETESTS, COUNT_VISITED, NARROW, WIDE};
+import package::common::layouts::{CELL, COUNT_DEFERRED, COUNT_RETESTS, COUNT_VISITED, NARROW, WIDE};
 import package::common::maths::stride;
 import package::common::scene::{RADIUS_FREE, info_address, slot_at};
 import super::cells::{add_to_total, cell_to_test, cells_to_test, count_hidden, is_late, try_to_open};
 import super::cull_late::retest;
 import super::queue::{CHUNK, cull_slot, keep, queue_chunk, reset_chunk, reset_next_counters};
-import super::tests::{test_instance, test_sphere_for_all};
+import super::tests::{PASSED, test_instance, test_sphere_for_all};
 
 // A thread a cell.
 @if(PLAIN) @compute @workgroup_size(NARROW)
@@ -72,7 +72,7 @@ fn cull_members(thread: u32, count: u32) -> u32 {
             let member = next;
             next = load_member(i + WIDE, count);
             var verdict = test_sphere_for_all(member.slot, member.sphere);
-            if verdict == COUNT_EARLY {
+            if verdict == PASSED {
                 verdict = test_instance(member.slot, member.info, member.sphere);
             }
             keep(verdict, member.slot, member.info, member.place, constants.phase);

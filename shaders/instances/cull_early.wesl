@@ -1,13 +1,13 @@
 // The early phase in a scene without cells: tests each slot, and queues it as a survivor or as deferred.
 
 import package::common::bindings::{candidates, constants, spheres, view};
-import package::common::layouts::{COUNT_EARLY, COUNT_LAYERS, NARROW, NONE, WIDE};
+import package::common::layouts::{COUNT_LAYERS, NARROW, NONE, WIDE};
 import package::common::lists::add_to_counter;
 import package::common::maths::{Stride, stride};
 import package::common::scene::{RADIUS_FREE, load_info};
-import super::layouts::{LIST_HEADER, MAX_ROUNDS, SLOTS_PER_ROUND};
-import super::queue::{count_verdict, cull_slot, keep, order, queue_chunk, reset_chunk, reset_next_counters};
-import super::tests::{test_instance, test_sphere_for_all};
+import super::layouts::{CANDIDATES_HEADER, MAX_ROUNDS, SLOTS_PER_ROUND};
+import super::queue::{chunk_scratch, count_verdict, cull_slot, keep, queue_chunk, reset_chunk, reset_next_counters};
+import super::tests::{PASSED, test_instance, test_sphere_for_all};
 
 // A view takes every slot, or the candidates that the prefilter has listed for it.
 fn slots_to_test() -> u32 {
@@ -21,7 +21,7 @@ fn slots_to_test() -> u32 {
 fn slot_to_test(index: u32) -> u32 {
     @if(!LEAN)
     if view().candidates != NONE {
-        return atomicLoad(&candidates.at[(view().candidates | (LIST_HEADER - 1u)) + 1u + index]);
+        return atomicLoad(&candidates.at[(view().candidates | (CANDIDATES_HEADER - 1u)) + 1u + index]);
     }
     return index;
 }
@@ -47,7 +47,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
     finish(threads);
 }
 
-// How many of the chunk have passed the sphere test. Their slots are in `order`.
+// How many of the chunk have passed the sphere test. Their slots are in `chunk_scratch`.
 var<workgroup> admitted: atomic<u32>;
 
 fn load_sphere(index: u32, end: u32) -> vec4<f32> {
@@ -60,8 +60,8 @@ fn load_sphere(index: u32, end: u32) -> vec4<f32> {
 fn admit(index: u32, end: u32, sphere: vec4<f32>) {
     let slot = slot_to_test(min(index, end - 1u));
     let verdict = test_sphere_for_all(slot, sphere);
-    if verdict == COUNT_EARLY {
-        order[atomicAdd(&admitted, 1u)] = slot;
+    if verdict == PASSED {
+        chunk_scratch[atomicAdd(&admitted, 1u)] = slot;
     } else if verdict == COUNT_LAYERS {
         count_verdict(COUNT_LAYERS);
     }
@@ -101,7 +101,7 @@ fn main(
 
         let count = atomicLoad(&admitted);
         for (var i = thread; i < count; i += WIDE) {
-            let slot = order[i];
+            let slot = chunk_scratch[i];
             let info = load_info(slot);
             keep(test_instance(slot, info, spheres.at[slot]), slot, info, slot, 0u);
         }

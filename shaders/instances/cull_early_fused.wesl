@@ -10,7 +10,7 @@ import package::common::maths::stride;
 import package::common::scene::{RADIUS_FREE, Instance, load_info, load_instance, user_value};
 import super::fused::{bin_counts, load_bin_region, publish_sums, reset_sums, write_survivor};
 import super::queue::{count_verdict, reset_next_counters, totals_before};
-import super::tests::test_without_shortcuts;
+import super::tests::{PASSED, test_without_shortcuts};
 
 @compute @workgroup_size(WIDE)
 fn main(
@@ -37,14 +37,14 @@ fn main(
 
     let verdict = test_without_shortcuts(slot, info, sphere, instance);
     var claim = 0u;
-    if verdict == COUNT_EARLY {
+    if verdict == PASSED {
         claim = atomicAdd(&bin_counts[info & SLOT_BIN], 1u);
     }
     let index = count_verdict(verdict);
     reset_next_counters(threads);
     publish_sums(thread, workgroup_id.x, region, 0u, workgroups.x);
 
-    if verdict == COUNT_EARLY {
+    if verdict == PASSED {
         let bin = info & SLOT_BIN;
         let rank = write_survivor(bin, claim, value);
         store_entry(totals_before[COUNT_EARLY] + index, slot, tagged_rank(survivors(), bin, rank));

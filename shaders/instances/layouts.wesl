@@ -28,7 +28,7 @@ struct Frustum {
 
 // A list of candidates is these words, then slots. The words are two pairs that are used in turn: its length, and how
 // many instances were on no layer of the view.
-const LIST_HEADER: u32 = 4u;
+const CANDIDATES_HEADER: u32 = 4u;
 
 struct PrefilterConstants {
     slot_count: u32,

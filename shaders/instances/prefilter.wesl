@@ -5,7 +5,7 @@ import package::common::camera::{is_on_no_layer, is_sphere_inside};
 import package::common::layouts::{MAX_VIEWS, NARROW, NONE, WIDE};
 import package::common::maths::stride;
 import package::common::scene::{RADIUS_FREE, load_layers};
-import super::layouts::{LIST_HEADER, MAX_ROUNDS, Frustum, PrefilterConstants};
+import super::layouts::{CANDIDATES_HEADER, MAX_ROUNDS, Frustum, PrefilterConstants};
 
 var<immediate> constants: PrefilterConstants;
 var<uniform> frusta: array<Frustum, MAX_VIEWS>;
@@ -40,7 +40,7 @@ fn add_to_list(list: u32, which: u32, count: u32) -> u32 {
 }
 
 fn write_candidate(list: u32, index: u32, slot: u32) {
-    atomicStore(&candidates.at[list * constants.list_stride + LIST_HEADER + index], slot);
+    atomicStore(&candidates.at[list * constants.list_stride + CANDIDATES_HEADER + index], slot);
 }
 
 fn reset_next_pairs(thread: u32) {

@@ -8,7 +8,7 @@ import package::common::lists::{add_to_counter, claim_ranks, deferred_entry, is_
 import package::common::maths::Stride;
 import package::common::scene::load_info;
 import super::layouts::MAX_ROUNDS;
-import super::tests::{UNCOUNTED, test_instance, test_sphere_for_all};
+import super::tests::{PASSED, UNCOUNTED, test_instance, test_sphere_for_all};
 
 // The early kernel zeroes the set of counters that the next cull will use, which spares a clear and its barrier.
 fn reset_next_counters(threads: Stride) {
@@ -22,19 +22,19 @@ fn reset_next_counters(threads: Stride) {
 fn cull_slot(slot: u32, place: u32, phase: u32) -> u32 {
     var verdict = test_sphere_for_all(slot, spheres.at[place]);
     var info = 0u;
-    if verdict == COUNT_EARLY {
+    if verdict == PASSED {
         info = load_info(slot);
         verdict = test_instance(slot, info, spheres.at[place]);
     }
     if verdict == UNCOUNTED {
         return verdict;
     }
-    let is_late_survivor = phase != 0u && verdict == COUNT_EARLY;
+    let is_late_survivor = phase != 0u && verdict == PASSED;
     var at = add_to_counter(select(verdict, COUNT_LATE, is_late_survivor), 1u);
     if is_late_survivor {
         at = deferred_entry(add_to_counter(COUNT_DEFERRED, 1u));
     }
-    if verdict == COUNT_EARLY {
+    if verdict == PASSED {
         store_entry(at, slot, take_ranks(survivors(), info & SLOT_BIN, phase, 1u));
     } else if verdict == COUNT_DEFERRED {
         store_entry(deferred_entry(at), slot, place);
@@ -76,15 +76,15 @@ fn publish_totals(thread: u32) {
     }
 }
 
-// It queues a chunk of instances at a time. Call `reset_chunk`, `keep` and `queue_chunk` in that order, with barriers
-// between them.
+// A tuned kernel queues a chunk of instances at a time. Call `reset_chunk`, `keep` and `queue_chunk` in that order,
+// with barriers between them.
 const CHUNK: u32 = WIDE * MAX_ROUNDS;
 
 // The chunk's part of the queue, laid out like the queue, with claims for ranks.
 var<workgroup> kept: array<vec2<u32>, CHUNK>;
-// Survivors are queued bin by bin, so that the output kernels store runs and not single words. Until `queue_chunk`, the
-// kernel may use the array for something else.
-var<workgroup> order: array<u32, CHUNK>;
+// `queue_chunk` orders the survivors by bin here, so that the output kernels store runs and not single words. Until
+// then, the kernel may use the array for something else.
+var<workgroup> chunk_scratch: array<u32, CHUNK>;
 var<workgroup> row_starts: array<u32, WIDE>;
 var<workgroup> placed: atomic<u32>;
 
@@ -98,12 +98,12 @@ fn reset_chunk(thread: u32) {
 
 // A deferred slot is queued with `place`. Late survivors go after the deferred slots, and count as such.
 fn keep(verdict: u32, slot: u32, info: u32, place: u32, phase: u32) {
-    let is_late_survivor = phase != 0u && verdict == COUNT_EARLY;
+    let is_late_survivor = phase != 0u && verdict == PASSED;
     let index = count_verdict(select(verdict, COUNT_LATE, is_late_survivor));
     if is_late_survivor {
         count_verdict(COUNT_DEFERRED);
     }
-    if verdict == COUNT_EARLY {
+    if verdict == PASSED {
         kept[index] = vec2(slot, claim_ranks(survivors(), info & SLOT_BIN, phase, 1u));
     } else if verdict == COUNT_DEFERRED {
         kept[CHUNK - 1u - index] = vec2(slot, place);
@@ -128,12 +128,12 @@ fn queue_chunk(thread: u32, phase: u32) -> u32 {
 
     let count = atomicLoad(&totals[select(COUNT_EARLY, COUNT_LATE, phase != 0u)]);
     for (var i = thread; i < count; i += WIDE) {
-        order[index_in_chunk(kept[i].y)] = i;
+        chunk_scratch[index_in_chunk(kept[i].y)] = i;
     }
     workgroupBarrier();
 
     for (var i = thread; i < count; i += WIDE) {
-        let entry = kept[order[i]];
+        let entry = kept[chunk_scratch[i]];
         let at = select(totals_before[COUNT_EARLY] + i, deferred_entry(totals_before[COUNT_DEFERRED] + i), phase != 0u);
         store_entry(at, entry.x, resolve_rank(entry.y));
     }

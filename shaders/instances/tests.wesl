@@ -1,6 +1,6 @@
 // The tests of one instance: layers, frustum, draw distance, size and occlusion.
 //
-// A verdict is the counter that the instance adds to, or UNCOUNTED. COUNT_EARLY means that it has passed.
+// A verdict is the counter that the instance adds to, or UNCOUNTED.
 
 import package::common::bindings::{attributes, cameras, constants, first_record, is_on, view};
 import package::common::camera::{HAS_EXTRAS, ClipBox, camera_count, center_in_clip, covers_no_sample, divide, footprint,
@@ -14,6 +14,8 @@ import package::common::occlusion::{is_hidden, is_in_sight, was_hidden};
 import package::common::scene::{FIT_NONE, Instance, fit_of, inner_radius, load_info, load_instance, load_layers,
     load_transform, offset_from, reach};
 
+// In either phase. The late one counts it as COUNT_LATE.
+const PASSED: u32 = COUNT_EARLY;
 // A free slot, or an instance outside the frustum. Those are most of a scene, and are found by subtraction.
 const UNCOUNTED: u32 = COUNT_VERDICTS;
 
@@ -95,10 +97,10 @@ fn is_too_small(instance: Instance, info: u32, box: ClipBox) -> bool {
     return area.bounded && (pixels < camera.min_pixels || covers_no_sample(area));
 }
 
-// The cheap tests, which most instances fail. COUNT_EARLY means that the slot goes on to the others.
+// The cheap tests, which most instances fail. PASSED means that the slot goes on to the others.
 fn test_sphere(slot: u32, sphere: vec4<f32>) -> u32 {
     let camera = &cameras[this_camera()];
-    let verdict = select(UNCOUNTED, COUNT_EARLY,
+    let verdict = select(UNCOUNTED, PASSED,
         is_sphere_inside(sphere, camera.planes, camera.projection.eye, camera.plane_error));
     var layers = NONE;
     if view().skip_layers != 0u && sphere.w >= 0.0 {
@@ -130,7 +132,7 @@ fn test_flags_and_distance(slot: u32, info: u32) -> u32 {
             }
         }
     }
-    return COUNT_EARLY;
+    return PASSED;
 }
 
 // Whether the sphere shows that the box would pass the frustum and size tests.
@@ -161,7 +163,7 @@ fn test_box(instance: Instance, info: u32) -> u32 {
         && was_hidden(footprint(to_clip(instance, camera.history), camera.history, instance.bounds.overhang)) {
         return verdict_if_hidden();
     }
-    return COUNT_EARLY;
+    return PASSED;
 }
 
 // Reads the transform only if the sphere leaves the verdict open.
@@ -176,7 +178,7 @@ fn test_for_camera(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
         let history = cameras[this_camera()].history;
         let center = center_in_clip(sphere, history);
         if !is_on(TEST_HISTORY) || is_in_sight(center, history) {
-            return COUNT_EARLY;
+            return PASSED;
         }
         if was_hidden(sphere_footprint(sphere, center, history)) {
             return verdict_if_hidden();
@@ -189,11 +191,11 @@ fn test_for_camera(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
 fn test_instance(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
     var best = test_flags_and_distance(slot, info);
     var decider = 0u;
-    if best == COUNT_EARLY {
+    if best == PASSED {
         best = UNCOUNTED;
-        for (var i = 0u; i < camera_count() && best != COUNT_EARLY; i++) {
+        for (var i = 0u; i < camera_count() && best != PASSED; i++) {
             select_camera(i);
-            if camera_count() == 1u || test_sphere(slot, sphere) == COUNT_EARLY {
+            if camera_count() == 1u || test_sphere(slot, sphere) == PASSED {
                 let verdict = test_for_camera(slot, info, sphere);
                 decider = select(decider, i, verdict < best);
                 best = min(best, verdict);
@@ -217,10 +219,10 @@ fn test_sphere_for_all(slot: u32, sphere: vec4<f32>) -> u32 {
 // What a fused kernel does, in a view of one camera: the sphere settles nothing but the frustum.
 fn test_without_shortcuts(slot: u32, info: u32, sphere: vec4<f32>, instance: Instance) -> u32 {
     var verdict = test_sphere(slot, sphere);
-    if verdict == COUNT_EARLY {
+    if verdict == PASSED {
         verdict = test_flags_and_distance(slot, info);
     }
-    if verdict == COUNT_EARLY {
+    if verdict == PASSED {
         verdict = test_box(instance, info);
     }
     return verdict;

@@ -83,7 +83,7 @@ fn cull_part(root: NodeResult, part: u32, shift: u32, counts: ptr<function, Coun
         if mask != 0u {
             let it = test_span(visit, mask, !is_leaf);
             if is_leaf {
-                let kept = count_leaf(visit, it, counts).x;
+                let kept = count_leaf(visit, it, counts).kept;
                 if kept != 0u {
                     store_leaf(visit, kept);
                 }

@@ -33,25 +33,30 @@ fn is_back_to_front(leaf: Visit) -> bool {
     return load_draw_group(bucket_of(leaf) / 2u).order == ORDER_BACK_TO_FRONT;
 }
 
-// The masks of those meshlets of `mask` that are kept, and that are deferred.
-fn cull_leaf(leaf: Visit, mask: u32, counts: ptr<function, Counts>) -> vec2<u32> {
+struct LeafMasks {
+    kept: u32,
+    deferred: u32,
+}
+
+// Culls those of a leaf's meshlets that are in `mask`.
+fn cull_leaf(leaf: Visit, mask: u32, counts: ptr<function, Counts>) -> LeafMasks {
     if mask == 0u || is_skipped(leaf) {
-        return vec2(0u);
+        return LeafMasks();
     }
     return count_leaf(leaf, test_span(leaf, mask, false), counts);
 }
 
 // The same, from its verdicts.
-fn count_leaf(leaf: Visit, it: Verdicts, counts: ptr<function, Counts>) -> vec2<u32> {
-    var masks = vec2(it.kept, select(0u, it.hidden, is_on(DEFER_HIDDEN)));
-    counts.high += countOneBits(vec4(it.frustum, it.cone, it.size, it.hidden ^ masks.y));
+fn count_leaf(leaf: Visit, it: Verdicts, counts: ptr<function, Counts>) -> LeafMasks {
+    var masks = LeafMasks(it.kept, select(0u, it.hidden, is_on(DEFER_HIDDEN)));
+    counts.high += countOneBits(vec4(it.frustum, it.cone, it.size, it.hidden ^ masks.deferred));
     if is_on(HOLD_BACK) && is_back_to_front(leaf) {
-        masks = vec2(0u, masks.x | masks.y);
+        masks = LeafMasks(0u, masks.kept | masks.deferred);
     }
-    counts.low[MESHLETS_KEPT] += countOneBits(masks.x);
-    counts.low[COUNTS_DEFERRED] += countOneBits(masks.y);
+    counts.low[MESHLETS_KEPT] += countOneBits(masks.kept);
+    counts.low[COUNTS_DEFERRED] += countOneBits(masks.deferred);
     counts.low[MESHLETS_LOD] += countOneBits(it.lod);
-    for (var rest = masks.x; rest != 0u;) {
+    for (var rest = masks.kept; rest != 0u;) {
         for (var i = 0u; i < AT_ONCE; i++) {
             counts.low[COUNTS_TRIANGLES] += u32(rest != 0u) * size_of(load_link(leaf, take_element(&rest)));
         }
@@ -60,17 +65,22 @@ fn count_leaf(leaf: Visit, it: Verdicts, counts: ptr<function, Counts>) -> vec2<
 }
 
 // The leaves that a phase has to go over, and the meshlets in them.
-fn queued_leaves() -> vec2<u32> {
-    let meshlets = load_total(MESHLETS_QUEUED + constants.phase);
-    let leaves = leaves_in(constants.phase, load_total(MESHLETS_LEAVES), load_total(MESHLETS_LEAVES + 1u));
-    return vec2(select(leaves, 0u, meshlets == 0u), meshlets);
+struct Queued {
+    leaves: u32,
+    meshlets: u32,
 }
 
-fn write_leaf(index: u32, leaf: Visit, masks: vec2<u32>, rank: u32) {
+fn queued_leaves() -> Queued {
+    let meshlets = load_total(MESHLETS_QUEUED + constants.phase);
+    let leaves = leaves_in(constants.phase, load_total(MESHLETS_LEAVES), load_total(MESHLETS_LEAVES + 1u));
+    return Queued(select(leaves, 0u, meshlets == 0u), meshlets);
+}
+
+fn write_leaf(index: u32, leaf: Visit, masks: LeafMasks, rank: u32) {
     let head = pack_visit(leaf).xy;
-    visits.at[leaf_address(constants.phase, index)] = vec4(head, masks.x, rank);
+    visits.at[leaf_address(constants.phase, index)] = vec4(head, masks.kept, rank);
     if is_on(DEFER_HIDDEN | HOLD_BACK) {
-        visits.at[leaf_address(1u, index)] = vec4(head, masks.y, select(0u, HAS_PASSED, camera_count() == 1u));
+        visits.at[leaf_address(1u, index)] = vec4(head, masks.deferred, select(0u, HAS_PASSED, camera_count() == 1u));
     }
 }
 
@@ -87,14 +97,14 @@ fn publish_count(which: u32, count: u32) {
 @if(PLAIN) @compute @workgroup_size(NARROW)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
     let threads = stride(id, workgroups, NARROW);
-    let count = queued_leaves().x;
+    let count = queued_leaves().leaves;
     var counts = Counts();
     for (var i = threads.first; i < count; i += threads.step) {
         let leaf = unpack_visit(visits.at[leaf_address(constants.phase, i)]);
         let masks = cull_leaf(leaf, leaf.mask, &counts);
         var rank = 0u;
-        if masks.x != 0u {
-            rank = add_to_counter(bucket_counter(bucket_of(leaf), constants.phase), countOneBits(masks.x));
+        if masks.kept != 0u {
+            rank = add_to_counter(bucket_counter(bucket_of(leaf), constants.phase), countOneBits(masks.kept));
         }
         write_leaf(i, leaf, masks, rank);
     }
@@ -143,18 +153,18 @@ fn cull_leaves(thread: u32, start: u32, end: u32, shift: u32, counts: ptr<functi
 
     var leaf = unpack_visit(team_leaves[team]);
     let own = cull_leaf(leaf, elements_for(leaf, member, shift), counts);
-    if own.x != 0u {
-        atomicOr(&kept[team], own.x);
+    if own.kept != 0u {
+        atomicOr(&kept[team], own.kept);
     }
-    if own.y != 0u {
-        atomicOr(&deferred[team], own.y);
+    if own.deferred != 0u {
+        atomicOr(&deferred[team], own.deferred);
     }
     reset_ranks(thread);
     workgroupBarrier();
 
-    let masks = vec2(atomicLoad(&kept[team]), atomicLoad(&deferred[team]));
-    if member == 0u && masks.x != 0u {
-        claims[team] = claim_ranks(buckets(), bucket_of(leaf), constants.phase, countOneBits(masks.x));
+    let masks = LeafMasks(atomicLoad(&kept[team]), atomicLoad(&deferred[team]));
+    if member == 0u && masks.kept != 0u {
+        claims[team] = claim_ranks(buckets(), bucket_of(leaf), constants.phase, countOneBits(masks.kept));
     }
     workgroupBarrier();
 
@@ -163,13 +173,13 @@ fn cull_leaves(thread: u32, start: u32, end: u32, shift: u32, counts: ptr<functi
     atomicStore(&deferred[thread], 0u);
     workgroupBarrier();
 
-    if masks.x != 0u {
+    if masks.kept != 0u {
         leaf.rank = resolve_rank(claims[team]);
     }
     if member == 0u && leaf.mask != 0u {
         write_leaf(start + team, leaf, masks, leaf.rank);
     }
-    leaf.mask = masks.x;
+    leaf.mask = masks.kept;
     return leaf;
 }
 
@@ -188,7 +198,7 @@ fn publish_counts(thread: u32, counts: Counts) {
     }
 }
 
-var<workgroup> queued: vec2<u32>;
+var<workgroup> queued: Queued;
 
 // A team of threads a leaf, and a workgroup adds to each counter once.
 @if(!PLAIN) @compute @workgroup_size(WIDE)
@@ -202,14 +212,14 @@ fn main(
     }
     reset_teams(thread);
     let work = workgroupUniformLoad(&queued);
-    let shift = leaf_team_shift(workgroups.x * WIDE, work.x, work.y);
+    let shift = leaf_team_shift(workgroups.x * WIDE, work.leaves, work.meshlets);
     let teams = WIDE >> shift;
-    if workgroup_id.x * teams >= work.x {
+    if workgroup_id.x * teams >= work.leaves {
         return;
     }
     var counts = Counts();
-    for (var start = workgroup_id.x * teams; start < work.x; start += workgroups.x * teams) {
-        cull_leaves(thread, start, work.x, shift, &counts);
+    for (var start = workgroup_id.x * teams; start < work.leaves; start += workgroups.x * teams) {
+        cull_leaves(thread, start, work.leaves, shift, &counts);
     }
     publish_counts(thread, counts);
 }

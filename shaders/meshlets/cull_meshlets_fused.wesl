@@ -9,17 +9,17 @@ import package::common::lists::{add_to_counter, load_counter, store_counter};
 import package::outputs::meshlet_draws::{fixed_region, held_in, load_range, report_range, report_totals,
     sole_destination_of, write_entries, write_range};
 import package::outputs::output::output;
-import super::cull_meshlets::{Counts, cull_leaves, leaf_team_shift, publish_counts, queued_leaves, reset_teams};
-import super::cull_nodes::{Work, cull_visit, firsts, load_work, queue_results, reserve_need, reset_needs, sum_needs,
-    sums};
+import super::cull_meshlets::{Counts, Queued, cull_leaves, leaf_team_shift, publish_counts, queued_leaves, reset_teams};
+import super::cull_nodes::{ADD_BRANCHES, ADD_LEAVES, ADD_MESHLETS, Work, cull_visit, firsts, load_work, queue_results,
+    reserve, reset_additions, sum_additions, sums};
 import super::layouts::{MESHLETS_LEAVES, MESHLETS_TOTALS};
 import super::visits::{load_total, meshlet_counter, team_shift};
 
 struct Job {
     nodes: Work,
-    // The leaves that earlier passes left, and their meshlets.
-    waiting: vec2<u32>,
-    // Where the leaves of this pass start.
+    // The leaves that earlier dispatches left.
+    waiting: Queued,
+    // Where the leaves of this dispatch start.
     first_leaf: u32,
     // How many workgroups it can keep busy.
     workgroups: u32,
@@ -30,7 +30,7 @@ var<workgroup> shared_job: Job;
 var<workgroup> found: array<u32, 3>;
 var<workgroup> arrivals: u32;
 
-// The counters that size the job must stand still until every workgroup has read them. So this pass has its own.
+// The counters that size the job must stand still until every workgroup has read them. So this one is apart.
 fn own_leaves() -> u32 {
     return COUNT_FUSED_LEAVES + constants.phase;
 }
@@ -41,17 +41,17 @@ fn load_job() -> Job {
     let nodes = load_work();
     let waiting = queued_leaves();
     let early = load_total(MESHLETS_LEAVES);
-    let threads = max(waiting.y, select(0u, early, constants.phase != 0u && waiting.y != 0u));
+    let threads = max(waiting.meshlets, select(0u, early, constants.phase != 0u && waiting.meshlets != 0u));
     return Job(nodes, waiting, early + load_total(MESHLETS_LEAVES + 1u), max(nodes.count, threads / NARROW));
 }
 
-// As `reserve_need`, but it notes the leaves for this workgroup to take.
+// As `reserve`, but it notes the leaves for this workgroup to take.
 fn reserve_for_all(work: Work, which: u32, count: u32) -> u32 {
-    if which >= 2u {
-        return reserve_need(work, which, count);
+    if which >= ADD_BRANCHES {
+        return reserve(work, which, count);
     }
     found[which] = count;
-    if which != 0u || count == 0u {
+    if which != ADD_LEAVES || count == 0u {
         return 0u;
     }
     found[2] = shared_job.first_leaf + add_to_counter(own_leaves(), count);
@@ -104,7 +104,7 @@ fn main(
     if thread == 0u {
         shared_job = load_job();
     }
-    reset_needs(thread);
+    reset_additions(thread);
     reset_teams(thread);
     let job = workgroupUniformLoad(&shared_job);
     let busy = clamp(job.workgroups, 1u, workgroups.x);
@@ -113,10 +113,10 @@ fn main(
     }
 
     // The first leaves are an even part of those that wait. One loop takes both kinds, so that its code is here once.
-    let part = (job.waiting.x + busy - 1u) / busy;
+    let part = (job.waiting.leaves + busy - 1u) / busy;
     var start = workgroup_id.x * part;
-    var end = min(start + part, job.waiting.x);
-    var average = job.waiting.y / max(job.waiting.x, 1u);
+    var end = min(start + part, job.waiting.leaves);
+    var average = job.waiting.meshlets / max(job.waiting.leaves, 1u);
     let node_shift = team_shift(busy * WIDE, job.nodes.count, 1u);
     var counts = Counts();
     for (var visit = workgroup_id.x; ; visit += busy * (WIDE >> node_shift)) {
@@ -134,15 +134,15 @@ fn main(
         }
         let member = thread & ((1u << node_shift) - 1u);
         let result = cull_visit(job.nodes, visit + (thread >> node_shift) * busy, member, node_shift);
-        let starts = sum_needs(result);
+        let starts = sum_additions(result);
         if thread < 4u {
             firsts[thread] = reserve_for_all(job.nodes, thread, atomicExchange(&sums[thread], 0u));
         }
         queue_results(result, starts, node_shift);
         let queued = workgroupUniformLoad(&found);
         start = queued[2];
-        end = select(min(start + queued[0], view().queues.leaves), 0u, queued[0] == 0u);
-        average = queued[1] / max(queued[0], 1u);
+        end = select(min(start + queued[ADD_LEAVES], view().queues.leaves), 0u, queued[ADD_LEAVES] == 0u);
+        average = queued[ADD_MESHLETS] / max(queued[ADD_LEAVES], 1u);
         if start < end {
             storageBarrier();
         }

@@ -1,7 +1,7 @@
 // One level of the trees: tests spans of nodes, and queues the spans under those that pass.
 //
-// A phase's first pass starts from the roots of its survivors, and the late phase's from the deferred nodes too. Each
-// later pass takes the branches that the one before queued. What finds no room in a queue is dropped. The counters
+// A phase's first level starts from the roots of its survivors, and the late phase's from the deferred nodes too. Each
+// later level takes the branches that the one before queued. What finds no room in a queue is dropped. The counters
 // show that, and `cull_depth_first` then does the phase again.
 //
 // DISJOINT `visits`: a thread reads the visits of earlier dispatches, and writes to a new place.
@@ -62,8 +62,8 @@ fn meshlets_under(visit: Visit, nodes: u32) -> u32 {
     return count;
 }
 
-// Each pass of either phase has a counter for the branches that it queues.
-fn pass_index() -> u32 {
+// Each level of either phase has a counter for the branches that it queues.
+fn level_index() -> u32 {
     return constants.phase * MAX_TREE_HEIGHT + constants.progress;
 }
 
@@ -75,17 +75,17 @@ fn deferred_branch_address(index: u32) -> u32 {
     return branch_address(view().queues.branches) + index;
 }
 
-// The visits of this pass: first to the roots of survivors, then those that were queued.
+// The visits of this level: first to the roots of survivors, then those that were queued.
 struct Work {
     roots: u32,
     count: u32,
     first_queued: u32,
-    // The branches that earlier passes of the phase queued.
+    // The branches that earlier levels of the phase queued.
     branches: u32,
 }
 
 fn load_work() -> Work {
-    let first_pass = constants.phase * MAX_TREE_HEIGHT;
+    let first_level = constants.phase * MAX_TREE_HEIGHT;
     if constants.progress == 0u {
         let roots = entry_count(drawn(), constants.phase);
         let deferred = constants.phase * min(load_total(MESHLETS_DEFERRED), view().queues.deferred);
@@ -93,7 +93,7 @@ fn load_work() -> Work {
     }
     var start = 0u;
     var end = 0u;
-    for (var earlier = first_pass; earlier < pass_index(); earlier++) {
+    for (var earlier = first_level; earlier < level_index(); earlier++) {
         start = end;
         end = min(end + load_total(MESHLETS_BRANCHES + earlier), view().queues.branches);
     }
@@ -117,27 +117,32 @@ fn cull_visit(work: Work, index: u32, member: u32, shift: u32) -> NodeResult {
     return NodeResult(result.visit, false, it.kept, it.hidden, it.inside);
 }
 
-// What a result adds to the counters: leaves, their meshlets, branches, and either deferred branches or, where
-// nothing is deferred, hidden meshlets.
-fn needs_of(result: NodeResult) -> vec4<u32> {
-    var needs = select(vec3(0u), vec3(1u, result.visit.length, 0u), result.is_leaf);
+// The four things that a result adds to the counters. The last is deferred branches or, where nothing is deferred,
+// hidden meshlets.
+const ADD_LEAVES: u32 = 0u;
+const ADD_MESHLETS: u32 = 1u;
+const ADD_BRANCHES: u32 = 2u;
+const ADD_HIDDEN: u32 = 3u;
+
+fn additions_of(result: NodeResult) -> vec4<u32> {
+    var additions = select(vec3(0u), vec3(1u, result.visit.length, 0u), result.is_leaf);
     for (var rest = result.kept; rest != 0u; rest &= rest - 1u) {
         let shape = load_link(result.visit, firstTrailingBit(rest)).size;
-        needs += select(vec3(0u, 0u, 1u), vec3(1u, shape & SPAN_LENGTH, 0u), (shape & SPAN_IS_LEAF) != 0u);
+        additions += select(vec3(0u, 0u, 1u), vec3(1u, shape & SPAN_LENGTH, 0u), (shape & SPAN_IS_LEAF) != 0u);
     }
     let is_deferred = is_on(DEFER_HIDDEN) && result.hidden != 0u;
-    return vec4(needs, u32(is_deferred) + meshlets_under(result.visit, select(result.hidden, 0u, is_deferred)));
+    return vec4(additions, u32(is_deferred) + meshlets_under(result.visit, select(result.hidden, 0u, is_deferred)));
 }
 
 // Adds to the counter of one of those four, and returns the place of the first.
-fn reserve_need(work: Work, which: u32, count: u32) -> u32 {
+fn reserve(work: Work, which: u32, count: u32) -> u32 {
     if count == 0u {
         return 0u;
     }
     let totals = vec4(MESHLETS_LEAVES + constants.phase, MESHLETS_QUEUED + constants.phase,
-        MESHLETS_BRANCHES + pass_index(), select(MESHLETS_UNDER_HIDDEN, MESHLETS_DEFERRED, is_on(DEFER_HIDDEN)));
-    var before = select(0u, work.branches, which == 2u);
-    if which == 0u && constants.phase != 0u {
+        MESHLETS_BRANCHES + level_index(), select(MESHLETS_UNDER_HIDDEN, MESHLETS_DEFERRED, is_on(DEFER_HIDDEN)));
+    var before = select(0u, work.branches, which == ADD_BRANCHES);
+    if which == ADD_LEAVES && constants.phase != 0u {
         before = load_total(MESHLETS_LEAVES);
     }
     return before + add_to_counter(meshlet_counter(totals[which]), count);
@@ -197,37 +202,38 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
     let work = load_work();
     for (var i = threads.first; i < work.count; i += threads.step) {
         let result = cull_visit(work, i, 0u, 0u);
-        let needs = needs_of(result);
-        defer(result, reserve_need(work, 3u, needs.w));
-        reserve_need(work, 1u, needs.y);
-        queue_children(result, reserve_need(work, 0u, needs.x), reserve_need(work, 2u, needs.z), SPAN);
+        let additions = additions_of(result);
+        defer(result, reserve(work, ADD_HIDDEN, additions.w));
+        reserve(work, ADD_MESHLETS, additions.y);
+        let first_leaf = reserve(work, ADD_LEAVES, additions.x);
+        queue_children(result, first_leaf, reserve(work, ADD_BRANCHES, additions.z), SPAN);
     }
 }
 
-// The workgroup's needs, and the places that it got for those.
+// The workgroup's additions, and the places that it got for those.
 var<workgroup> sums: array<atomic<u32>, 4>;
 var<workgroup> firsts: array<u32, 4>;
 
-fn reset_needs(thread: u32) {
+fn reset_additions(thread: u32) {
     if thread < 4u {
         atomicStore(&sums[thread], 0u);
     }
 }
 
-// Sums the workgroup's needs, and returns where this thread's start among those. Every thread calls this. The first
+// Sums the workgroup's additions, and returns where this thread's start. Every thread calls this. The first
 // four threads then move each sum to `firsts`, and every thread calls `queue_results`.
-fn sum_needs(result: NodeResult) -> vec4<u32> {
-    let needs = needs_of(result);
+fn sum_additions(result: NodeResult) -> vec4<u32> {
+    let additions = additions_of(result);
     var starts = vec4(0u);
-    if needs.x != 0u {
-        starts.x = atomicAdd(&sums[0], needs.x);
-        atomicAdd(&sums[1], needs.y);
+    if additions.x != 0u {
+        starts.x = atomicAdd(&sums[ADD_LEAVES], additions.x);
+        atomicAdd(&sums[ADD_MESHLETS], additions.y);
     }
-    if needs.z != 0u {
-        starts.z = atomicAdd(&sums[2], needs.z);
+    if additions.z != 0u {
+        starts.z = atomicAdd(&sums[ADD_BRANCHES], additions.z);
     }
-    if needs.w != 0u {
-        starts.w = atomicAdd(&sums[3], needs.w);
+    if additions.w != 0u {
+        starts.w = atomicAdd(&sums[ADD_HIDDEN], additions.w);
     }
     workgroupBarrier();
     return starts;
@@ -235,8 +241,8 @@ fn sum_needs(result: NodeResult) -> vec4<u32> {
 
 fn queue_results(result: NodeResult, starts: vec4<u32>, shift: u32) {
     workgroupBarrier();
-    defer(result, firsts[3] + starts.w);
-    queue_children(result, firsts[0] + starts.x, firsts[2] + starts.z, SPAN >> shift);
+    defer(result, firsts[ADD_HIDDEN] + starts.w);
+    queue_children(result, firsts[ADD_LEAVES] + starts.x, firsts[ADD_BRANCHES] + starts.z, SPAN >> shift);
 }
 
 var<workgroup> shared_work: Work;
@@ -251,15 +257,15 @@ fn main(
     if thread == 0u {
         shared_work = load_work();
     }
-    reset_needs(thread);
+    reset_additions(thread);
     let work = workgroupUniformLoad(&shared_work);
     let shift = team_shift(workgroups.x * WIDE, work.count, 1u);
     let teams = WIDE >> shift;
     for (var start = workgroup_id.x * teams; start < work.count; start += workgroups.x * teams) {
         let result = cull_visit(work, start + (thread >> shift), thread & ((1u << shift) - 1u), shift);
-        let starts = sum_needs(result);
+        let starts = sum_additions(result);
         if thread < 4u {
-            firsts[thread] = reserve_need(work, thread, atomicExchange(&sums[thread], 0u));
+            firsts[thread] = reserve(work, thread, atomicExchange(&sums[thread], 0u));
         }
         queue_results(result, starts, shift);
     }

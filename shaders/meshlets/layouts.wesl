@@ -71,7 +71,7 @@ const MESHLETS_QUEUED: u32 = 10u;
 const MESHLETS_DEFERRED: u32 = 12u;
 // Those under the nodes that stayed hidden.
 const MESHLETS_UNDER_HIDDEN: u32 = 13u;
-// A word for each pass of either phase: the spans of nodes that it queued.
+// A word for each level of either phase: the spans of nodes that it queued.
 const MESHLETS_BRANCHES: u32 = 14u;
 const MAX_TREE_HEIGHT: u32 = 9u;
 const MESHLETS_LATE_TRIANGLES: u32 = 32u;

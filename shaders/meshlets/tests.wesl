@@ -124,11 +124,16 @@ fn loose_far_distance(point: vec3<f32>, magnitude: f32) -> f32 {
     return (dot(plane, vec4(point - projection.eye_low, 1.0)) + error) / length(plane.xyz);
 }
 
-// The elements that are wholly outside the frustum, those that are wholly inside, and those that clipping may cut.
-// That can leave a sliver of any triangle, which snapping can turn over.
-fn against_frustum(scaled: ScaledInstance, visit: Visit, mask: u32) -> vec3<u32> {
-    if visit.rank != 0u {
-        return vec3(0u, mask, 0u);
+// Masks of a span's elements. Clipping can leave a sliver of any triangle, which snapping can turn over.
+struct FrustumMasks {
+    outside: u32,
+    inside: u32,
+    may_be_clipped: u32,
+}
+
+fn against_frustum(scaled: ScaledInstance, visit: Visit, mask: u32) -> FrustumMasks {
+    if (visit.rank & (IS_INSIDE | HAS_PASSED)) != 0u {
+        return FrustumMasks(0u, mask, 0u);
     }
     let camera = &cameras[this_camera()];
     let offset = offset_from(scaled.instance, camera.projection.eye, vec3(0.0), camera.projection.lowest);
@@ -144,11 +149,11 @@ fn against_frustum(scaled: ScaledInstance, visit: Visit, mask: u32) -> vec3<u32>
             least = min(least, loose_far_distance(center, magnitude));
         }
         let ends = vec4(center, 1.0) * mat2x4(camera.unclipped[0], camera.unclipped[1]);
-        let is_cut = min(extra, min(ends.x, ends.y)) < sphere.radius;
+        let may_be_clipped = min(extra, min(ends.x, ends.y)) < sphere.radius;
         let is_outside = least < -sphere.radius - camera.plane_error * magnitude;
-        found |= vec3(u32(is_outside), u32(least > sphere.radius), u32(is_cut)) << vec3(index);
+        found |= vec3(u32(is_outside), u32(least > sphere.radius), u32(may_be_clipped)) << vec3(index);
     }
-    return vec3(tested(found.x, is_on(TEST_FRUSTUM), scaled, SLOT_NO_FRUSTUM), found.y & ~found.z, found.z);
+    return FrustumMasks(tested(found.x, is_on(TEST_FRUSTUM), scaled, SLOT_NO_FRUSTUM), found.y & ~found.z, found.z);
 }
 
 fn is_two_sided(group: u32) -> bool {
@@ -255,10 +260,10 @@ fn test_span(visit: Visit, mask: u32, is_node: bool) -> Verdicts {
         select_camera(i);
         var left = cut & ~it.kept;
         let frustum = against_frustum(scaled, visit, left);
-        it.frustum = frustum.x;
-        it.inside = select(0u, frustum.y, camera_count() == 1u);
+        it.frustum = frustum.outside;
+        it.inside = select(0u, frustum.inside, camera_count() == 1u);
         left ^= it.frustum;
-        it.cone = facing_away(scaled, visit, left & ~frustum.z);
+        it.cone = facing_away(scaled, visit, left & ~frustum.may_be_clipped);
         left ^= it.cone;
         it.size = too_small(scaled, visit, left);
         left ^= it.size;

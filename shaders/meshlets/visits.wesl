@@ -33,7 +33,7 @@ struct Visit {
     length: u32,
     // A bit for each element. Once a leaf has been culled, for each meshlet that it keeps.
     mask: u32,
-    // That of the first of those in its bucket.
+    // Until the visit has been culled: zero, IS_INSIDE or HAS_PASSED. After that, the rank of its first kept meshlet.
     rank: u32,
 }
 

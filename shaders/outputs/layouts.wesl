@@ -8,8 +8,8 @@ struct RangeRow {
     command_count: vec2<u32>,
 }
 
-const LIST_EARLY: u32 = 1u;
-const LIST_LATE: u32 = 2u;
+const PHASE_EARLY: u32 = 1u;
+const PHASE_LATE: u32 = 2u;
 
 // An output's scratch memory: this word, a total for each draw range, then a place in its range for each batch.
 const SCRATCH_INSTANCES_NEEDED: u32 = 0u;

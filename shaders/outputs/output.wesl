@@ -3,7 +3,7 @@
 import package::common::bindings::{Words, first_record, report};
 import package::common::layouts::{COUNT_TOTALS, MAX_OUTPUTS, BatchRow};
 import package::common::lists::load_counter;
-import super::layouts::{LIST_EARLY, REPORT_PARTS, OutputRecord};
+import super::layouts::{PHASE_EARLY, REPORT_PARTS, OutputRecord};
 
 var<uniform> outputs: array<OutputRecord, MAX_OUTPUTS>;
 var<storage, read_write> commands: Words;
@@ -16,7 +16,7 @@ fn output() -> OutputRecord {
 }
 
 fn holds(phases: u32, phase: u32) -> bool {
-    return (phases & (LIST_EARLY << phase)) != 0u;
+    return (phases & (PHASE_EARLY << phase)) != 0u;
 }
 
 fn write_command(index: u32, batch: BatchRow, instance_count: u32, first_instance: u32) {

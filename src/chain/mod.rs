@@ -1,6 +1,6 @@
 //! Turns a scene, views and their outputs into plans. Nothing here knows of a graphics API.
 //!
-//! `stages.rs` lists the passes in order. Each is a type in the folder of its stage, with the memory that it keeps.
+//! `stages.rs` lists the passes in order. Each is a type in one of the folders, with the memory that it keeps.
 //!
 //! A stage changes the state that it is given as it plans. Callers plan on a copy, and keep it if the plan was run.
 //!

@@ -23,6 +23,9 @@ use crate::{
 use arrayvec::ArrayVec;
 use std::cell::RefCell;
 
+const EARLY: u32 = 0;
+const LATE: u32 = 1;
+
 /// One view's part in a call: a copy of its state, and what will come back for it.
 #[derive(Debug, Default)]
 pub struct CallView {
@@ -64,7 +67,7 @@ impl Call<'_> {
         let begun = states.filter_map(|state| Some((&state.cameras[..], state.cull.as_ref()?)));
         let candidates = prefilter.plan(&mut self.planner, scene, begun);
         self.views[0].state.prefilter = prefilter;
-        self.plan_phase(0, candidates)
+        self.plan_phase(EARLY, candidates)
     }
 
     /// Builds the pyramids that `depths` gives for each view, under one label.
@@ -104,7 +107,7 @@ impl Call<'_> {
             Ok(())
         })?;
         self.planner.begin(Label::Late);
-        self.plan_phase(1, None)
+        self.plan_phase(LATE, None)
     }
 
     pub fn copy_pyramid(&mut self, camera: u32, level: u32, to: BufferRange) -> Result<PyramidLevel> {
@@ -114,21 +117,21 @@ impl Call<'_> {
     /// Ends the open label with the instances, and follows it with one for the meshlets if any output needs that.
     fn plan_phase(&mut self, phase: u32, candidates: Option<Candidates>) -> Result<()> {
         let (scene, shares) = (self.scene, self.shares);
-        let at = |index| (phase, candidates.and_then(|it| it.of(index)));
+        let list_of = |index| candidates.and_then(|it| it.of(index));
         self.side_by_side(|planner, index, CallView { state, report, .. }| {
-            state.with_phase(planner, scene, at(index), |planner, phase| {
-                plan_instances(planner, phase, state, report, shares, at(index).1.is_some())
+            state.with_phase(planner, scene, phase, list_of(index), |planner, phase| {
+                plan_instances(planner, phase, state, report, shares, list_of(index).is_some())
             })
         })?;
         let has_meshlets = |state: &ViewState| {
-            state.cull.as_ref().and_then(|it| it.needs.meshlets).is_some_and(|it| phase == 0 || it.late)
+            state.cull.as_ref().and_then(|it| it.needs.meshlets).is_some_and(|it| phase == EARLY || it.late)
         };
         if self.views.iter().any(|view| has_meshlets(&view.state)) {
             self.planner.barrier_after_host();
-            self.planner.plan.steps.push(Step::EndPass);
+            self.planner.plan.steps.push(Step::EndLabel);
             self.planner.begin(Label::Meshlets);
             self.side_by_side(|planner, index, CallView { state, report, .. }| match has_meshlets(state) {
-                true => state.with_phase(planner, scene, at(index), |planner, phase| {
+                true => state.with_phase(planner, scene, phase, list_of(index), |planner, phase| {
                     plan_meshlets(planner, phase, state, report, shares)
                 }),
                 false => Ok(()),
@@ -197,24 +200,25 @@ fn plan_instances(
     has_candidates: bool,
 ) -> Result<()> {
     let (cull, has_work) = (phase.cull, phase.is_early() || phase.cull.defers);
-    let culls = has_work && !cull.is_reused;
+    let runs_tests = has_work && !cull.is_reused;
     (report.has_cells, report.defers, report.is_reused) = (phase.scene.has_cells(), cull.defers, cull.is_reused);
     let mut outputs = Outputs { pass: &view.outputs, of_meshlets: false, reports: &mut report.outputs, shares };
     // In a small scene one kernel culls and writes the only output, if no pass comes between those.
-    let is_direct = culls && !has_candidates && !view.lods.is_on && !cull.needs.sorted_instances;
-    let fused = outputs.fusable(phase).filter(|_| is_direct);
+    let may_fuse = runs_tests && !has_candidates && !view.lods.is_on && !cull.needs.sorted_instances;
+    let sole = outputs.fusable(phase).filter(|_| may_fuse);
     let fused =
-        fused.and_then(|(index, layout)| Some((index, view.instances.fused_workgroups(planner, phase, layout)?)));
+        sole.and_then(|(output, layout)| Some((output, view.instances.fused_workgroups(planner, phase, layout)?)));
 
-    if let Some(instance) = view.watched.filter(|_| culls) {
-        report.explain = Some(ExplainPass::plan(planner, phase, instance, fused.map(|it| it.0)));
+    if let Some(instance) = view.watched.filter(|_| runs_tests) {
+        report.explain = Some(ExplainPass::plan(planner, phase, instance, fused.map(|(output, _)| output)));
     }
-    if let Some(fused @ (_, workgroups)) = fused {
-        outputs
-            .bind(planner, phase, fused, |planner, phase, _| view.instances.plan_fused(planner, phase, workgroups))?;
+    if let Some((output, workgroups)) = fused {
+        outputs.bind(planner, phase, output, Some(workgroups), |planner, phase, _| {
+            view.instances.plan_fused(planner, phase, workgroups)
+        })?;
     } else {
         outputs.reset(planner, phase);
-        if culls {
+        if runs_tests {
             view.instances.plan(planner, phase);
             view.lods.plan(planner, phase);
             view.order.plan_instances(planner, phase);
@@ -234,14 +238,14 @@ fn plan_meshlets(
 ) -> Result<()> {
     let (cull, Some(needs)) = (phase.cull, phase.cull.needs.meshlets) else { return Ok(()) };
     let has_work = phase.is_early() || cull.defers || needs.held_back;
-    let culls = has_work && !cull.is_reused && phase.scene.summary.layouts.details.leaves != 0;
+    let runs_tests = has_work && !cull.is_reused && phase.scene.summary.layouts.details.leaves != 0;
     let mut outputs = Outputs { pass: &view.outputs, of_meshlets: true, reports: &mut report.outputs, shares };
-    let is_direct = culls && !needs.sorted && !needs.triangles && view.meshlets.can_write_output(planner, phase);
-    if let Some((index, _)) = outputs.fusable(phase).filter(|_| is_direct) {
-        return outputs.bind(planner, phase, (index, 0), |planner, phase, _| view.meshlets.plan(planner, phase));
+    let may_fuse = runs_tests && !needs.sorted && !needs.triangles && view.meshlets.can_write_output(planner, phase);
+    if let Some((index, _)) = outputs.fusable(phase).filter(|_| may_fuse) {
+        return outputs.bind(planner, phase, index, None, |planner, phase, _| view.meshlets.plan(planner, phase));
     }
     outputs.reset(planner, phase);
-    if culls {
+    if runs_tests {
         let unbound = view.outputs.unbound(planner);
         view.meshlets.plan(planner, &phase.with(&unbound));
         view.order.plan_meshlets(planner, phase);

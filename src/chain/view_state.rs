@@ -3,7 +3,11 @@
 use super::{
     common::{Conditions, CullState, GpuScene, ListBuffer, ListLayout, Occlusion, Phase, Planner},
     cull::Cull,
-    instances::{cull::InstancePass, lods::LodPass, prefilter::Prefilter},
+    instances::{
+        cull::InstancePass,
+        lods::LodPass,
+        prefilter::{CandidateList, Prefilter},
+    },
     meshlets::MeshletPass,
     order::OrderPass,
     outputs::pass::OutputPass,
@@ -54,7 +58,10 @@ impl ViewState {
             order: self.order,
             cull: self.cull,
             watched: self.watched,
-            ..
+            pyramid: _,
+            outputs: _,
+            cameras: _,
+            request: _,
         } = *other;
         self.pyramid.copy_from(&other.pyramid);
         self.outputs.clone_from(&other.outputs);
@@ -63,7 +70,20 @@ impl ViewState {
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = Region> {
-        let Self { lists, prefilter, lods, pyramid, meshlets, order, outputs, .. } = self;
+        let Self {
+            lists,
+            prefilter,
+            lods,
+            pyramid,
+            meshlets,
+            order,
+            outputs,
+            instances: _,
+            cameras: _,
+            cull: _,
+            request: _,
+            watched: _,
+        } = self;
         let culling = [lists.buffer, prefilter.buffer, lods.last_lods, pyramid.buffer, meshlets.visits];
         let writing = [order.keys, order.sorted_visits, order.triangle_ranks, outputs.scratch, outputs.stand_ins];
         culling.into_iter().chain(writing).flatten()
@@ -118,9 +138,9 @@ impl ViewState {
         let (culls, details) = (!cull.keep_all, &scene.summary.layouts.details);
         let (frustum, origin) = (culls && !cull.no_frustum, DVec3::from(cull.camera.origin));
         let mut record = ViewRecord {
-            tests: u32::from(frustum) * gpu::TEST_FRUSTUM
+            flags: u32::from(frustum) * gpu::TEST_FRUSTUM
                 + u32::from(culls && !cull.draws_back_faces) * gpu::TEST_CONES
-                + u32::from(!cull.weigh) * gpu::HIDE_TOGETHER
+                + u32::from(!cull.weigh) * gpu::TEST_CELL_OCCLUSION
                 + u32::from(cull.stable_order) * gpu::STABLE_ORDER,
             skip_layers: cull.skip_layers,
             detail_rows: details.detail_rows,
@@ -175,25 +195,26 @@ impl ViewState {
         })
     }
 
-    /// Sends the records of one phase of the cull, and calls `passes` with it. `candidates` is what the prefilter
-    /// has listed for the view: the buffer, and where the list's length is.
+    /// Sends the records of one phase of the cull, and calls `passes` with it.
     pub(super) fn with_phase(
         &self,
         planner: &mut Planner<'_>,
         scene: GpuScene<'_>,
-        (phase, candidates): (u32, Option<(Region, u32)>),
+        phase: u32,
+        candidates: Option<CandidateList>,
         passes: impl FnOnce(&mut Planner<'_>, &Phase<'_>) -> Result<()>,
     ) -> Result<()> {
         let cull = self.cull.as_ref().expect("the stage has begun a cull, or found one");
         let or_unread = |buffer: Option<Region>| buffer.unwrap_or(scene.buffers.stand_in());
-        let [views, cameras] = self.send_records(planner, scene, cull, phase == 0, candidates.map_or(NONE, |it| it.1));
+        let [views, cameras] =
+            self.send_records(planner, scene, cull, phase == 0, candidates.map_or(NONE, |it| it.length_at));
         let own = [
             (Role::Lists, cull.lists),
             (Role::Views, views),
             (Role::Cameras, cameras),
             (Role::Tables, scene.table(0)),
             (Role::Pyramid, or_unread(self.pyramid.buffer)),
-            (Role::Candidates, or_unread(candidates.map(|it| it.0))),
+            (Role::Candidates, or_unread(candidates.map(|it| it.buffer))),
             (Role::Visits, or_unread(self.meshlets.visits)),
             (Role::SortKeys, or_unread(self.order.keys)),
             (Role::TriangleRanks, or_unread(self.order.triangle_ranks)),
@@ -226,7 +247,7 @@ impl ViewState {
         };
         let holds_back = is_early && cull.needs.meshlets.is_some_and(|it| it.held_back);
         let record = ViewRecord {
-            tests: cull.record.tests | history | (u32::from(holds_back) * gpu::HOLD_BACK),
+            flags: cull.record.flags | history | (u32::from(holds_back) * gpu::HOLD_BACK),
             tiles_across: shape.tiles_across,
             tiles: shape.tiles,
             candidates,

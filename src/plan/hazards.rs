@@ -47,7 +47,7 @@ pub fn check(plan: &Plan, guards_host: bool) -> Result<(), String> {
                 host_awaited_by |= if before.contains(Scope::HOST) { after } else { Scope::empty() };
                 continue;
             }
-            Step::BeginPass(_) | Step::EndPass => continue,
+            Step::BeginLabel(_) | Step::EndLabel => continue,
         };
         if !earlier_plans_awaited_by.contains(by) {
             return Err(format!("step {index} does not wait for earlier plans"));

@@ -21,7 +21,7 @@ use std::{ffi::CStr, ops::Range};
 /// No device asks more of a binding's offset.
 pub const ALIGNMENT: u64 = 256;
 /// The most passes in one plan.
-pub const MAX_PASSES: usize = 4;
+pub const MAX_LABELS: usize = 4;
 
 /// A device-local buffer of the library's. Ids are never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,8 +87,8 @@ bitflags::bitflags! {
 #[derive(Clone, Debug)]
 pub enum Step {
     /// Opens a debug label, and starts a timer if the plan is timed.
-    BeginPass(&'static CStr),
-    EndPass,
+    BeginLabel(&'static CStr),
+    EndLabel,
     Copy {
         from: Region,
         to: Region,
@@ -287,7 +287,7 @@ impl Plan {
 
     /// How many timers the plan needs.
     pub fn timers(&self) -> u32 {
-        if self.timed { self.steps.iter().filter(|step| matches!(step, Step::EndPass)).count() as u32 } else { 0 }
+        if self.timed { self.steps.iter().filter(|step| matches!(step, Step::EndLabel)).count() as u32 } else { 0 }
     }
 }
 

@@ -30,7 +30,7 @@ impl Details {
         if meshes.used_bins().all(|used| used.mesh.levels.len() == 1 && !used.mesh.has_meshlets()) {
             return Ok(details);
         }
-        let (start, words) = (table.len(), 4 * layouts[0].batch_rows as usize);
+        let (start, words) = (table.len(), 4 * layouts[0].bin_count() as usize);
         table.try_reserve(words)?;
         table.resize(start + words, 0);
         let rows: &mut [DetailRow] = bytemuck::cast_slice_mut(&mut table[start..]);

@@ -60,6 +60,7 @@ pub(crate) struct Layout {
     pub meshlets: MeshletLayout,
     /// The same for the kernels, in rows of four words: bins, batches, ranges, buckets, then shares.
     pub table: Arc<Vec<u32>>,
+    /// The row at which each of those starts.
     pub batch_rows: u32,
     pub range_rows: u32,
     pub bucket_rows: u32,
@@ -67,6 +68,11 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// The table starts with a row for each.
+    pub fn bin_count(&self) -> u32 {
+        self.batch_rows
+    }
+
     /// Fills in the batches. `by_depth` is the groups that are drawn front to back under any map.
     fn with_batches(self, meshes: &Meshes, mapping: Mapping<'_>, by_depth: &BTreeSet<u32>) -> Result<Self> {
         let mut layout = self;

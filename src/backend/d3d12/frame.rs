@@ -11,12 +11,12 @@ use crate::{
         arena::{Arena, Block},
     },
     error::Result,
-    plan::{MAX_PASSES, Plan},
+    plan::{MAX_LABELS, Plan},
 };
 use windows::Win32::Graphics::Direct3D12::*;
 
 /// Each plan's timers are a fixed range of a query heap.
-const QUERIES_PER_PLAN: u32 = 2 * MAX_PASSES as u32;
+const QUERIES_PER_PLAN: u32 = 2 * MAX_LABELS as u32;
 const PLANS_PER_HEAP: u32 = 16;
 
 /// A plan's part of its frame.
@@ -100,7 +100,7 @@ impl Frame {
         for share in &self.shares {
             // SAFETY: the caller's promise, and both blocks are of a readback heap.
             let (readback, ticks) = unsafe { (fresh_words(share.readback), fresh_words(share.ticks)) };
-            let (mut nanoseconds, passes) = ([0; MAX_PASSES], if has_run { ticks.len() / 4 } else { 0 });
+            let (mut nanoseconds, passes) = ([0; MAX_LABELS], if has_run { ticks.len() / 4 } else { 0 });
             for (time, words) in nanoseconds[..passes].iter_mut().zip(ticks.as_chunks::<4>().0) {
                 let [start, end]: [u64; 2] = bytemuck::cast(*words);
                 *time = (end.saturating_sub(start) as f64 * device.nanoseconds_per_tick) as u64;

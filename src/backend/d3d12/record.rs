@@ -57,13 +57,13 @@ impl Recorder<'_> {
                     states.flush(list);
                 }
                 match step {
-                    Step::BeginPass(name) => {
+                    Step::BeginLabel(name) => {
                         if self.device.markers {
                             markers::begin_event(list, name);
                         }
                         write_timestamp();
                     }
-                    Step::EndPass => {
+                    Step::EndLabel => {
                         states.flush(list);
                         write_timestamp();
                         if self.device.markers {

@@ -75,8 +75,8 @@ impl Replay {
     /// A step that needs no kernel.
     fn pass_on(&mut self, plan: &Plan, step: &plan::Step) {
         match *step {
-            plan::Step::BeginPass(label) => self.steps.push(Step::BeginPass(label)),
-            plan::Step::EndPass => self.steps.push(Step::EndPass),
+            plan::Step::BeginLabel(label) => self.steps.push(Step::BeginPass(label)),
+            plan::Step::EndLabel => self.steps.push(Step::EndPass),
             plan::Step::Barrier { before, after } => self.barrier(scope(before), scope(after)),
             plan::Step::Copy { from, to: Region { resource: Resource::Owned(buffer), offset, .. } } => {
                 self.steps.upload(self.buffers.id_of(buffer), offset, plan.staging.within(from));

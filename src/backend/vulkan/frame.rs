@@ -10,13 +10,13 @@ use crate::{
         arena::{Arena, Block},
     },
     error::Result,
-    plan::{MAX_PASSES, MAX_STORAGE_BUFFERS, MAX_UNIFORM_BUFFERS},
+    plan::{MAX_LABELS, MAX_STORAGE_BUFFERS, MAX_UNIFORM_BUFFERS},
 };
 use ash::vk;
 
 const SETS_PER_POOL: u32 = 64;
 /// Each plan's timers are a fixed range of a query pool.
-const QUERIES_PER_PLAN: u32 = 2 * MAX_PASSES as u32;
+const QUERIES_PER_PLAN: u32 = 2 * MAX_LABELS as u32;
 const PLANS_PER_POOL: u32 = 16;
 
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ impl Frame {
                 is_lost |= read == Err(vk::Result::ERROR_DEVICE_LOST);
                 read.is_ok()
             });
-            let nanoseconds: [u64; MAX_PASSES] = std::array::from_fn(|pass| {
+            let nanoseconds: [u64; MAX_LABELS] = std::array::from_fn(|pass| {
                 let elapsed = ticks[2 * pass + 1].wrapping_sub(ticks[2 * pass]) & device.timestamp_mask;
                 (elapsed as f64 * device.nanoseconds_per_tick) as u64
             });

@@ -53,7 +53,7 @@ impl Recorder<'_> {
             }
             for step in &self.plan.steps {
                 match step {
-                    Step::BeginPass(name) => {
+                    Step::BeginLabel(name) => {
                         if let Some(labels) = &device.labels {
                             (labels.cmd_begin_debug_utils_label_ext)(
                                 commands,
@@ -62,7 +62,7 @@ impl Recorder<'_> {
                         }
                         write_timestamp();
                     }
-                    Step::EndPass => {
+                    Step::EndLabel => {
                         write_timestamp();
                         if let Some(labels) = &device.labels {
                             (labels.cmd_end_debug_utils_label_ext)(commands);

@@ -51,11 +51,11 @@ pub(super) fn encode(
     };
     for step in &plan.steps {
         match step {
-            Step::BeginPass(name) => {
+            Step::BeginLabel(name) => {
                 encoder.push_debug_group(&name.to_string_lossy());
                 write_timestamp(encoder);
             }
-            Step::EndPass => {
+            Step::EndLabel => {
                 write_timestamp(encoder);
                 encoder.pop_debug_group();
             }

@@ -2,7 +2,7 @@
 
 use crate::{
     backend::Readback,
-    plan::{ALIGNMENT, MAX_PASSES, Plan},
+    plan::{ALIGNMENT, MAX_LABELS, Plan},
 };
 use std::sync::{Arc, OnceLock};
 use wgpu::BufferUsages as Usage;
@@ -10,7 +10,7 @@ use wgpu::BufferUsages as Usage;
 /// A staging buffer larger than this is not kept for the next plan.
 const KEPT_STAGING: u64 = 16 << 20;
 /// The mappable buffer holds the timestamps, then the words that the kernels wrote.
-const TIMESTAMP_BYTES: u64 = 16 * MAX_PASSES as u64;
+const TIMESTAMP_BYTES: u64 = 16 * MAX_LABELS as u64;
 
 #[derive(Default)]
 pub(super) struct PlanBuffers {
@@ -77,7 +77,7 @@ impl PlanBuffers {
             let desc = wgpu::QuerySetDescriptor {
                 label: Some("cullis"),
                 ty: wgpu::QueryType::Timestamp,
-                count: 2 * MAX_PASSES as u32,
+                count: 2 * MAX_LABELS as u32,
             };
             self.queries.get_or_insert_with(|| device.create_query_set(&desc));
         }
@@ -107,7 +107,7 @@ impl PlanBuffers {
         let Some(mappable) = self.mappable.as_ref().filter(|_| self.mapped.get() == Some(&true)) else { return false };
         if let Ok(view) = mappable.get_mapped_range(..) {
             let (ticks, words) = view.split_at(TIMESTAMP_BYTES as usize);
-            let ticks: [[u64; 2]; MAX_PASSES] = bytemuck::pod_read_unaligned(ticks);
+            let ticks: [[u64; 2]; MAX_LABELS] = bytemuck::pod_read_unaligned(ticks);
             let nanoseconds =
                 ticks.map(|[start, end]| (end.saturating_sub(start) as f64 * f64::from(nanoseconds_per_tick)) as u64);
             // wgpu aligns a mapping to 8.

@@ -14,13 +14,13 @@ pub struct ListLayout {
 }
 
 impl ListLayout {
-    /// Returns the first. It is zero at the start of each cull.
+    /// Reserves counters, and returns the index of the first. They are zero when a cull starts.
     pub fn take_counters(&mut self, count: u32) -> u32 {
         self.counters += u64::from(count);
         (self.counters - u64::from(count)) as u32
     }
 
-    /// Returns the first. An entry is two words.
+    /// Reserves entries of two words, and returns the index of the first.
     pub fn take_entries(&mut self, count: u32) -> u32 {
         self.entries += u64::from(count);
         (self.entries - u64::from(count)) as u32
@@ -30,7 +30,7 @@ impl ListLayout {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ListBuffer {
     pub buffer: Option<Region>,
-    /// The words of the queues and of a set of counters, while the set that is not in use is known to be zero.
+    /// The words of the queues and of one set of counters. `None` if the spare set may not be zero.
     words: Option<[u64; 2]>,
     /// The sets are used in turn: each cull zeroes the other, which spares a clear and its barrier.
     set: u64,
@@ -42,15 +42,17 @@ impl ListBuffer {
         let needed = [2 * layout.entries, layout.counters].map(|words| words.next_multiple_of(LINE));
         let kept = self.words.filter(|[queues, set]| *queues >= needed[0] && *set >= needed[1]);
         let [queues, set] = kept.unwrap_or(needed);
-        planner.check_binding("the view's lists of instances and LODs take", 4 * (queues + 2 * set))?;
-        let (buffer, _) = planner.make_room(&mut self.buffer, 4 * (queues + 2 * set));
+        // Where the spare set does not fit, there is one, and it is cleared for each cull.
+        let spare = if 4 * (queues + 2 * set) <= planner.settings.device.max_binding { set } else { 0 };
+        planner.check_binding("the view's lists of instances and LODs take", 4 * (queues + set))?;
+        let (buffer, _) = planner.make_room(&mut self.buffer, 4 * (queues + set + spare));
         if kept.is_none() {
-            planner.fill_words(buffer, queues as u32, 2 * set as u32, 0);
+            planner.fill_words(buffer, queues as u32, (set + spare) as u32, 0);
             planner.barrier();
         }
-        (self.words, self.set) = (Some([queues, set]), 1 - self.set);
-        [view.counters, view.next_counters] = [self.set, 1 - self.set].map(|which| (queues + which * set) as u32);
-        view.counter_words = set as u32;
+        (self.words, self.set) = ((spare != 0).then_some([queues, set]), 1 - self.set);
+        [view.counters, view.next_counters] = [self.set, 1 - self.set].map(|which| (queues + which * spare) as u32);
+        view.counter_words = spare as u32;
         Ok(buffer)
     }
 

@@ -4,7 +4,7 @@ use super::kernels::{Conditions, Settings, Shader};
 use crate::{
     error::{Result, ensure},
     gpu::FillConstants,
-    plan::{Bindings, BufferRange, MAX_PASSES, Plan, Region, Resource, Role, Scope, Step},
+    plan::{Bindings, BufferRange, MAX_LABELS, Plan, Region, Resource, Role, Scope, Step},
 };
 use arrayvec::ArrayVec;
 use bytemuck::Pod;
@@ -61,7 +61,7 @@ pub struct Planner<'a> {
     pub plan: &'a mut Plan,
     pub settings: &'a Settings,
     /// Those that have been begun.
-    pub labels: ArrayVec<Label, MAX_PASSES>,
+    pub labels: ArrayVec<Label, MAX_LABELS>,
     /// How many views' dispatches run beside each other.
     pub views: u32,
 }
@@ -79,7 +79,7 @@ impl<'a> Planner<'a> {
         constants: &impl Pod,
         bindings: &Bindings<'_>,
     ) {
-        let kernel = shader.variant(conditions | self.settings.conditions()).expect("a pass asks before it fuses");
+        let kernel = shader.variant(conditions | self.settings.conditions()).expect("`Phase::can_run` is checked");
         let workgroups = match size.into() {
             Size::Threads(threads) => [self.workgroups(threads, kernel.info().width), 1],
             Size::Workgroups(workgroups) => workgroups,
@@ -130,7 +130,7 @@ impl<'a> Planner<'a> {
     }
 
     pub fn begin(&mut self, label: Label) {
-        self.plan.steps.push(Step::BeginPass(label.text()));
+        self.plan.steps.push(Step::BeginLabel(label.text()));
         self.labels.push(label);
     }
 
@@ -140,7 +140,7 @@ impl<'a> Planner<'a> {
         after.set(Scope::DRAWS, self.plan.has_lent() && !self.settings.host_barriers);
         after.set(Scope::CPU, self.plan.readback_size != 0 && !self.plan.cpu_barrier_follows);
         self.plan.barrier(before, after);
-        self.plan.steps.push(Step::EndPass);
+        self.plan.steps.push(Step::EndLabel);
     }
 
     /// The first `size` bytes of a range of the host's, bound from an aligned offset. An empty one cannot be bound.

@@ -17,14 +17,14 @@ use crate::{
     },
     gpu::{self, MAX_TREE_HEIGHT, REPORT_PARTS},
     limits::MAX_OUTPUTS,
-    plan::{MAX_PASSES, Region},
+    plan::{MAX_LABELS, Region},
 };
 use arrayvec::ArrayVec;
 
 /// What one view's timers and read-back hold.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    pub labels: ArrayVec<Label, MAX_PASSES>,
+    pub labels: ArrayVec<Label, MAX_LABELS>,
     pub outputs: ArrayVec<OutputReport, MAX_OUTPUTS>,
     pub explain: Option<ExplainPass>,
     pub weigh: Option<WeighPass>,

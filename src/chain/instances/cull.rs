@@ -6,7 +6,8 @@ use crate::{
     scene::Layout,
 };
 
-/// From this many times the cell threshold, in places, blocks spare more than their dispatch costs.
+/// Blocks are tested once the scene has this many times `cell_threshold` places. Below that, their dispatch costs
+/// more than it saves.
 const BLOCK_THRESHOLD: u64 = 32;
 /// The fewest cells that are worth a workgroup.
 const CELLS_PER_WORKGROUP: u32 = 4;
@@ -26,10 +27,10 @@ pub struct InstancePass {
 }
 
 impl InstancePass {
-    /// It takes its lists before any other pass, since the kernels find the survivors at zero.
+    /// Call it before any other pass takes from `lists`. The kernels expect the survivors' list at offset 0.
     pub fn prepare(&mut self, settings: &Settings, scene: GpuScene<'_>, lists: &mut ListLayout, view: &mut ViewRecord) {
         let (slots, layouts) = (scene.buffers.slot_capacity, &scene.summary.layouts);
-        view.bin_count = layouts.by_map[0].batch_rows;
+        view.bin_count = layouts.by_map[0].bin_count();
         let bins = view.bin_count.max(2 * scene.summary.mesh_room).next_power_of_two();
         // In a large scene few bins are contended, so each gets a cache line. Elsewhere that only costs clearing.
         view.bin_stride = (8192 / bins).clamp(2, if slots < SLOTS_PER_ROUND { 8 } else { 32 });
@@ -44,7 +45,7 @@ impl InstancePass {
         view.cell_bits = lists.take_counters(((blocks * CELL + blocks).div_ceil(32) + blocks).next_multiple_of(32));
         let places = u64::from(scene.summary.cells.cells * CELL);
         self.tests_blocks = places >= BLOCK_THRESHOLD * u64::from(settings.cell_threshold);
-        view.tests |= u32::from(self.tests_blocks) * gpu::TEST_BLOCKS;
+        view.flags |= u32::from(self.tests_blocks) * gpu::TEST_BLOCKS;
     }
 
     pub fn plan(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) {
@@ -75,7 +76,7 @@ impl InstancePass {
 
     /// The workgroups of a fused kernel, if the scene is small enough for one to write batches of that layout.
     pub fn fused_workgroups(&self, planner: &Planner<'_>, phase: &Phase<'_>, layout: &Layout) -> Option<u32> {
-        let (workgroups, bins) = (phase.constants.slot_count.div_ceil(WIDE).max(1), layout.batch_rows);
+        let (workgroups, bins) = (phase.constants.slot_count.div_ceil(WIDE).max(1), layout.bin_count());
         let is_small = workgroups <= planner.settings.device.max_workgroups.min(MAX_FUSED_WORKGROUPS)
             && bins <= MAX_FUSED_BINS
             && workgroups * bins <= MAX_FUSED_ADDS

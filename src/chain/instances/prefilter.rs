@@ -2,7 +2,7 @@
 
 use crate::{
     chain::common::{CullState, GpuScene, Planner, Shader},
-    gpu::{Frustum, LIST_HEADER, MAX_ROUNDS, MAX_VIEWS, PrefilterConstants},
+    gpu::{CANDIDATES_HEADER, Frustum, MAX_ROUNDS, MAX_VIEWS, PrefilterConstants},
     plan::{Region, Role},
     view::CheckedCamera,
 };
@@ -28,10 +28,16 @@ pub struct Candidates {
     pair: u32,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct CandidateList {
+    pub buffer: Region,
+    pub length_at: u32,
+}
+
 impl Candidates {
-    /// The buffer, and where the length of that view's list is.
-    pub fn of(&self, view: usize) -> Option<(Region, u32)> {
-        (view < self.lists).then(|| (self.buffer, view as u32 * self.stride + self.pair))
+    pub fn of(&self, view: usize) -> Option<CandidateList> {
+        (view < self.lists)
+            .then(|| CandidateList { buffer: self.buffer, length_at: view as u32 * self.stride + self.pair })
     }
 }
 
@@ -43,7 +49,7 @@ impl Prefilter {
         scene: GpuScene<'_>,
         views: impl Iterator<Item = (&'a [CheckedCamera], &'a CullState)> + Clone,
     ) -> Option<Candidates> {
-        let (slot_count, stride) = (scene.summary.slot_count, LIST_HEADER + scene.buffers.slot_capacity);
+        let (slot_count, stride) = (scene.summary.slot_count, CANDIDATES_HEADER + scene.buffers.slot_capacity);
         let views = views.take((planner.settings.device.max_binding / 4 / u64::from(stride)) as usize);
         let (lists, culling) = (views.clone().count(), views.clone().filter(|(_, cull)| !cull.is_reused).count());
         let is_small = u64::from(slot_count) * (culling as u64) < planner.settings.prefilter_threshold;

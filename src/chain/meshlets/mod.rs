@@ -16,7 +16,7 @@ const MAX_RESTART_THREADS: u32 = 1 << 13;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MeshletPass {
     pub visits: Option<Region>,
-    can_fill: bool,
+    may_overflow: bool,
 }
 
 impl MeshletPass {
@@ -31,17 +31,17 @@ impl MeshletPass {
         let layouts = &scene.summary.layouts;
         let sizes = QueueSizes::new(layouts, needs, budget, planner.settings.device.max_binding);
         planner.make_room(&mut self.visits, sizes.bytes());
-        (self.can_fill, view.queues, view.maps) = (sizes.can_fill, sizes.queues, needs.maps);
+        (self.may_overflow, view.queues, view.maps) = (sizes.may_overflow, sizes.queues, needs.maps);
         view.drawn_leaves = if needs.sorted { sizes.sorted } else { sizes.queues.leaves };
         view.bucket_count = layouts.by_map[0].meshlets.buckets.len() as u32;
         view.meshlet_counters = lists.take_counters(COUNT_BINS + view.bucket_count.next_power_of_two() * BUCKET_STRIDE);
-        view.tests |=
+        view.flags |=
             u32::from(needs.all_skip) * gpu::SKIP_GROUPS + u32::from(layouts.details.has_graphs) * gpu::TEST_CUT;
     }
 
     /// Whether its last kernel could write an output. One that may have to start again cannot.
     pub fn can_write_output(&self, planner: &Planner<'_>, phase: &Phase<'_>) -> bool {
-        !self.can_fill && phase.can_run(planner, Shader::CullMeshletsFused)
+        !self.may_overflow && phase.can_run(planner, Shader::CullMeshletsFused)
     }
 
     pub fn plan(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) {
@@ -66,7 +66,7 @@ impl MeshletPass {
                 Size::Threads(details.leaves.min(queues.leaves.into()) * team),
             );
         }
-        if self.can_fill {
+        if self.may_overflow {
             // Both dispatches end at once unless a queue was full.
             let Queues { leaves, split_shift, .. } = queues;
             planner.barrier();

@@ -24,7 +24,7 @@ pub struct QueueSizes {
     /// The meshlets that can be sorted.
     pub sorted: u32,
     /// The scene has more spans than some queue holds.
-    pub can_fill: bool,
+    pub may_overflow: bool,
 }
 
 impl QueueSizes {
@@ -48,13 +48,13 @@ impl QueueSizes {
             deferred: sized(nodes, for_nodes),
             split_shift: (details.largest_tree / LEAVES_PER_THREAD).next_power_of_two().ilog2(),
         };
-        let can_fill = details.leaves > leaves.into() || nodes > queues.deferred.into();
-        Self { queues, sorted: sized(layouts.by_map[0].meshlets.entries, wanted), can_fill }
+        let may_overflow = details.leaves > leaves.into() || nodes > queues.deferred.into();
+        Self { queues, sorted: sized(layouts.by_map[0].meshlets.entries, wanted), may_overflow }
     }
 
     pub fn bytes(&self) -> u64 {
         let Queues { leaves, branches, deferred, .. } = self.queues;
-        let table_words = if self.can_fill { leaves + leaves / LEAVES_PER_CHAIN + 1 } else { 0 };
+        let table_words = if self.may_overflow { leaves + leaves / LEAVES_PER_CHAIN + 1 } else { 0 };
         BYTES_PER_VISIT * u64::from(2 * leaves + branches + deferred + table_words.div_ceil(4))
     }
 }

@@ -38,7 +38,7 @@ impl OrderPass {
         }
         if is_sorted {
             planner.make_room(&mut self.sorted_visits, 2 * BYTES_PER_VISIT * u64::from(view.drawn_leaves));
-            view.tests |= gpu::SORTED_MESHLETS;
+            view.flags |= gpu::SORTED_MESHLETS;
             view.sorted_triangle_sums = u32::from(has_triangles) * 2 * view.drawn_leaves;
         }
         if is_sorted || has_triangles {

@@ -3,7 +3,7 @@
 use super::{
     draws,
     ranges::{Amounts, PerRange, UNUSED, Unit, each, optional},
-    spec::Spec,
+    spec::{Scratch, Spec},
 };
 use crate::{chain::common::Shader, gpu::REPORT_PARTS};
 
@@ -15,7 +15,7 @@ pub const SPEC: Spec = Spec {
         gathered: optional(Unit::Entry, 48),
         ..UNUSED
     },
-    scratch: |_, _, _| [0; 2],
+    scratch: |_, _, _| Scratch::default(),
     can_fuse: |target, _| !target.fades && target.ranges.gathered.buffer == 0,
     describe: |planner, _, job| {
         // In a fused kernel every workgroup reports.
@@ -29,5 +29,5 @@ pub const SPEC: Spec = Spec {
         let needed = Amounts { entries: draws::most_reported(words), ..report.target.full };
         (needed, !report.target.holds(needed))
     },
-    ..draws::COMPACT
+    ..draws::DEFAULTS
 };

@@ -21,5 +21,5 @@ pub const SPEC: Spec = Spec {
         draws::place(planner, phase, job);
         draws::emit(planner, phase, job, Shader::EmitCompactBatches);
     },
-    ..draws::COMPACT
+    ..draws::DEFAULTS
 };

@@ -3,7 +3,7 @@
 use super::{
     command_shares::{CommandShares, Shares},
     ranges::{Amounts, UNUSED, Unit},
-    spec::{DrawRange, Job, OutputReport, Source, Spec, Target},
+    spec::{DrawRange, Job, OutputReport, Scratch, Source, Spec, Target},
 };
 use crate::{
     chain::{
@@ -15,8 +15,8 @@ use crate::{
     scene::{Layout, Summary},
 };
 
-/// That of a form whose commands are packed at the start of their ranges.
-pub const COMPACT: Spec = Spec {
+/// What a form has unless it says otherwise. It suits those whose commands are packed at the start of their ranges.
+pub const DEFAULTS: Spec = Spec {
     name: "",
     source: Source::Ranked,
     ranges: UNUSED,
@@ -57,9 +57,10 @@ fn placing_words(target: &Target) -> u32 {
 }
 
 /// There is room for a batch and a range for each mesh that has been reserved, so that adding those needs no buffer.
-fn scratch(target: &Target, summary: &Summary, is_stable: bool) -> [u32; 2] {
+fn scratch(target: &Target, summary: &Summary, is_stable: bool) -> Scratch {
     let words = placing_words(target) + u32::from(is_stable) * sums_size(target.full.batches as u32);
-    [words.max(SCRATCH_TOTALS + 2 * summary.mesh_room), SCRATCH_TOTALS + target.full.ranges as u32]
+    let zeroed = SCRATCH_TOTALS + target.full.ranges as u32;
+    Scratch { words: words.max(SCRATCH_TOTALS + 2 * summary.mesh_room), zeroed }
 }
 
 fn describe(planner: &mut Planner<'_>, phase: &Phase<'_>, job: &mut Job<'_>) -> Result<u32> {

@@ -5,7 +5,7 @@ use super::{
     draws,
     ranges::Amounts,
     sharing,
-    spec::{DrawRange, Job, OutputReport, Source, Spec, Target},
+    spec::{DrawRange, Job, OutputReport, Scratch, Source, Spec, Target},
 };
 use crate::{
     chain::{
@@ -14,7 +14,7 @@ use crate::{
     },
     error::Result,
     gpu::{
-        self, LIST_EARLY, REPORT_PARTS, REPORT_RANGES, SCRATCH_BUCKETS, SPAN, START_FIXED, START_POOLED, START_SENT,
+        self, PHASE_EARLY, REPORT_PARTS, REPORT_RANGES, SCRATCH_BUCKETS, SPAN, START_FIXED, START_POOLED, START_SENT,
     },
     plan::Role,
     scene::{Layout, MAX_ENTRIES, Summary},
@@ -33,12 +33,12 @@ pub const COMMON: Spec = Spec {
     },
     draw_range,
     scratch: |target, summary, _| {
-        if is_direct(target, target.layout(summary)) { [0; 2] } else { scratch(target, summary) }
+        if is_direct(target, target.layout(summary)) { Scratch::default() } else { scratch(target, summary) }
     },
     can_fuse: |target, layout| is_direct(target, layout) && target.map == 0 && target.full.ranges <= MAX_FUSED_RANGES,
     write,
     read,
-    ..draws::COMPACT
+    ..draws::DEFAULTS
 };
 
 /// Every range has a fixed place and one bucket, so entries go straight to their ranks.
@@ -64,10 +64,10 @@ fn starts_words(layout: &Layout) -> u32 {
 }
 
 /// It starts with how much of each pool has been taken.
-pub fn scratch(target: &Target, summary: &Summary) -> [u32; 2] {
+pub fn scratch(target: &Target, summary: &Summary) -> Scratch {
     let has_pool = target.start() == START_POOLED || target.spec.ranges.indices.is_some();
     let words = starts_words(target.layout(summary)) + 2 * sums_size(target.full.ranges as u32);
-    [words, u32::from(has_pool) * SCRATCH_BUCKETS]
+    Scratch { words, zeroed: u32::from(has_pool) * SCRATCH_BUCKETS }
 }
 
 /// `form` is a `FORM_` value.
@@ -135,7 +135,7 @@ fn read(report: &OutputReport, words: &[u32], all_shares: &mut CommandShares) ->
     }
 
     // More was kept than all the outputs hold, and the ranges count only the part that was stored.
-    let held = (0..2).filter(|phase| report.held & LIST_EARLY << phase != 0);
+    let held = (0..2).filter(|phase| report.held & PHASE_EARLY << phase != 0);
     let total = |which: u32| words[(REPORT_PARTS + which) as usize];
     let was_cut_short = held.clone().any(|phase| {
         total(gpu::MESHLETS_DEPTH_FIRST_LEAVES + phase) > report.leaves

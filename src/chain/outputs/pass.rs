@@ -11,7 +11,7 @@ use super::{
 use crate::{
     chain::common::{Needs, Occlusion, Phase, Planner},
     error::{Result, ensure},
-    gpu::{Constants, LIST_EARLY, LIST_LATE, OutputRecord},
+    gpu::{Constants, OutputRecord, PHASE_EARLY, PHASE_LATE},
     limits::MAX_OUTPUTS,
     plan::{ALIGNMENT, Capabilities, Region, Role},
     scene::{Layout, Summary},
@@ -90,16 +90,16 @@ impl OutputPass {
 }
 
 fn scratch_words(target: &Target, summary: &Summary, is_stable: bool) -> u64 {
-    u64::from((target.spec.scratch)(target, summary, is_stable)[0]).next_multiple_of(ALIGNMENT / 4)
+    u64::from((target.spec.scratch)(target, summary, is_stable).words).next_multiple_of(ALIGNMENT / 4)
 }
 
-/// The phases that an output holds once this one has written it, as `LIST_` bits.
+/// The phases that an output holds once this one has written it, as `PHASE_` bits.
 fn held(target: &Target, phase: &Phase<'_>) -> u32 {
     match target.list {
-        List::All if phase.is_early() => u32::from(target.spec.source != Source::Sorted) * LIST_EARLY,
-        List::All => LIST_EARLY | LIST_LATE,
-        List::Early => LIST_EARLY,
-        List::Late => LIST_LATE,
+        List::All if phase.is_early() => u32::from(target.spec.source != Source::Sorted) * PHASE_EARLY,
+        List::All => PHASE_EARLY | PHASE_LATE,
+        List::Early => PHASE_EARLY,
+        List::Late => PHASE_LATE,
     }
 }
 
@@ -122,7 +122,7 @@ impl<'a> Outputs<'a> {
     /// Zeroes what they count in. It runs beside the cull kernels, and so needs no barrier of its own.
     pub fn reset(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) {
         for (index, target) in self.targets(phase) {
-            let [_, zeroed] = (target.spec.scratch)(target, phase.scene.summary, phase.cull.is_stable);
+            let zeroed = (target.spec.scratch)(target, phase.scene.summary, phase.cull.is_stable).zeroed;
             if zeroed != 0 {
                 planner.fill(self.pass.scratch(phase, index).words(0, zeroed.into()), 0);
             }
@@ -138,21 +138,22 @@ impl<'a> Outputs<'a> {
         }
         for (index, target) in all.clone().filter(|(_, it)| it.spec.source != Source::Sorted) {
             starts.push(planner.plan.steps.len());
-            self.bind(planner, phase, (index, 0), target.spec.write)?;
+            self.bind(planner, phase, index, None, target.spec.write)?;
         }
         planner.plan.interleave(&mut starts);
         let mut sorted = all.filter(|(_, it)| it.spec.source == Source::Sorted);
-        sorted.try_for_each(|(index, target)| self.bind(planner, phase, (index, 0), target.spec.write))
+        sorted.try_for_each(|(index, target)| self.bind(planner, phase, index, None, target.spec.write))
     }
 
-    /// Calls `write` with a phase that has the output's record and buffers. `reporters` is zero, or the workgroups of
-    /// the fused kernel that writes it.
+    /// Calls `write` with a phase that has the output's record and buffers. `fused_workgroups` are those of a
+    /// fused instance kernel that writes it.
     #[inline(never)]
     pub fn bind(
         &mut self,
         planner: &mut Planner<'_>,
         phase: &Phase<'_>,
-        (index, reporters): (usize, u32),
+        index: usize,
+        fused_workgroups: Option<u32>,
         write: impl FnOnce(&mut Planner<'_>, &Phase<'_>, &Job<'_>),
     ) -> Result<()> {
         let (pass, view, unread) = (self.pass, &phase.cull.record, phase.scene.buffers.stand_in());
@@ -176,7 +177,7 @@ impl<'a> Outputs<'a> {
             instances_room: target.room_for(list_unit).min(target.room.instances),
             batch_count: target.full.batches as u32,
             range_count: target.full.ranges as u32,
-            reporters,
+            reporters: fused_workgroups.unwrap_or(0),
             counts_skip: skips.counts,
             counts_room: target.room.counts,
             draw_map_skip: skips.draw_map,

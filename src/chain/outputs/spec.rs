@@ -74,8 +74,8 @@ pub struct Spec {
     /// What an output needs so that it cannot overflow.
     pub full: fn(&Summary, &Layout) -> Amounts,
     pub draw_range: fn(&Target, &Layout, Option<&Shares>, usize) -> DrawRange,
-    /// The words of scratch memory, given whether the order is stable, and how many of the first must be zero.
-    pub scratch: fn(&Target, &Summary, bool) -> [u32; 2],
+    /// Given whether the order is stable.
+    pub scratch: fn(&Target, &Summary, bool) -> Scratch,
     /// Whether a fused cull kernel can write it.
     pub can_fuse: fn(&Target, &Layout) -> bool,
     /// Fills in the form's own part of the job. Returns the words of its report.
@@ -84,6 +84,13 @@ pub struct Spec {
     pub write: fn(&mut Planner<'_>, &Phase<'_>, &Job<'_>),
     /// From the words of a report: what the output needed, and whether it overflowed.
     pub read: fn(&OutputReport, &[u32], &mut CommandShares) -> (Amounts, bool),
+}
+
+/// The words of scratch memory that an output needs, and how many of the first must start as zero.
+#[derive(Default)]
+pub struct Scratch {
+    pub words: u32,
+    pub zeroed: u32,
 }
 
 /// An output, and what a commit makes of it.
@@ -174,7 +181,7 @@ pub struct OutputReport {
     pub target: Target,
     pub frame: u64,
     pub words: Region,
-    /// The phases that the output holds, as `LIST_` bits.
+    /// The phases that the output holds, as `PHASE_` bits.
     pub held: u32,
     /// For meshlets: the room for leaves, and for sorting if they were sorted.
     pub leaves: u32,

@@ -3,7 +3,7 @@
 use super::{
     draws,
     ranges::{Amounts, PerRange, UNUSED, Unit, each},
-    spec::{Source, Spec},
+    spec::{Scratch, Source, Spec},
 };
 use crate::{chain::common::Shader, gpu::REPORT_PARTS};
 
@@ -14,7 +14,10 @@ pub const SPEC: Spec = Spec {
     can_read_back: true,
     // Enough for every slot that the scene has ever used or reserved.
     full: |summary, _| Amounts { entries: summary.slot_room.div_ceil(32).into(), ..Amounts::default() },
-    scratch: |target, _, _| [target.full.entries.max(1) as u32; 2],
+    scratch: |target, _, _| {
+        let words = target.full.entries.max(1) as u32;
+        Scratch { words, zeroed: words }
+    },
     describe: |_, _, job| {
         let target = &job.report.target;
         (job.record.bit_words, job.record.reads_back) = (target.full.entries as u32, target.read_back.into());
@@ -30,5 +33,5 @@ pub const SPEC: Spec = Spec {
         let needed = Amounts { entries: words[REPORT_PARTS as usize].into(), ..Amounts::default() };
         (needed, !report.target.holds(needed))
     },
-    ..draws::COMPACT
+    ..draws::DEFAULTS
 };

@@ -58,7 +58,7 @@ fn a_broken_driver_with_wide_workgroups_gets_the_plain_kernels_and_then_culls_ri
 
 #[test]
 fn a_broken_driver_is_caught_whichever_one_kernel_it_does_not_run() {
-    let twins = ["cull_", "prefilter", "pick_lods", "pyramid", "refit", "fit_cells"];
+    let twins = ["cull_", "prefilter", "pick_lods", "pyramid", "fit_cells"];
     // The first four read images, and the last has no twin.
     let untested =
         ["pyramid", "pyramid_multisampled", "pyramid_plain", "pyramid_plain_multisampled", "cull_depth_first"];

@@ -58,6 +58,24 @@ fn two_levels_share_out_the_pixels_in_every_form_and_phase() {
 }
 
 #[test]
+fn the_most_instances_and_meshes_that_a_binding_holds_may_fade() {
+    let options = cullis::ContextOptions { max_binding_bytes: 1 << 20, ..Default::default() };
+    each_rig_with(Setup { options, ..Setup::default() }, |rig| {
+        let (mut world, most) = (World::new(rig), rig.context.info());
+        world.scene.reserve(most.max_instances, most.max_meshes).unwrap();
+        let mesh = world.compound(ladder(&[0.1]));
+        let [seen, behind] = [-12.0, 12.0].map(|z| world.add(mesh, at(0.0, 0.0, z)));
+        let mut viewer = viewer(&world, camera(200, 200));
+        (viewer.cull.detail, viewer.wanted.fades) = (Some(Detail { fade: 0.5, ..Detail::default() }), true);
+        paint_wall(&viewer, 1.0, |_, _, _| true);
+        for _ in 0..3 {
+            let kept = viewer.frame_parts(&world);
+            assert_eq!([levels(&kept, seen), levels(&kept, behind)], [vec![0, 1], vec![]]);
+        }
+    });
+}
+
+#[test]
 fn every_instance_of_a_scene_may_fade_at_once() {
     each_rig(|rig| {
         let mut world = World::new(rig);
