@@ -20,10 +20,11 @@ pub fn generate(table: &Table) -> Result<String> {
     let (module, _) = wgsl::compile("the layouts", &all)?;
     let mut rust = String::new();
     for (_, constant) in module.constants.iter() {
-        if let (Some(name), Expression::Literal(Literal::U32(value))) =
-            (&constant.name, &module.global_expressions[constant.init])
-        {
-            writeln!(rust, "pub const {name}: u32 = {value};")?;
+        let Some(name) = &constant.name else { continue };
+        match module.global_expressions[constant.init] {
+            Expression::Literal(Literal::U32(value)) => writeln!(rust, "pub const {name}: u32 = {value};")?,
+            Expression::Literal(Literal::F32(value)) => writeln!(rust, "pub const {name}: f32 = {value:?};")?,
+            _ => {}
         }
     }
     for (_, ty) in module.types.iter() {

@@ -103,6 +103,12 @@
 // Group maps in a scene.
 #define CULLIS_MAX_GROUP_MAPS 64
 
+// Sources in a scene.
+#define CULLIS_MAX_SOURCES 1024
+
+// Bytes from one value of a source to the next.
+#define CULLIS_MAX_SOURCE_STRIDE 65536
+
 // Scenes of a context, and likewise its views.
 #define CULLIS_MAX_HANDLES 65536
 
@@ -124,7 +130,7 @@
 // The width and the height of a depth image, and so the far edges of a viewport.
 #define CULLIS_MAX_DEPTH_SIZE 16384
 
-// Accesses of one stage.
+// Accesses of one stage, apart from those of sources.
 #define CULLIS_MAX_ACCESSES 59
 
 // In `parents` and `sources`, no LOD group. As a signed number it is -1.
@@ -156,6 +162,9 @@
 
 // Skips all four tests: drawn wherever its layers are, whatever its bounds.
 #define CULLIS_INSTANCE_NEVER_CULL 30
+
+// In a source's `alive`: the instance is there, and has no motion in this frame.
+#define CULLIS_ALIVE_TELEPORTED 2
 
 // See CULLIS_FORM_MESHLET_INDICES. That form thus has at most 2^21 - 1 entries.
 #define CULLIS_INDEX_SHIFT 11
@@ -214,6 +223,9 @@ typedef uint32_t cullis_vulkan_flags;
 #define CULLIS_VULKAN_FIRST_INSTANCE 1
 // `VK_EXT_debug_utils`, with which passes get labels.
 #define CULLIS_VULKAN_DEBUG_UTILS 2
+// The `bufferDeviceAddress` feature. The buffers from cullis_scene_buffer() then have device addresses, and
+// `allocate` must give memory with `VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT`.
+#define CULLIS_VULKAN_DEVICE_ADDRESS 4
 
 // Any function. Cast `vkGetInstanceProcAddr` to and from it.
 typedef void (*cullis_function)(void);
@@ -375,7 +387,8 @@ typedef uint32_t cullis_self_test;
 typedef struct cullis_device_info {
     uint32_t size;
     cullis_device_flags flags;
-    // The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each.
+    // The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each. A
+    // scene whose optional arrays take more than 52 bytes a slot holds fewer.
     uint32_t max_instances;
     // The most meshes in a scene: CULLIS_MAX_MESHES, unless the limit on a storage binding was lowered.
     uint32_t max_meshes;
@@ -403,12 +416,16 @@ typedef uint32_t cullis_feature_flags;
 #define CULLIS_FEATURE_ORDER 64
 // Gathered instances.
 #define CULLIS_FEATURE_GATHERED 128
-// The visibility form.
+// The visibility form and the visible list.
 #define CULLIS_FEATURE_VISIBILITY 256
 // Weighing, explanations and copies of the pyramid.
 #define CULLIS_FEATURE_INSPECTION 512
 // Scenes that are large enough to keep cells.
 #define CULLIS_FEATURE_CELLS 1024
+// Instances with a source.
+#define CULLIS_FEATURE_SOURCES 2048
+// Previous transforms.
+#define CULLIS_FEATURE_MOTION 4096
 // By itself: all that the library has.
 #define CULLIS_FEATURE_ALL 4294967295
 
@@ -561,6 +578,14 @@ typedef uint32_t cullis_column;
 // Three floats, or an empty range while no double has been given. A host that gives double translations must draw
 // with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low - origin_low)`.
 #define CULLIS_COLUMN_LOW_TRANSLATIONS 1
+// For motion vectors: the transforms of the last frame that uploaded the scene and was not abandoned. The scene
+// keeps them from the first time that they are asked for, and in that frame they are the transforms themselves. So
+// they are for an instance that is new or has teleported.
+#define CULLIS_COLUMN_PREVIOUS_TRANSFORMS 2
+// Likewise for the low translations.
+#define CULLIS_COLUMN_PREVIOUS_LOW_TRANSLATIONS 3
+// An `int32_t`, or an empty range while no vertex offset has been given.
+#define CULLIS_COLUMN_VERTEX_OFFSETS 4
 
 // Bytes of a buffer. The library touches nothing outside a range that it is lent.
 typedef struct cullis_buffer_range {
@@ -619,7 +644,7 @@ typedef struct cullis_mesh_desc {
     // How far a vertex shader may move a vertex out of the bounds (wind), before the transform. It widens the
     // spheres of meshlets too, and turns their cones off.
     float margin;
-    // At least one.
+    // With none it draws nothing, and its instances are only culled, as lights and decals are.
     const struct cullis_part *parts;
     uint32_t part_count;
     uint32_t part_stride;
@@ -668,6 +693,10 @@ typedef uint32_t cullis_matrix;
 typedef uint32_t cullis_reset_flags;
 // Go back to the mesh's bounds.
 #define CULLIS_RESET_BOUNDS 1
+// Go back to measuring distances from the instance's origin.
+#define CULLIS_RESET_DISTANCE_ORIGIN 2
+// The instance has teleported: in the frame that sees this, its previous transform is its transform.
+#define CULLIS_RESET_MOTION 4
 
 // Values for some instances. Only the arrays that are given are set.
 typedef struct cullis_instance_data {
@@ -694,11 +723,40 @@ typedef struct cullis_instance_data {
     struct cullis_array distances;
     cullis_reset_flags reset;
     uint32_t reserved;
+    // `double[3]`: a point in the world that `distances` are measured from, in place of the instance's origin.
+    // Instances with the same point swap in the same frame, as a proxy and its children must. Takes 24 more bytes a
+    // slot.
+    struct cullis_array distance_origins;
+    // `int32_t`, added to the part's `vertex_offset` in each command that draws one instance; 0 at first. In the other
+    // forms the shader adds it: see CULLIS_COLUMN_VERTEX_OFFSETS. Takes 4 more bytes a slot.
+    struct cullis_array vertex_offsets;
 } cullis_instance_data;
 
 // CULLIS_SLOT() gives the instance's slot, which never changes: it is what the output lists hold, and its place among
 // the GPU's transforms. Instances that one call created have consecutive ids.
 typedef uint64_t cullis_instance;
+
+// Buffers that the host's GPU writes, with a value for each of some instances. Each frame's upload reads them, so
+// record the writes before that. The ranges are only read, and may overlap, as the fields of an array of structs do.
+//
+// An instance whose values are not finite, or are past the limits of cullis_instance_data, is absent in that frame. One
+// that is absent counts as hidden, and its transform in cullis_scene_buffer() is all zeros.
+typedef struct cullis_source {
+    uint32_t size;
+    // How `transforms` are laid out. The last row of a 4 x 4 matrix is not read.
+    cullis_matrix matrix;
+    // Affine matrices of floats.
+    struct cullis_buffer_range transforms;
+    // Optional: `cullis_bounds`, replacing the instance's or its mesh's.
+    struct cullis_buffer_range bounds;
+    // Optional: `uint32_t`, which is 0 if the instance is absent, and else 1 or CULLIS_ALIVE_TELEPORTED.
+    struct cullis_buffer_range alive;
+    // For each of those, the bytes from one value to the next: a multiple of 4. Zero means tightly packed.
+    uint32_t transforms_stride;
+    uint32_t bounds_stride;
+    uint32_t alive_stride;
+    uint32_t reserved;
+} cullis_source;
 
 // How draws are written. The meshlet forms draw the parts with meshlets, and the others the ordinary parts. Except
 // in the meshlet list, a command is a `VkDrawIndexedIndirectCommand`: five words, as in Direct3D and Metal.
@@ -727,6 +785,9 @@ typedef uint32_t cullis_form;
 // No draws: `instances` gets a bit for each slot, set if the instance is kept. Slot n has bit n % 32 of word n /
 // 32. The size follows the highest slot ever used, unless running out of memory has trimmed the scene.
 #define CULLIS_FORM_VISIBILITY 7
+// No draws: `instances` lists each instance that is kept, with no gaps, by phase and then by slot. `commands` gets
+// a cullis_visible_dispatch. It is for skinning, lights, decals and ray tracing.
+#define CULLIS_FORM_VISIBLE_LIST 8
 
 // Which survivors an output holds.
 typedef uint32_t cullis_list;
@@ -750,6 +811,9 @@ typedef uint32_t cullis_output_flags;
 // CULLIS_FORM_VISIBILITY only, and one output of a cull: the bits come back to the CPU too, for
 // cullis_view_visibility(), and `instances` may be left out.
 #define CULLIS_OUTPUT_READ_BACK 4
+// Each element of `gathered` has the previous transform between its transform and its payload, less the `origin`
+// that the view's camera had in its last frame. See CULLIS_COLUMN_PREVIOUS_TRANSFORMS.
+#define CULLIS_OUTPUT_PREVIOUS 8
 
 // Draws to write into the host's buffers. No two ranges of a call may overlap.
 //
@@ -782,10 +846,14 @@ typedef struct cullis_output {
     struct cullis_buffer_range gathered;
     // With `gathered`, and in another buffer: the payloads, by slot. It is only read. A slot past its end has zeros.
     struct cullis_buffer_range payload;
-    // CULLIS_FORM_MESHLET_LIST only: the entries that one task or mesh workgroup takes, at most 65,536. Zero means 1.
+    // In the meshlet list and the visible list: the entries that one workgroup takes, at most 65,536. Zero means 1.
     uint32_t entries_per_task;
     // The bytes of one payload: a multiple of 4, at most 1,024.
     uint32_t payload_size;
+    // In the visibility form and the visible list: leaves out the instances that are on no other layer. So one cull
+    // can list a crowd and the lights apart.
+    uint32_t skip_layers;
+    uint32_t reserved;
 } cullis_output;
 
 // Bytes for each range of an output.
@@ -838,7 +906,8 @@ typedef struct cullis_batch {
     uint32_t first_instance;
     uint32_t instance_capacity;
     uint32_t lod;
-    uint32_t reserved;
+    // Its own index among the layout's batches.
+    uint32_t index;
 } cullis_batch;
 
 typedef struct cullis_view_desc {
@@ -1076,7 +1145,7 @@ typedef struct cullis_cull {
 
 // A part of a frame that can be recorded by itself.
 typedef uint32_t cullis_stage;
-// cullis_scene_upload()
+// cullis_scene_upload(). For a scene with sources, see cullis_scene_accesses().
 #define CULLIS_STAGE_UPLOAD 0
 // cullis_cull_early(), after the upload
 #define CULLIS_STAGE_EARLY 1
@@ -1096,7 +1165,7 @@ typedef uint32_t cullis_resource;
 #define CULLIS_RESOURCE_PYRAMID 2
 // The host's depth image.
 #define CULLIS_RESOURCE_DEPTH 3
-// A range of an output.
+// A range of an output or of a source.
 #define CULLIS_RESOURCE_BUFFER 4
 
 // How a stage uses a resource, which it does from compute shaders.
@@ -1467,6 +1536,14 @@ typedef struct cullis_meshlet_draw {
     uint32_t first_entry;
 } cullis_meshlet_draw;
 
+// The `commands` of CULLIS_FORM_VISIBLE_LIST.
+typedef struct cullis_visible_dispatch {
+    // A `VkDispatchIndirectCommand`. Past 65,535 workgroups it has rows, and the last few may have no entry.
+    uint32_t workgroups[3];
+    // The entries of the list.
+    uint32_t count;
+} cullis_visible_dispatch;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1535,7 +1612,8 @@ void cullis_scene_destroy(struct cullis_scene *scene);
 // Moves a scene and its views to another context, as after a lost device. The old one may have been destroyed.
 //
 // It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The views
-// lose their history and their statistics. It fails if the new device holds less than the scene has used.
+// lose their history and their statistics. Instances with a source are absent until it is set again. It fails if the
+// new device holds less than the scene has used.
 cullis_result cullis_scene_attach(struct cullis_scene *scene, struct cullis_context *context);
 
 // Makes room for this many in all: on the CPU now, and on the GPU at the upload after the next commit. Each mesh
@@ -1545,8 +1623,9 @@ cullis_result cullis_scene_reserve(struct cullis_scene *scene, uint32_t instance
 // Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first records
 // a stage of the scene or asks for its layout.
 //
-// After a commit or a stage has run out of memory, the next commit gives up the room of what has been destroyed, and
-// room that was only reserved. So destroy what did not fit, commit, and go on.
+// It gives memory back once the scene needs only a quarter of its room, unless that was reserved. After a commit or a
+// stage has run out of memory, the next commit gives up all the room of what has been destroyed, and room that was
+// only reserved. So destroy what did not fit, commit, and go on.
 cullis_result cullis_scene_commit(struct cullis_scene *scene);
 
 // Gives one of the scene's arrays on the GPU, for the host's shaders to read as a storage buffer. Ask once the open
@@ -1554,7 +1633,7 @@ cullis_result cullis_scene_commit(struct cullis_scene *scene);
 // reference is added to the resource.
 cullis_result cullis_scene_buffer(struct cullis_scene *scene, cullis_column column, struct cullis_buffer_range *range);
 
-// Adds a mesh.
+// Adds a mesh. If another has the same meshlets, in whichever groups, the two share them.
 cullis_result cullis_mesh_create(struct cullis_scene *scene, const struct cullis_mesh_desc *desc, cullis_mesh *mesh);
 
 // Changes a mesh, for all its instances.
@@ -1613,6 +1692,17 @@ cullis_result cullis_instances_destroy_list(struct cullis_scene *scene,
                                             uint32_t count,
                                             uint32_t stride);
 
+// Has the ids from `first` to `first + count - 1`, which one call must have created, take their transforms from
+// `source`. With a null one they go back to the values that they were given. All else is patched as usual.
+//
+// The buffers must last until the frames that see this source have finished. A frame costs the CPU the same however
+// many the instances are, and so does giving just the same ones other buffers. Each source is a dispatch, so prefer a
+// few large ones. Its meshes get batches in both windings. A scene with a source never reuses a cull.
+cullis_result cullis_instances_set_source(struct cullis_scene *scene,
+                                          cullis_instance first,
+                                          uint32_t count,
+                                          const struct cullis_source *source);
+
 // Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. It is cheap
 // enough to ask in every frame. A null `output` takes the defaults. Its buffers do not matter, but in the meshlet forms
 // the ranges depend on the sizes of `instances` and `commands`. One that is left out counts as large enough.
@@ -1638,6 +1728,20 @@ cullis_result cullis_scene_batches(struct cullis_scene *scene,
                                    struct cullis_batch *batches,
                                    uint32_t capacity,
                                    uint32_t stride);
+
+// Writes only the batches that differ from those of the layout whose `version` was `since`, and tells their `count`.
+// With null `batches` and a `capacity` of zero it tells the count alone. `stride` is `sizeof(cullis_batch)`.
+//
+// Put each at its `index` in your copy, and cut that to the layout's `batch_count`. A mesh that comes or goes changes
+// its own batches, and as many in each draw range after theirs. You get them all if `since` is zero or old, or a draw
+// range has come or gone.
+cullis_result cullis_scene_changed_batches(struct cullis_scene *scene,
+                                           const struct cullis_output *output,
+                                           uint64_t since,
+                                           struct cullis_batch *batches,
+                                           uint32_t capacity,
+                                           uint32_t stride,
+                                           uint32_t *count);
 
 // Makes a view of a scene, with no history. A null `desc` takes the defaults.
 cullis_result cullis_view_create(struct cullis_scene *scene,
@@ -1673,6 +1777,15 @@ cullis_result cullis_view_build_pyramid(struct cullis_view *view,
 cullis_result cullis_stage_accesses(cullis_stage stage,
                                     const struct cullis_output *outputs,
                                     uint32_t output_count,
+                                    struct cullis_access *accesses,
+                                    uint32_t capacity,
+                                    uint32_t stride,
+                                    uint32_t *count);
+
+// Tells all that the scene's upload uses: what CULLIS_STAGE_UPLOAD does, and up to three ranges for each source. It is
+// as of the same commit as cullis_scene_layout(). With null `accesses` and a `capacity` of zero it tells the count
+// alone. `stride` is `sizeof(cullis_access)`.
+cullis_result cullis_scene_accesses(struct cullis_scene *scene,
                                     struct cullis_access *accesses,
                                     uint32_t capacity,
                                     uint32_t stride,

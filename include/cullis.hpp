@@ -140,6 +140,11 @@ Result<T> create(CFunction function, Arguments... arguments) {
     return handle ? Result<T>(T(handle.value())) : handle.failure();
 }
 
+template <class T>
+T* data_of(Span<T> room) {
+    return room.size() == 0 ? nullptr : room.data();
+}
+
 template <class Range>
 uint64_t bytes_of(const Range& values) {
     static_assert(std::is_trivially_copyable_v<Element<const Range>>, "a buffer holds plain data");
@@ -376,6 +381,14 @@ public:
     Result<> patch_instance_list(Strided<Instance> ids, const InstanceData& data) const {
         return internal::call(cullis_instances_patch_list, get(), ids.data, ids.count, ids.stride, &data);
     }
+    /// Has them take their transforms from buffers that the host's GPU writes.
+    Result<> set_source(Instances instances, const Source& source) const {
+        return internal::call(cullis_instances_set_source, get(), instances.first, instances.count, &source);
+    }
+    /// Has them go back to the values that they were given.
+    Result<> clear_source(Instances instances) const {
+        return internal::call(cullis_instances_set_source, get(), instances.first, instances.count, nullptr);
+    }
     Result<> destroy_instances(Instances instances) const {
         return internal::call(cullis_instances_destroy, get(), instances.first, instances.count);
     }
@@ -396,6 +409,19 @@ public:
     Result<> batches(const Output& output, Span<Batch> all) const {
         return internal::call(cullis_scene_batches, get(), &output, all.data(), internal::count_of(all.size()),
                               uint32_t{sizeof(Batch)});
+    }
+    /// Writes only those that differ from the layout whose version was `since`, and gives their count. With no room it
+    /// gives the count alone.
+    Result<uint32_t> changed_batches(const Output& output, uint64_t since, Span<Batch> room = {}) const {
+        return internal::receive<uint32_t>(cullis_scene_changed_batches, get(), &output, since,
+                                           internal::data_of(room), internal::count_of(room.size()),
+                                           uint32_t{sizeof(Batch)});
+    }
+    /// Writes all that the upload uses, with the buffers of the sources, and gives the count. With no room it gives the
+    /// count alone.
+    Result<uint32_t> accesses(Span<Access> room = {}) const {
+        return internal::receive<uint32_t>(cullis_scene_accesses, get(), internal::data_of(room),
+                                           internal::count_of(room.size()), uint32_t{sizeof(Access)});
     }
 
     /// Records the upload by itself. Otherwise the frame's first early stage does.

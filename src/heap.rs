@@ -22,10 +22,10 @@ pub(crate) fn reserve<T>(list: &mut Vec<T>, count: usize) -> Result<()> {
 }
 
 /// Gives back the room of a list that is under half full, if a smaller one can be had.
-pub(crate) fn shrink<T: Copy>(list: &mut Vec<T>) {
+pub(crate) fn shrink<T>(list: &mut Vec<T>) {
     let mut smaller = Vec::new();
     if list.len() < list.capacity() / 2 && smaller.try_reserve_exact(list.len()).is_ok() {
-        smaller.extend_from_slice(list);
+        smaller.append(list);
         *list = smaller;
     }
 }

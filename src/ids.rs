@@ -5,7 +5,11 @@ use crate::{
     heap,
 };
 use bytemuck::{Pod, Zeroable};
-use std::hash::{BuildHasher, RandomState};
+use std::{
+    cmp::Reverse,
+    collections::BinaryHeap,
+    hash::{BuildHasher, RandomState},
+};
 
 /// An index and a generation. That is never zero, and is not used again by the same owner for 2^32 creations.
 pub(crate) fn pack(index: u32, generation: u32) -> u64 {
@@ -43,34 +47,37 @@ pub(crate) struct Table<T> {
     /// What an object is called in an error.
     noun: &'static str,
     entries: Vec<Option<(u32, T)>>,
-    free: Vec<u32>,
+    /// The lowest is used first, so that those at the end stay free and can be given up.
+    free: BinaryHeap<Reverse<u32>>,
+    used_end: u32,
     generations: Generations,
 }
 
 impl<T> Table<T> {
     pub fn new(noun: &'static str) -> Self {
-        Self { noun, entries: Vec::new(), free: Vec::new(), generations: Generations::default() }
+        Self { noun, entries: Vec::new(), free: BinaryHeap::new(), used_end: 0, generations: Generations::default() }
     }
 
     /// Makes room for `count` objects in all, and for their removal.
     pub fn reserve(&mut self, count: u32) -> Result<()> {
         heap::reserve(&mut self.entries, count as usize)?;
-        heap::reserve(&mut self.free, count as usize)
+        Ok(self.free.try_reserve((count as usize).saturating_sub(self.free.len()))?)
     }
 
     /// Makes room for the next object, and gives its index, if that is under `limit`.
     pub fn next_index(&mut self, limit: u32) -> Result<u32> {
-        let index = self.free.last().copied().unwrap_or(self.end());
+        let index = self.free.peek().map_or(self.end(), |index| index.0);
         ensure!(index < limit, Limit, "there is no room for another {}: the limit is {limit}", self.noun);
         self.reserve(index + 1)?;
         Ok(index)
     }
 
     pub fn insert(&mut self, value: T) -> u64 {
-        let index = self.free.pop().unwrap_or_else(|| {
+        let index = self.free.pop().map_or(self.end(), |index| index.0);
+        if index == self.end() {
             self.entries.push(None);
-            self.end() - 1
-        });
+        }
+        self.used_end = self.used_end.max(index + 1);
         let generation = self.generations.next();
         self.entries[index as usize] = Some((generation, value));
         pack(index, generation)
@@ -101,14 +108,32 @@ impl<T> Table<T> {
         let entry =
             self.entries.get_mut(index as usize).and_then(|entry| entry.take_if(|(live, _)| *live == generation));
         let (_, value) = entry.ok_or_else(|| unknown(id, self.noun))?;
-        self.free.push(index);
+        self.free.push(Reverse(index));
+        let free_tail = self.entries[..self.used_end as usize].iter().rev().take_while(|entry| entry.is_none());
+        self.used_end -= free_tail.count() as u32;
         Ok(value)
     }
 
     /// Forgets the free indices at the end.
     pub fn trim(&mut self) {
-        while self.entries.pop_if(|entry| entry.is_none()).is_some() {}
-        self.free.retain(|&index| (index as usize) < self.entries.len());
+        self.entries.truncate(self.used_end as usize);
+        self.free.retain(|index| index.0 < self.used_end);
+        heap::shrink(&mut self.entries);
+        let mut free = BinaryHeap::new();
+        if free.try_reserve_exact(self.entries.len()).is_ok() {
+            free.extend(self.free.drain());
+            self.free = free;
+        }
+    }
+
+    /// One past the highest index in use.
+    pub fn used_end(&self) -> u32 {
+        self.used_end
+    }
+
+    /// The id and the object at an index.
+    pub fn at(&self, index: u32) -> Option<(u64, &T)> {
+        self.entries.get(index as usize)?.as_ref().map(|(generation, value)| (pack(index, *generation), value))
     }
 
     /// One past the highest index used since the last trim.

@@ -22,6 +22,10 @@ pub const MAX_MESHLET_BUDGET: u32 = 1 << 24;
 pub const MAX_GROUPS: u32 = 1 << 16;
 /// Group maps in a scene.
 pub const MAX_GROUP_MAPS: u32 = 64;
+/// Sources in a scene.
+pub const MAX_SOURCES: u32 = 1024;
+/// Bytes from one value of a source to the next.
+pub const MAX_SOURCE_STRIDE: u32 = 1 << 16;
 /// Scenes of a context, and likewise its views.
 pub const MAX_HANDLES: u32 = 1 << 16;
 /// On a host's Vulkan device, frames that are not yet known to have finished.
@@ -39,9 +43,9 @@ pub const MAX_OUTPUTS: usize = crate::gpu::MAX_OUTPUTS as usize;
 /// Width and height of a depth image, and so the far edges of a viewport.
 pub const MAX_DEPTH_SIZE: u32 = 16384;
 /// Magnitude of a bound, or of a matrix entry other than a translation. It keeps products within a float.
-pub const MAX_SCALE: f32 = 1e12;
+pub const MAX_SCALE: f32 = crate::gpu::MAX_SCALE;
 /// Magnitude of a translation.
-pub const MAX_TRANSLATION: f32 = 1e18;
+pub const MAX_TRANSLATION: f32 = crate::gpu::MAX_TRANSLATION;
 
 const _: () = {
     use crate::gpu::{COUNT_FUSED_LEAVES, COUNT_SORTED_DRAWS};

@@ -83,3 +83,17 @@ impl<'a, T: Pod> From<&'a Vec<T>> for Strided<'a, T> {
         values.as_slice().into()
     }
 }
+
+/// Checks the first `count` of `values`, if there are any. The errors of `check` go on from the value's name.
+#[inline]
+pub(crate) fn check_each<T: Pod>(
+    name: &str,
+    values: Option<&Strided<'_, T>>,
+    count: usize,
+    check: impl Fn(T) -> Result<()>,
+) -> Result<()> {
+    let Some(values) = values else { return Ok(()) };
+    values.check(name, count)?;
+    (0..values.distinct(count))
+        .try_for_each(|index| check(values.get(index)).map_err(|error| error.about(format_args!("{name}[{index}]"))))
+}

@@ -25,6 +25,10 @@ inline constexpr uint32_t max_meshlet_vertices = CULLIS_MAX_MESHLET_VERTICES;
 inline constexpr uint32_t max_groups = CULLIS_MAX_GROUPS;
 /// Group maps in a scene.
 inline constexpr uint32_t max_group_maps = CULLIS_MAX_GROUP_MAPS;
+/// Sources in a scene.
+inline constexpr uint32_t max_sources = CULLIS_MAX_SOURCES;
+/// Bytes from one value of a source to the next.
+inline constexpr uint32_t max_source_stride = CULLIS_MAX_SOURCE_STRIDE;
 /// Scenes of a context, and likewise its views.
 inline constexpr uint32_t max_handles = CULLIS_MAX_HANDLES;
 /// On a host's device, frames that are not yet known to have finished.
@@ -39,12 +43,14 @@ inline constexpr uint32_t max_outputs = CULLIS_MAX_OUTPUTS;
 inline constexpr uint32_t max_clip_planes = CULLIS_MAX_CLIP_PLANES;
 /// The width and the height of a depth image, and so the far edges of a viewport.
 inline constexpr uint32_t max_depth_size = CULLIS_MAX_DEPTH_SIZE;
-/// Accesses of one stage.
+/// Accesses of one stage, apart from those of sources.
 inline constexpr uint32_t max_accesses = CULLIS_MAX_ACCESSES;
 /// In `parents` and `sources`, no LOD group. As a signed number it is -1.
 inline constexpr uint32_t no_lod_group = CULLIS_NO_LOD_GROUP;
 /// In a group map, leaves a group out.
 inline constexpr uint32_t skip_group = CULLIS_SKIP_GROUP;
+/// In a source's `alive`: the instance is there, and has no motion in this frame.
+inline constexpr uint32_t alive_teleported = CULLIS_ALIVE_TELEPORTED;
 /// See CULLIS_FORM_MESHLET_INDICES. That form thus has at most 2^21 - 1 entries.
 inline constexpr uint32_t index_shift = CULLIS_INDEX_SHIFT;
 
@@ -94,6 +100,9 @@ enum class VulkanFlags : uint32_t {
     FirstInstance = CULLIS_VULKAN_FIRST_INSTANCE,
     /// `VK_EXT_debug_utils`, with which passes get labels.
     DebugUtils = CULLIS_VULKAN_DEBUG_UTILS,
+    /// The `bufferDeviceAddress` feature. The buffers from cullis_scene_buffer() then have device addresses, and
+    /// `allocate` must give memory with `VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT`.
+    DeviceAddress = CULLIS_VULKAN_DEVICE_ADDRESS,
 };
 template <>
 inline constexpr bool internal::is_flags<VulkanFlags> = true;
@@ -160,12 +169,16 @@ enum class FeatureFlags : uint32_t {
     Order = CULLIS_FEATURE_ORDER,
     /// Gathered instances.
     Gathered = CULLIS_FEATURE_GATHERED,
-    /// The visibility form.
+    /// The visibility form and the visible list.
     Visibility = CULLIS_FEATURE_VISIBILITY,
     /// Weighing, explanations and copies of the pyramid.
     Inspection = CULLIS_FEATURE_INSPECTION,
     /// Scenes that are large enough to keep cells.
     Cells = CULLIS_FEATURE_CELLS,
+    /// Instances with a source.
+    Sources = CULLIS_FEATURE_SOURCES,
+    /// Previous transforms.
+    Motion = CULLIS_FEATURE_MOTION,
     /// By itself: all that the library has.
     All = CULLIS_FEATURE_ALL,
 };
@@ -217,6 +230,14 @@ enum class Column : uint32_t {
     /// with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low -
     /// origin_low)`.
     LowTranslations = CULLIS_COLUMN_LOW_TRANSLATIONS,
+    /// For motion vectors: the transforms of the last frame that uploaded the scene and was not abandoned. The scene
+    /// keeps them from the first time that they are asked for, and in that frame they are the transforms themselves. So
+    /// they are for an instance that is new or has teleported.
+    PreviousTransforms = CULLIS_COLUMN_PREVIOUS_TRANSFORMS,
+    /// Likewise for the low translations.
+    PreviousLowTranslations = CULLIS_COLUMN_PREVIOUS_LOW_TRANSLATIONS,
+    /// An `int32_t`, or an empty range while no vertex offset has been given.
+    VertexOffsets = CULLIS_COLUMN_VERTEX_OFFSETS,
 };
 
 enum class MeshFlags : uint32_t {
@@ -273,6 +294,10 @@ enum class Matrix : uint32_t {
 enum class ResetFlags : uint32_t {
     /// Go back to the mesh's bounds.
     Bounds = CULLIS_RESET_BOUNDS,
+    /// Go back to measuring distances from the instance's origin.
+    DistanceOrigin = CULLIS_RESET_DISTANCE_ORIGIN,
+    /// The instance has teleported: in the frame that sees this, its previous transform is its transform.
+    Motion = CULLIS_RESET_MOTION,
 };
 template <>
 inline constexpr bool internal::is_flags<ResetFlags> = true;
@@ -308,6 +333,9 @@ enum class Form : uint32_t {
     /// No draws: `instances` gets a bit for each slot, set if the instance is kept. Slot n has bit n % 32 of word n /
     /// 32. The size follows the highest slot ever used, unless running out of memory has trimmed the scene.
     Visibility = CULLIS_FORM_VISIBILITY,
+    /// No draws: `instances` lists each instance that is kept, with no gaps, by phase and then by slot. `commands` gets
+    /// a cullis_visible_dispatch. It is for skinning, lights, decals and ray tracing.
+    VisibleList = CULLIS_FORM_VISIBLE_LIST,
 };
 
 /// Which survivors an output holds.
@@ -333,6 +361,9 @@ enum class OutputFlags : uint32_t {
     /// CULLIS_FORM_VISIBILITY only, and one output of a cull: the bits come back to the CPU too, for
     /// cullis_view_visibility(), and `instances` may be left out.
     ReadBack = CULLIS_OUTPUT_READ_BACK,
+    /// Each element of `gathered` has the previous transform between its transform and its payload, less the `origin`
+    /// that the view's camera had in its last frame. See CULLIS_COLUMN_PREVIOUS_TRANSFORMS.
+    Previous = CULLIS_OUTPUT_PREVIOUS,
 };
 template <>
 inline constexpr bool internal::is_flags<OutputFlags> = true;
@@ -441,7 +472,7 @@ inline constexpr bool internal::is_flags<ShadowFlags> = true;
 
 /// A part of a frame that can be recorded by itself.
 enum class Stage : uint32_t {
-    /// cullis_scene_upload()
+    /// cullis_scene_upload(). For a scene with sources, see cullis_scene_accesses().
     Upload = CULLIS_STAGE_UPLOAD,
     /// cullis_cull_early(), after the upload
     Early = CULLIS_STAGE_EARLY,
@@ -462,7 +493,7 @@ enum class Resource : uint32_t {
     Pyramid = CULLIS_RESOURCE_PYRAMID,
     /// The host's depth image.
     Depth = CULLIS_RESOURCE_DEPTH,
-    /// A range of an output.
+    /// A range of an output or of a source.
     Buffer = CULLIS_RESOURCE_BUFFER,
 };
 
@@ -734,7 +765,8 @@ struct ContextDesc {
 struct DeviceInfo {
     uint32_t size = sizeof(DeviceInfo);
     DeviceFlags flags{};
-    /// The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each.
+    /// The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each. A scene
+    /// whose optional arrays take more than 52 bytes a slot holds fewer.
     uint32_t max_instances{};
     /// The most meshes in a scene: CULLIS_MAX_MESHES, unless the limit on a storage binding was lowered.
     uint32_t max_meshes{};
@@ -917,7 +949,7 @@ struct MeshDesc {
     /// How far a vertex shader may move a vertex out of the bounds (wind), before the transform. It widens the spheres
     /// of meshlets too, and turns their cones off.
     float margin{};
-    /// At least one.
+    /// With none it draws nothing, and its instances are only culled, as lights and decals are.
     const Part* parts{};
     uint32_t part_count{};
     uint32_t part_stride{};
@@ -967,6 +999,35 @@ struct InstanceData {
     Array<float[2]> distances{};
     ResetFlags reset{};
     uint32_t reserved{};
+    /// `double[3]`: a point in the world that `distances` are measured from, in place of the instance's origin.
+    /// Instances with the same point swap in the same frame, as a proxy and its children must. Takes 24 more bytes a
+    /// slot.
+    Array<double[3]> distance_origins{};
+    /// `int32_t`, added to the part's `vertex_offset` in each command that draws one instance; 0 at first. In the other
+    /// forms the shader adds it: see CULLIS_COLUMN_VERTEX_OFFSETS. Takes 4 more bytes a slot.
+    Array<int32_t> vertex_offsets{};
+};
+
+/// Buffers that the host's GPU writes, with a value for each of some instances. Each frame's upload reads them, so
+/// record the writes before that. The ranges are only read, and may overlap, as the fields of an array of structs do.
+///
+/// An instance whose values are not finite, or are past the limits of cullis_instance_data, is absent in that frame.
+/// One that is absent counts as hidden, and its transform in cullis_scene_buffer() is all zeros.
+struct Source {
+    uint32_t size = sizeof(Source);
+    /// How `transforms` are laid out. The last row of a 4 x 4 matrix is not read.
+    Matrix matrix{};
+    /// Affine matrices of floats.
+    BufferRange transforms{};
+    /// Optional: `cullis_bounds`, replacing the instance's or its mesh's.
+    BufferRange bounds{};
+    /// Optional: `uint32_t`, which is 0 if the instance is absent, and else 1 or CULLIS_ALIVE_TELEPORTED.
+    BufferRange alive{};
+    /// For each of those, the bytes from one value to the next: a multiple of 4. Zero means tightly packed.
+    uint32_t transforms_stride{};
+    uint32_t bounds_stride{};
+    uint32_t alive_stride{};
+    uint32_t reserved{};
 };
 
 /// Draws to write into the host's buffers. No two ranges of a call may overlap.
@@ -1000,10 +1061,14 @@ struct Output {
     BufferRange gathered{};
     /// With `gathered`, and in another buffer: the payloads, by slot. It is only read. A slot past its end has zeros.
     BufferRange payload{};
-    /// CULLIS_FORM_MESHLET_LIST only: the entries that one task or mesh workgroup takes, at most 65,536. Zero means 1.
+    /// In the meshlet list and the visible list: the entries that one workgroup takes, at most 65,536. Zero means 1.
     uint32_t entries_per_task{};
     /// The bytes of one payload: a multiple of 4, at most 1,024.
     uint32_t payload_size{};
+    /// In the visibility form and the visible list: leaves out the instances that are on no other layer. So one cull
+    /// can list a crowd and the lights apart.
+    uint32_t skip_layers{};
+    uint32_t reserved{};
 };
 
 /// Bytes for each range of an output.
@@ -1056,7 +1121,8 @@ struct Batch {
     uint32_t first_instance{};
     uint32_t instance_capacity{};
     uint32_t lod{};
-    uint32_t reserved{};
+    /// Its own index among the layout's batches.
+    uint32_t index{};
 };
 
 struct ViewDesc {
@@ -1492,6 +1558,14 @@ struct MeshletDraw {
     uint32_t first_entry{};
 };
 
+/// The `commands` of CULLIS_FORM_VISIBLE_LIST.
+struct VisibleDispatch {
+    /// A `VkDispatchIndirectCommand`. Past 65,535 workgroups it has rows, and the last few may have no entry.
+    uint32_t workgroups[3]{};
+    /// The entries of the list.
+    uint32_t count{};
+};
+
 namespace internal {
 
 template <class T> struct Twin {};
@@ -1516,6 +1590,7 @@ template <> struct Twin<Part> { using type = cullis_part; };
 template <> struct Twin<Lod> { using type = cullis_lod; };
 template <> struct Twin<MeshDesc> { using type = cullis_mesh_desc; };
 template <> struct Twin<InstanceData> { using type = cullis_instance_data; };
+template <> struct Twin<Source> { using type = cullis_source; };
 template <> struct Twin<Output> { using type = cullis_output; };
 template <> struct Twin<OutputSizes> { using type = cullis_output_sizes; };
 template <> struct Twin<Layout> { using type = cullis_layout; };
@@ -1544,6 +1619,7 @@ template <> struct Twin<Meshlet> { using type = cullis_meshlet; };
 template <> struct Twin<LodGroup> { using type = cullis_lod_group; };
 template <> struct Twin<MeshletEntry> { using type = cullis_meshlet_entry; };
 template <> struct Twin<MeshletDraw> { using type = cullis_meshlet_draw; };
+template <> struct Twin<VisibleDispatch> { using type = cullis_visible_dispatch; };
 
 } // namespace internal
 } // namespace cullis

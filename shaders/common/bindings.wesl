@@ -27,8 +27,10 @@ struct Vectors { at: array<vec4<f32>> }
 struct Meshes { at: array<MeshRecord> }
 
 // The scene. Spheres are by slot, or in a scene with cells by place.
-var<storage, read> transforms: Vectors;
-var<storage, read> attributes: Words;
+var<storage, read_write> transforms: Vectors;
+var<storage, read_write> attributes: Words;
+var<storage, read_write> previous_transforms: Vectors;
+var<storage, read_write> previous_lows: Words;
 var<storage, read> meshes: Meshes;
 var<storage, read> meshlets: Rows;
 var<storage, read> tables: Rows;
@@ -48,6 +50,9 @@ var<storage, read_write> triangle_ranks: Words;
 // An output's own memory, and memory that the CPU reads. Statistics are written straight there, which saves a copy.
 var<storage, read_write> scratch: Atomics;
 var<storage, read_write> report: Words;
+
+// A word for each slot of a source, in a buffer of the host's.
+var<storage, read> source_alive: Words;
 
 // For kernels that move words.
 var<storage, read> indices: Words;

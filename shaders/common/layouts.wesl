@@ -37,7 +37,10 @@ struct Constants {
 const RECORD_MASK: u32 = 0x5ec1a11du;
 
 // A slot's first attribute word: its bin (mesh * 2 + mirrored) under its flags. A free slot's word is zero.
-const SLOT_BIN: u32 = 0x007fffffu;
+const SLOT_BIN: u32 = 0x001fffffu;
+// Its transform comes from a buffer of the host's; and in this frame that has no instance for it.
+const SLOT_SOURCED: u32 = 0x00200000u;
+const SLOT_ABSENT: u32 = 0x00400000u;
 const SLOT_LIVE: u32 = 0x00800000u;
 const SLOT_OWN_BOUNDS: u32 = 0x01000000u;
 const SLOT_HIDDEN: u32 = 0x02000000u;
@@ -59,6 +62,13 @@ struct Sections {
     own_bounds: u32,
     // Two words a slot: the least distance at which it is drawn, and the first at which it is not, or zero.
     distances: u32,
+    // Six words a slot: the point that those are measured from, in two floats. The first three words are inverted, so
+    // that zero means the instance's own origin.
+    distance_origins: u32,
+    vertex_offsets: u32,
+    // In the table of each layout, in rows: where the bins of coarser LODs start, and the batches.
+    coarser_bins: u32,
+    batches: u32,
 }
 
 struct MeshRecord {
@@ -134,19 +144,28 @@ struct DetailRow {
     // The root's length and SPAN_IS_LEAF, then the DETAIL flags, then how many LODs are coarser.
     shape: u32,
     threshold: f32,
-    // The coarser LODs have the bins from this one on.
+    // The coarser LODs have the bins from this one on. In the table it counts from the first of all such bins.
     next_bin: u32,
 }
 
-// The rows of a layout table: a BinRow a bin, then two rows a batch, then a RangeRow a draw range.
+// Some part is drawn front to back, under any group map.
+const BIN_BY_DEPTH: u32 = 1u;
+// The mesh's parts with meshlets differ in their groups.
+const BIN_LISTS_GROUPS: u32 = 2u;
+const BIN_GROUPS_SHIFT: u32 = 2u;
+
+// A layout's table has a BinRow for each bin, first those of the finest LODs, and then two rows for each batch.
 struct BinRow {
     list_offset: u32,
     first_batch: u32,
     // Of one instance, at full detail if the bin has coarser LODs.
     triangles: u32,
-    // 1 if some part is drawn front to back, under any group map.
-    by_depth: u32,
+    // The BIN flags. Above them is the group of the mesh's meshlets, or the row of `meshlets` that lists their groups.
+    flags: u32,
 }
+
+// In the table, marks a batch's bin as one that counts from the first of the coarser LODs.
+const COARSER_BIN: u32 = 0x80000000u;
 
 struct BatchRow {
     index_count: u32,
@@ -156,8 +175,10 @@ struct BatchRow {
     next_batch: u32,
     bin: u32,
     list_offset: u32,
+    // The id of its draw range. Unlike the index, that stays when other ranges come and go.
     range: u32,
-    padding: u32,
+    // For the CPU alone.
+    previous_batch: u32,
 }
 
 // The room in a view's queues of spans. They hold visits, a row each: early leaves, late leaves, branches, then
@@ -226,7 +247,7 @@ struct ViewRecord {
     sorted_triangle_sums: u32,
     // The group maps of the meshlet outputs, a bit each.
     maps: vec2<u32>,
-    // Where the first table has a DetailRow for each bin, and a DrawGroupRow for each group. Zero for none.
+    // Where the first table has a DetailRow for each bin, and a DrawGroupRow for each group, or zero.
     detail_rows: u32,
     group_rows: u32,
     // The number of this cull. Zero without hysteresis.
@@ -239,6 +260,11 @@ struct ViewRecord {
     lowest: f32,
     origin_low: vec3<f32>,
     padding_b: u32,
+    // The same in the last frame that culled the view.
+    previous_origin: vec3<f32>,
+    padding_c: u32,
+    previous_origin_low: vec3<f32>,
+    padding_d: u32,
 }
 
 // Depth that the host's shaders write. At a share t of the way to its far end, w is near + unit * t, or with octaves

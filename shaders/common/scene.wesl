@@ -1,8 +1,8 @@
 // Reads the scene: instances, their world spheres, cells, and the rows of its tables.
 
 import super::bindings::{attributes, cells, constants, meshes, spheres, tables, transforms, view};
-import super::layouts::{SECTION_CELL_PLACES, SECTION_PLACES, SLOT_BIN, SLOT_OWN_BOUNDS, BatchRow, BinRow, DetailRow,
-    MeshRecord};
+import super::layouts::{COARSER_BIN, SECTION_CELL_PLACES, SECTION_PLACES, SLOT_BIN, SLOT_OWN_BOUNDS, BatchRow, BinRow,
+    DetailRow, MeshRecord};
 import super::maths::largest;
 
 struct Instance {
@@ -33,12 +33,17 @@ fn user_value(slot: u32) -> u32 {
     return value;
 }
 
-// It has the bounds of its mesh, unless it has its own.
-fn load_transform(slot: u32, info: u32, mesh: MeshRecord) -> Instance {
-    let x = transforms.at[slot * 3u];
-    let y = transforms.at[slot * 3u + 1u];
-    let z = transforms.at[slot * 3u + 2u];
+// What the commands that draw this instance alone add to their part's.
+fn vertex_offset_of(slot: u32) -> u32 {
+    var offset = 0u;
+    if constants.sections.vertex_offsets != 0u {
+        offset = attributes.at[constants.sections.vertex_offsets + slot];
+    }
+    return offset;
+}
 
+// Those of its mesh, unless it has its own.
+fn load_bounds(slot: u32, info: u32, mesh: MeshRecord) -> MeshRecord {
     var bounds = mesh;
     if (info & SLOT_OWN_BOUNDS) != 0u {
         let at = constants.sections.own_bounds + slot * 7u;
@@ -46,12 +51,23 @@ fn load_transform(slot: u32, info: u32, mesh: MeshRecord) -> Instance {
         bounds.extents = attribute_vector(at + 3u);
         bounds.radius = bitcast<f32>(attributes.at[at + 6u]);
     }
+    return bounds;
+}
 
+fn from_rows(x: vec4<f32>, y: vec4<f32>, z: vec4<f32>, low: vec3<f32>, bounds: MeshRecord) -> Instance {
+    return Instance(transpose(mat3x3(x.xyz, y.xyz, z.xyz)), vec3(x.w, y.w, z.w), low, bounds);
+}
+
+fn load_transform(slot: u32, info: u32, mesh: MeshRecord) -> Instance {
+    let x = transforms.at[slot * 3u];
+    let y = transforms.at[slot * 3u + 1u];
+    let z = transforms.at[slot * 3u + 2u];
+    let bounds = load_bounds(slot, info, mesh);
     var low = vec3(0.0);
     if constants.sections.low_translations != 0u {
         low = attribute_vector(constants.sections.low_translations + slot * 3u);
     }
-    return Instance(transpose(mat3x3(x.xyz, y.xyz, z.xyz)), vec3(x.w, y.w, z.w), low, bounds);
+    return from_rows(x, y, z, low, bounds);
 }
 
 fn load_instance(slot: u32, info: u32) -> Instance {
@@ -157,12 +173,13 @@ fn load_bin(bin: u32) -> BinRow {
 }
 
 fn load_batch(batch: u32) -> BatchRow {
-    let a = tables.at[view().bin_count + batch * 2u];
-    let b = tables.at[view().bin_count + batch * 2u + 1u];
-    return BatchRow(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w);
+    let a = tables.at[constants.sections.batches + batch * 2u];
+    let b = tables.at[constants.sections.batches + batch * 2u + 1u];
+    let bin = select(b.x, b.x - COARSER_BIN + constants.sections.coarser_bins, b.x >= COARSER_BIN);
+    return BatchRow(a.x, a.y, a.z, a.w, bin, b.y, b.z, b.w);
 }
 
 fn load_detail(bin: u32) -> DetailRow {
     let row = tables.at[view().detail_rows + bin];
-    return DetailRow(row.x, row.y, bitcast<f32>(row.z), row.w);
+    return DetailRow(row.x, row.y, bitcast<f32>(row.z), constants.sections.coarser_bins + row.w);
 }

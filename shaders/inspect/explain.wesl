@@ -149,7 +149,7 @@ fn main() {
             }
         }
         found.camera = current_camera;
-        found.distance = draw_distance(slot, info);
+        found.distance = draw_distance(slot);
         note_plane(&found, instance, sphere);
         let projection = cameras[this_camera()].projection;
         let area = footprint(to_clip(instance, projection), projection, instance.bounds.overhang);

@@ -11,8 +11,8 @@ import package::common::layouts::{COUNT_DEFERRED, COUNT_DISTANCE, COUNT_EARLY, C
     SLOT_NO_SIZE, TEST_FRUSTUM, TEST_HISTORY, MeshRecord, Projection};
 import package::common::maths::{bounded_length, largest};
 import package::common::occlusion::{is_hidden, is_in_sight, was_hidden};
-import package::common::scene::{FIT_NONE, Instance, fit_of, inner_radius, load_info, load_instance, load_layers,
-    load_transform, offset_from, reach};
+import package::common::scene::{FIT_NONE, Instance, attribute_vector, fit_of, inner_radius, load_info, load_instance,
+    load_layers, load_transform, offset_from, reach};
 
 // In either phase. The late one counts it as COUNT_LATE.
 const PASSED: u32 = COUNT_EARLY;
@@ -109,11 +109,19 @@ fn test_sphere(slot: u32, sphere: vec4<f32>) -> u32 {
     return select(verdict, COUNT_LAYERS, is_on_no_layer(sphere, layers, view().skip_layers));
 }
 
-// From the eye that LODs are chosen for.
-fn draw_distance(slot: u32, info: u32) -> f32 {
+// From the eye that LODs are chosen for. Instances with one distance origin get the same bits.
+fn draw_distance(slot: u32) -> f32 {
     let camera = &cameras[first_record()];
     let eye = camera.detail.eye;
-    let instance = load_transform(slot, info, MeshRecord());
+    var instance = load_transform(slot, 0u, MeshRecord());
+    if constants.sections.distance_origins != 0u {
+        let at = constants.sections.distance_origins + slot * 6u;
+        if attributes.at[at] != 0u {
+            let inverted = vec3(attributes.at[at], attributes.at[at + 1u], attributes.at[at + 2u]);
+            instance.translation = bitcast<vec3<f32>>(~inverted);
+            instance.low_translation = attribute_vector(at + 3u);
+        }
+    }
     return bounded_length(offset_from(instance, eye.high, eye.low, camera.projection.lowest));
 }
 
@@ -126,7 +134,7 @@ fn test_flags_and_distance(slot: u32, info: u32) -> u32 {
         let at = constants.sections.distances + slot * 2u;
         let range = bitcast<vec2<f32>>(vec2(attributes.at[at], attributes.at[at + 1u]));
         if any(range > vec2(0.0)) {
-            let distance = draw_distance(slot, info);
+            let distance = draw_distance(slot);
             if distance < range.x || (distance >= range.y && range.y > 0.0) {
                 return COUNT_DISTANCE;
             }

@@ -13,7 +13,7 @@ const THINNESS_SHIFT: u32 = 10u;
 const MAX_THINNESS: u32 = 31u;
 // The mesh is drawn as lines or points.
 const LINK_OVERHANGS: u32 = 0x8000u;
-const GROUP_SHIFT: u32 = 16u;
+const PART_SHIFT: u32 = 16u;
 
 struct LinkRow {
     // An axis and the sine of a half angle, as four signed bytes. A sine of 1 is no cone. It is negated if the
@@ -22,8 +22,8 @@ struct LinkRow {
     // LOD groups, each a sphere and a LodGroupRow. Zero for none.
     source: u32,
     parent: u32,
-    // From the top: the host's group, LINK_OVERHANGS, the thinness, and either a meshlet's triangles or the length and
-    // SPAN_IS_LEAF of a node's span.
+    // From the top: the part's place in the mesh's list of groups, LINK_OVERHANGS, the thinness, and either a meshlet's
+    // triangles or the length and SPAN_IS_LEAF of a node's span.
     size: u32,
 }
 

@@ -13,8 +13,8 @@ import package::common::maths::{ULP, bounded_length, floor_log2, largest};
 import package::common::occlusion::{is_in_sight, was_hidden};
 import package::common::scene::{greatest_scale, load_info, load_transform, offset_from};
 import super::cones::{ScaledInstance, faces_away, in_mesh, obliqueness, viewpoint_of};
-import super::layouts::{GROUP_SHIFT, LINK_OVERHANGS, SPAN, LinkRow};
-import super::visits::{Visit, load_draw_group, load_link, thinness_of};
+import super::layouts::{LINK_OVERHANGS, SPAN, LinkRow};
+import super::visits::{Visit, group_of, load_draw_group, load_link, thinness_of};
 
 // As the rank of a visit that has yet to be culled: all of it is in the frustum; or it has passed the frustum and the
 // cone tests in the early phase.
@@ -177,7 +177,7 @@ fn facing_away(scaled: ScaledInstance, visit: Visit, mask: u32) -> u32 {
     found &= mask;
     for (var rest = select(found, 0u, view().group_rows == 0u); rest != 0u;) {
         let index = take_element(&rest);
-        found ^= u32(is_two_sided(load_link(visit, index).size >> GROUP_SHIFT)) << index;
+        found ^= u32(is_two_sided(group_of(visit, index))) << index;
     }
     return found;
 }

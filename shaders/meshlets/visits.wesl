@@ -1,10 +1,12 @@
 // Visits, and the trees that they are to. A visit is some elements of one span, for one instance.
 
 import package::common::bindings::{meshlets, tables, view};
+import package::common::layouts::{BIN_GROUPS_SHIFT, BIN_LISTS_GROUPS, SLOT_BIN};
 import package::common::lists::{List, bin_counter, load_counter};
 import package::common::maths::floor_log2;
-import super::layouts::{BUCKET_STRIDE, GROUP_SHIFT, MAX_THINNESS, MESHLETS_DEPTH_FIRST, MESHLETS_DEPTH_FIRST_LEAVES,
-    MESHLETS_LEAVES, SPAN, THINNESS_SHIFT, DrawGroupRow, LinkRow};
+import package::common::scene::{load_bin, load_info};
+import super::layouts::{BUCKET_STRIDE, MAX_THINNESS, MESHLETS_DEPTH_FIRST, MESHLETS_DEPTH_FIRST_LEAVES, MESHLETS_LEAVES,
+    PART_SHIFT, SPAN, THINNESS_SHIFT, DrawGroupRow, LinkRow};
 
 fn meshlet_counter(which: u32) -> u32 {
     return view().meshlet_counters + which;
@@ -72,9 +74,20 @@ fn thinness_of(link: LinkRow) -> u32 {
     return (link.size >> THINNESS_SHIFT) & MAX_THINNESS;
 }
 
+// A tree names no group, so meshes that differ only in their groups can share it.
+fn group_of(visit: Visit, index: u32) -> u32 {
+    let flags = load_bin(load_info(visit.slot) & SLOT_BIN).flags;
+    var group = flags >> BIN_GROUPS_SHIFT;
+    if (flags & BIN_LISTS_GROUPS) != 0u {
+        let part = load_link(visit, index).size >> PART_SHIFT;
+        group = meshlets.at[group + part / 4u][part % 4u];
+    }
+    return group;
+}
+
 // The meshlets of a leaf are all of one part.
 fn bucket_of(leaf: Visit) -> u32 {
-    return (load_link(leaf, 0u).size >> GROUP_SHIFT) * 2u + leaf.mirrored;
+    return group_of(leaf, 0u) * 2u + leaf.mirrored;
 }
 
 // Threads work on a visit in teams, whose size is 2 to this power. It is as large as keeps all the threads busy, so

@@ -1,7 +1,7 @@
 // A key for each of a phase's instances that has to be in order: its bin, depth, slot, and address in the queue.
 
 import package::common::bindings::{constants, is_on};
-import package::common::layouts::{NARROW, NONE, STABLE_ORDER};
+import package::common::layouts::{BIN_BY_DEPTH, NARROW, NONE, STABLE_ORDER};
 import package::common::lists::{drawn, drawn_bin, entry_address, entry_count, entry_slot};
 import package::common::maths::stride;
 import package::common::scene::{load_bin, load_info, load_instance};
@@ -20,7 +20,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
         let info = load_info(slot);
         let bin = drawn_bin(at, info);
         var depth = 0u;
-        if load_bin(bin).by_depth != 0u {
+        if (load_bin(bin).flags & BIN_BY_DEPTH) != 0u {
             let instance = load_instance(slot, info);
             depth = depth_key(instance, instance.bounds.center);
         } else if !is_on(STABLE_ORDER) {

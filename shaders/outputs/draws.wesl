@@ -4,13 +4,18 @@ import package::common::bindings::{load_scratch, tables};
 import package::common::layouts::{NONE, SLOT_BIN, BatchRow};
 import package::common::lists::{bin_counter, drawn, entry_address, entry_count, has_picks, load_counter, load_entry};
 import package::common::maths::{Stride, fitting};
-import package::common::scene::{load_bin, load_info, user_value};
+import package::common::scene::{load_bin, load_info, user_value, vertex_offset_of};
 import super::layouts::{SCRATCH_TOTALS, RangeRow};
 import super::output::{draw_map, holds, instances, output, write_command, write_instance};
 
+fn load_range_row(at: u32) -> RangeRow {
+    let row = tables.at[output().range_rows + at];
+    return RangeRow(row.xy, row.z, row.w);
+}
+
+// Here and below, `range` is an id.
 fn first_command(range: u32) -> u32 {
-    let row = tables.at[output().range_rows + range];
-    return RangeRow(row.xy, row.zw).first_command[output().per_instance];
+    return load_range_row(range).first_command[output().per_instance];
 }
 
 // How many instances of a bin the output holds, given room.
@@ -25,7 +30,7 @@ fn range_total_address(range: u32) -> u32 {
 }
 
 fn batch_address(batch: u32) -> u32 {
-    return SCRATCH_TOTALS + output().range_count + batch;
+    return SCRATCH_TOTALS + output().range_ids + batch;
 }
 
 // The entries of the drawn list that this dispatch reads: those from the front, and all.
@@ -100,6 +105,13 @@ fn first_draw(index: u32, batch: BatchRow) -> u32 {
     return first_command(batch.range) + load_scratch(batch_address(index));
 }
 
+// Command n draws entry n of the list.
+fn write_instance_command(command: u32, batch: BatchRow, slot: u32) {
+    var own = batch;
+    own.vertex_offset += vertex_offset_of(slot);
+    write_command(command, own, 1u, command);
+}
+
 fn write_draw_map(command: u32, first_instance: u32, batch: u32) {
     if command < output().draw_map_room {
         draw_map.at[output().draw_map_skip + command * 2u] = first_instance;
@@ -112,13 +124,13 @@ fn range_of(command: u32) -> u32 {
     var high = output().range_count;
     while high - low > 1u {
         let middle = (low + high) / 2u;
-        if first_command(middle) <= command {
+        if first_command(load_range_row(middle).id) <= command {
             low = middle;
         } else {
             high = middle;
         }
     }
-    return low;
+    return load_range_row(low).id;
 }
 
 // A host without a count buffer draws every command of a range, so those past the packed ones must draw nothing.

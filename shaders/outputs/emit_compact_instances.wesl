@@ -3,8 +3,9 @@
 import package::common::layouts::{NARROW, NONE};
 import package::common::maths::stride;
 import package::common::scene::{load_batch, load_bin};
-import super::draws::{blank_unused_commands, first_draw, load_survivor, walk, write_draw_map, write_list_entry};
-import super::output::{output, write_command};
+import super::draws::{blank_unused_commands, first_draw, load_survivor, walk, write_draw_map, write_instance_command,
+    write_list_entry};
+import super::output::output;
 
 @compute @workgroup_size(NARROW)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
@@ -20,7 +21,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
             let batch = load_batch(index);
             let command = first_draw(index, batch) + survivor.rank;
             if command < output().commands_room {
-                write_command(command, batch, 1u, command);
+                write_instance_command(command, batch, survivor.slot);
                 write_list_entry(command, survivor.slot, survivor.fade);
                 write_draw_map(command, command, index);
             }

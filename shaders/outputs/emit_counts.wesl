@@ -3,7 +3,7 @@
 import package::common::bindings::{load_scratch, report};
 import package::common::layouts::NARROW;
 import package::common::maths::{fitting, needed, stride};
-import super::draws::{first_command, range_total_address};
+import super::draws::{first_command, load_range_row, range_total_address};
 import super::layouts::{REPORT_INSTANCES_NEEDED, SCRATCH_INSTANCES_NEEDED};
 import super::output::{counts, output, write_report};
 
@@ -16,10 +16,11 @@ fn main(
 ) {
     let threads = stride(id, workgroups, NARROW);
     var room_needed = 0u;
-    for (var range = threads.first; range < output().range_count; range += threads.step) {
+    for (var index = threads.first; index < output().range_count; index += threads.step) {
+        let range = load_range_row(index).id;
         let total = load_scratch(range_total_address(range));
-        if range < output().counts_room {
-            counts.at[output().counts_skip + range] = fitting(first_command(range), total, output().commands_room);
+        if index < output().counts_room {
+            counts.at[output().counts_skip + index] = fitting(first_command(range), total, output().commands_room);
         }
         room_needed = max(room_needed, needed(first_command(range), total));
     }

@@ -1,11 +1,11 @@
 // The compacted index buffer. A team of threads copies one meshlet at a time, and several teams may share a leaf.
 
-import package::common::bindings::{Words, load_scratch, meshlets, report, triangle_ranks, visits};
+import package::common::bindings::{Words, load_scratch, meshlets, triangle_ranks, visits};
 import package::common::layouts::NARROW;
 import package::common::maths::{fitting, stride};
 import package::meshlets::layouts::{OF_TRIANGLES, MeshletRow};
 import package::meshlets::visits::{drawn_leaf_address, load_link, size_of, team_shift, unpack_visit};
-import super::layouts::{INDEX_SHIFT, REPORT_INSTANCES_NEEDED, SCRATCH_TRIANGLES};
+import super::layouts::INDEX_SHIFT;
 import super::meshlet_draws::{destination_of, drawn_leaves, load_meshlet, start_address};
 import super::output::output;
 
@@ -65,8 +65,5 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
             let at = drawn_leaf_address(phase, i >> shift);
             write_triangles(at, phase, member, i & ((1u << shift) - 1u), 1u << shift);
         }
-    }
-    if threads.first == 0u {
-        report.at[REPORT_INSTANCES_NEEDED] = load_scratch(SCRATCH_TRIANGLES);
     }
 }

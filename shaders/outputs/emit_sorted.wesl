@@ -5,8 +5,8 @@ import package::common::layouts::NARROW;
 import package::common::maths::stride;
 import package::common::scene::load_batch;
 import package::order::keys::{keys_under, sorted_keys, unpack_draw};
-import super::draws::{blank_unused_commands, first_command, write_draw_map, write_list_entry};
-import super::output::{output, write_command};
+import super::draws::{blank_unused_commands, first_command, write_draw_map, write_instance_command, write_list_entry};
+import super::output::output;
 
 @compute @workgroup_size(NARROW)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
@@ -16,7 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
         let draw = unpack_draw(sort_keys.at[all.first + i]);
         let command = first_command(draw.range) + i - keys_under(all, draw.range);
         if command < output().commands_room {
-            write_command(command, load_batch(draw.batch), 1u, command);
+            write_instance_command(command, load_batch(draw.batch), draw.slot);
             write_list_entry(command, draw.slot, bitcast<u32>(draw.fade));
             write_draw_map(command, command, draw.batch);
         }

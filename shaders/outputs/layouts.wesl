@@ -2,16 +2,18 @@
 
 import package::meshlets::layouts::MESHLETS_TOTALS;
 
-// Where a range's commands go: x with a command a batch, y with a command an instance.
 struct RangeRow {
+    // Of the range that has this row's number as its id: x with a command a batch, y with a command an instance.
     first_command: vec2<u32>,
-    command_count: vec2<u32>,
+    // Of the range that has it as its index.
+    id: u32,
+    padding: u32,
 }
 
 const PHASE_EARLY: u32 = 1u;
 const PHASE_LATE: u32 = 2u;
 
-// An output's scratch memory: this word, a total for each draw range, then a place in its range for each batch.
+// An output's scratch memory: this word, a total for each id of a draw range, then a place in its range for each batch.
 const SCRATCH_INSTANCES_NEEDED: u32 = 0u;
 const SCRATCH_TOTALS: u32 = 1u;
 
@@ -54,10 +56,15 @@ const SCRATCH_TRIANGLES: u32 = 0u;
 const SCRATCH_ENTRIES: u32 = 1u;
 const SCRATCH_BUCKETS: u32 = 2u;
 
-// Its report has the triangles needed in REPORT_INSTANCES_NEEDED, the meshlet counters' totals from REPORT_PARTS on,
-// and then the visible meshlets of each range.
+// Its report has the meshlet counters' totals from REPORT_PARTS on, and then the visible meshlets of each range. In
+// the indices form, the triangles of each follow.
 const REPORT_RANGES: u32 = 49u;
 const_assert REPORT_RANGES == REPORT_PARTS + MESHLETS_TOTALS;
+
+// Whether gathered instances have a previous transform, and whether the scene keeps those yet.
+const PREVIOUS_NONE: u32 = 0u;
+const PREVIOUS_AS_NOW: u32 = 1u;
+const PREVIOUS_KEPT: u32 = 2u;
 
 // One output in one phase. What the batches and the meshlet list read is in the first 64 bytes.
 struct OutputRecord {
@@ -108,8 +115,16 @@ struct OutputRecord {
     entry_sums: u32,
     // For meshlets: a START value.
     start: u32,
-    // For the visibility form: its words, and 1 if they follow the one part of the report.
+    // For the forms that go by a bit for each slot: their words, and 1 if they follow the one part of the report.
     bit_words: u32,
     reads_back: u32,
-    padding: vec2<u32>,
+    // Where the late phase's bits start, if they are kept apart; and where the words' counts are, or zero.
+    late_bits: u32,
+    bit_counts: u32,
+    skip_layers: u32,
+    // One past the highest id of a draw range.
+    range_ids: u32,
+    // A PREVIOUS value.
+    previous: u32,
+    padding: u32,
 }

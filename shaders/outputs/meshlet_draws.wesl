@@ -4,13 +4,13 @@ import package::common::bindings::{is_on, load_scratch, report, tables, view};
 import package::common::layouts::{COUNT_TOTALS, NONE, SORTED_MESHLETS, BatchRow};
 import package::common::lists::load_counter;
 import package::common::maths::fitting;
-import package::common::scene::user_value;
+import package::common::scene::{user_value, vertex_offset_of};
 import package::meshlets::layouts::{MESHLETS_KEPT, MESHLETS_TOTALS, MeshletRow};
 import package::meshlets::visits::{Visit, bucket_counter, bucket_of, culled_leaves, load_last_row, load_link,
     load_total, size_of};
 import super::layouts::{FORM_COMMANDS, FORM_LIST, REPORT_PARTS, REPORT_RANGES, SCRATCH_BUCKETS, BucketRow,
     MeshletRangeRow};
-import super::output::{commands, counts, holds, output, write_command};
+import super::output::{commands, counts, holds, output, tasks_for, write_command};
 
 struct Pairs { at: array<vec2<u32>> }
 
@@ -113,23 +113,19 @@ fn write_entries(leaf: Visit, to: Destination, member: u32, team: u32) {
             var draw = BatchRow();
             draw.index_count = 3u * size_of(load_link(leaf, i));
             draw.first_index = meshlet.first_index;
-            draw.vertex_offset = meshlet.vertex_offset;
+            draw.vertex_offset = meshlet.vertex_offset + vertex_offset_of(leaf.slot);
             write_command(entry, draw, 1u, entry);
         }
     }
 }
-
-const MAX_TASKS_ACROSS: u32 = 65535u;
 
 fn write_list_draw(index: u32, range: MeshletRangeRow, first: u32, count: u32) {
     var triangles = 0u;
     for (var bucket = range.first_bucket; bucket != NONE; bucket = load_bucket(bucket).next_bucket) {
         triangles = max(triangles, load_bucket(bucket).most_triangles);
     }
-    let tasks = (count + output().entries_per_task - 1u) / output().entries_per_task;
-    let rows = max((tasks + MAX_TASKS_ACROSS - 1u) / MAX_TASKS_ACROSS, 1u);
-    var words = array(3u * triangles, count, 0u, first & output().first_instance_mask, (tasks + rows - 1u) / rows,
-        rows, 1u, first);
+    let tasks = tasks_for(count);
+    var words = array(3u * triangles, count, 0u, first & output().first_instance_mask, tasks.x, tasks.y, 1u, first);
     for (var i = 0u; i < 8u; i++) {
         commands.at[output().commands_skip + index * 8u + i] = words[i];
     }

@@ -34,6 +34,15 @@ fn write_instance(index: u32, value: u32) {
     }
 }
 
+const MAX_TASKS_ACROSS: u32 = 65535u;
+
+// The workgroups of the host's that take so many entries: across, and in how many rows.
+fn tasks_for(entries: u32) -> vec2<u32> {
+    let tasks = (entries + output().entries_per_task - 1u) / output().entries_per_task;
+    let rows = max((tasks + MAX_TASKS_ACROSS - 1u) / MAX_TASKS_ACROSS, 1u);
+    return vec2((tasks + rows - 1u) / rows, rows);
+}
+
 var<workgroup> most_needed: atomic<u32>;
 
 // Every thread of a reporting workgroup calls this once.

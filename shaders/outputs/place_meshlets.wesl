@@ -58,6 +58,7 @@ fn write_index_draw(index: u32, range: MeshletRangeRow, has_entries: bool) {
     draw.index_count = 3u * fitting(first, select(0u, count, has_entries), output().triangles_room);
     draw.first_index = 3u * select(first, 0u, draw.index_count == 0u);
     write_command(index, draw, 1u, 0u);
+    report_range(output().range_count + index, count);
 }
 
 @compute @workgroup_size(NARROW)

@@ -3,62 +3,18 @@
 use super::{
     frames::{Frame, Frames},
     readbacks::{PendingReadback, Readbacks},
+    scene_entry::SceneEntry,
     self_test::{SelfTest, SelfTestState},
     view_results::ViewResults,
 };
 use crate::{
     backend::{Backend, Commands},
-    chain::{
-        Call, CallView, CommandShares, Features, GpuScene, Planner, Report, SceneBuffers, Settings, Upload, ViewState,
-        plan_self_test,
-    },
+    chain::{Call, CallView, Features, Planner, Report, Settings, Upload, ViewState, plan_self_test},
     error::{ErrorKind, Result, ensure, error},
     ids::Table,
     plan::{BufferId, Plan, Region, hazards},
-    scene::Commit,
+    scene::Summary,
 };
-use parking_lot::Mutex;
-use std::{cell::RefCell, sync::Arc};
-
-#[derive(Debug, Default)]
-pub(super) struct SceneEntry {
-    /// Where the scene's own handle puts its commits.
-    newest: Arc<Mutex<Commit>>,
-    /// What the open frame sees. Its changes stay until the next frame begins, in case this one is abandoned.
-    pub seen: Commit,
-    seen_in: u64,
-    pub uploaded_in: u64,
-    pub uploaded_bytes: u64,
-    /// A frame, and the times of its transfer and its upkeep.
-    pub upload_time: (u64, [u64; 2]),
-    pub buffers: Option<SceneBuffers>,
-    /// The buffers that hold the scene if the newest frame is abandoned.
-    settled: Option<SceneBuffers>,
-    upload: Upload,
-    pub shares: RefCell<CommandShares>,
-    /// The bounds on the GPU cannot be trusted.
-    needs_refit: bool,
-}
-
-impl SceneEntry {
-    pub fn new(newest: Arc<Mutex<Commit>>) -> Self {
-        Self { newest, ..Self::default() }
-    }
-
-    fn pick_up_commit(&mut self, frame: u64) -> Result<()> {
-        if self.seen_in != frame {
-            self.seen.absorb(&mut self.newest.lock())?;
-            self.seen.refit_everything |= std::mem::take(&mut self.needs_refit);
-        }
-        Ok(())
-    }
-
-    fn note_short_stage(&mut self) {
-        self.newest.lock().stage_was_short = true;
-        // Smaller buffers take memory before they free any, so it is not known which way fits. Tries take turns.
-        self.seen.shrinks_buffers = self.seen.vacated.is_some() && !self.seen.shrinks_buffers;
-    }
-}
 
 #[derive(Debug, Default)]
 pub(super) struct ViewEntry {
@@ -112,8 +68,8 @@ impl Engine {
         self.touched_views.clear();
         for id in self.touched_scenes.drain(..) {
             if let Some(scene) = self.scenes.find_mut(id) {
-                release_unshared(&mut *self.backend, scene.settled, scene.buffers);
-                scene.settled = scene.buffers;
+                release_unshared(&mut *self.backend, &scene.settled, &scene.upload);
+                scene.settled.copy_from(&scene.upload);
                 scene.seen.clear_changes();
             }
         }
@@ -146,9 +102,8 @@ impl Engine {
         while self.readbacks.pending.pop_back_if(|pending| pending.frame == number).is_some() {}
         for id in self.touched_scenes.drain(..) {
             if let Some(scene) = self.scenes.find_mut(id) {
-                release_unshared(&mut *self.backend, scene.buffers, scene.settled);
-                scene.buffers = scene.settled;
-                scene.upload.abandon();
+                release_unshared(&mut *self.backend, &scene.upload, &scene.settled);
+                scene.upload.copy_from(&scene.settled);
             }
         }
         for id in self.touched_views.drain(..) {
@@ -174,7 +129,7 @@ impl Engine {
     /// Only between one frame's stages and the next's. What the tuned kernels left in a view may be wrong.
     fn apply_self_test(&mut self) {
         if self.self_test.distrusts_tuned && std::mem::take(&mut self.settings.tuned) {
-            self.views.values_mut().for_each(|view| view.state.abandon());
+            self.views.values_mut().for_each(|view| view.state.start_again());
             self.scenes.values_mut().for_each(|scene| scene.needs_refit = true);
         }
     }
@@ -237,12 +192,13 @@ impl Engine {
         self.copy_views(view_ids)?;
         let (frame, scene) = (self.frames.newest, self.scenes.get(scene_id)?);
         let mut planner = Planner::new(&mut self.plan, &self.settings);
-        self.upload.copy_from(&scene.upload);
-        let (buffers, uploaded_bytes) = match scene.buffers {
-            Some(buffers) if scene.uploaded_in == frame => (buffers, scene.uploaded_bytes),
-            old => self.upload.plan(&mut planner, &scene.seen, old)?,
+        let (on_gpu, uploaded_bytes) = if scene.uploaded_in == frame {
+            (scene.upload.scene(&scene.seen.summary), scene.uploaded_bytes)
+        } else {
+            check_sources(&*self.backend, &scene.seen.summary)?;
+            let bytes = self.upload.plan(&mut planner, &scene.upload, &scene.seen, scene.keeps_previous)?;
+            (self.upload.scene(&scene.seen.summary), bytes)
         };
-        let on_gpu = GpuScene { summary: &scene.seen.summary, buffers: &buffers, tables: &self.upload.tables };
         let views = &mut self.call_views[..view_ids.len()];
         let mut call = Call { planner, scene: on_gpu, shares: &scene.shares, frame, views };
         stage(&mut call)?;
@@ -251,7 +207,7 @@ impl Engine {
             (self.readbacks.last_ticket + 1, self.checks_plans.then_some(!self.settings.host_barriers));
         run(&mut *self.backend, &self.plan, check, ticket, commands)?;
         self.readbacks.last_ticket = ticket;
-        self.keep_recorded(scene_id, view_ids, buffers, uploaded_bytes)
+        self.keep_recorded(scene_id, view_ids, uploaded_bytes)
     }
 
     /// This and the next are not inlined, so that their copies are off the stack while a stage is planned.
@@ -267,19 +223,13 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn keep_recorded(
-        &mut self,
-        scene_id: u64,
-        view_ids: &[u64],
-        buffers: SceneBuffers,
-        uploaded_bytes: u64,
-    ) -> Result<()> {
+    fn keep_recorded(&mut self, scene_id: u64, view_ids: &[u64], uploaded_bytes: u64) -> Result<()> {
         let (frame, ticket, scene) = (self.frames.newest, self.readbacks.last_ticket, self.scenes.get_mut(scene_id)?);
         let instances = scene.seen.summary.instance_count;
         let pending =
             |view, report| PendingReadback { ticket, frame, scene: scene_id, view, report, instances, uploaded_bytes };
         if std::mem::replace(&mut scene.uploaded_in, frame) != frame {
-            (scene.buffers, scene.uploaded_bytes) = (Some(buffers), uploaded_bytes);
+            scene.uploaded_bytes = uploaded_bytes;
             scene.upload.copy_from(&self.upload);
             self.touched_scenes.push(scene_id);
         }
@@ -298,11 +248,15 @@ impl Engine {
         Ok(())
     }
 
+    /// Says whether the scene kept previous transforms before.
+    pub fn keep_previous(&mut self, scene: u64, keeps: bool) -> bool {
+        self.scenes.find_mut(scene).is_some_and(|scene| std::mem::replace(&mut scene.keeps_previous, keeps))
+    }
+
     pub fn remove_scene(&mut self, id: u64) {
         if let Ok(scene) = self.scenes.remove(id) {
-            release_unshared(&mut *self.backend, scene.settled, scene.buffers);
-            release_unshared(&mut *self.backend, scene.buffers, None);
-            release(&mut *self.backend, scene.upload.buffers());
+            release_unshared(&mut *self.backend, &scene.settled, &scene.upload);
+            release(&mut *self.backend, scene.upload.regions());
         }
     }
 
@@ -323,11 +277,20 @@ fn run(backend: &mut dyn Backend, plan: &Plan, check: Option<bool>, ticket: u64,
 }
 
 /// Releases the buffers of `old` that `kept` does not have too.
-fn release_unshared(backend: &mut dyn Backend, old: Option<SceneBuffers>, kept: Option<SceneBuffers>) {
-    release(
-        backend,
-        old.iter().flat_map(SceneBuffers::all).filter(|buffer| kept.is_none_or(|kept| !kept.all().contains(buffer))),
-    );
+fn release_unshared(backend: &mut dyn Backend, old: &Upload, kept: &Upload) {
+    if !old.regions().eq(kept.regions()) {
+        release(backend, old.regions().filter(|&buffer| kept.regions().all(|it| it != buffer)));
+    }
+}
+
+fn check_sources(backend: &dyn Backend, summary: &Summary) -> Result<()> {
+    for source in summary.sources.iter() {
+        for (name, range) in source.ranges() {
+            let checked = backend.check_range(&range, false);
+            checked.map_err(|error| error.about(format_args!("the source of slot {}: {name}", source.slots.start)))?;
+        }
+    }
+    Ok(())
 }
 
 fn release(backend: &mut dyn Backend, buffers: impl Iterator<Item = Region>) {

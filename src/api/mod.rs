@@ -9,6 +9,7 @@ mod frames;
 mod readbacks;
 mod registration;
 mod scene;
+mod scene_entry;
 mod self_test;
 mod view;
 mod view_results;

@@ -1,6 +1,6 @@
 //! Matches what comes back from the GPU with the scenes and views that it is about.
 
-use super::engine::{SceneEntry, ViewEntry};
+use super::{engine::ViewEntry, scene_entry::SceneEntry};
 use crate::{
     backend::Readback,
     chain::{Label, Received, Report, Statistics},

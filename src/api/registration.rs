@@ -2,16 +2,16 @@
 
 use super::{
     context::Shared,
-    engine::{Engine, SceneEntry, ViewEntry},
+    engine::{Engine, ViewEntry},
+    scene_entry::SceneEntry,
 };
 use crate::{
     chain::{Settings, ViewState},
     error::Result,
     ids::Table,
     limits::MAX_HANDLES,
-    scene::Commit,
+    scene::Mailbox,
 };
-use parking_lot::Mutex;
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -32,10 +32,10 @@ pub(super) struct Registration {
 }
 
 impl Registration {
-    pub fn new(engine: &Shared, newest: &Arc<Mutex<Commit>>) -> Result<(Self, Settings)> {
+    pub fn new(engine: &Shared, mailbox: &Arc<Mailbox>) -> Result<(Self, Settings)> {
         engine.with(|inner| {
             let registration =
-                Self { engine: engine.clone(), scene: add_scene(inner, newest)?, views: Table::new("view") };
+                Self { engine: engine.clone(), scene: add_scene(inner, mailbox)?, views: Table::new("view") };
             Ok((registration, inner.settings))
         })
     }
@@ -65,12 +65,12 @@ impl Registration {
     pub fn move_to(
         &mut self,
         to: &Shared,
-        newest: &Arc<Mutex<Commit>>,
+        mailbox: &Arc<Mailbox>,
         resend: impl FnOnce(&Settings) -> Result<()>,
     ) -> Result<()> {
         let (mut scene, mut views) = (0, Vec::new());
         let arrived = to.with(|engine| {
-            scene = add_scene(engine, newest)?;
+            scene = add_scene(engine, mailbox)?;
             for (_, view) in self.views.iter() {
                 views.try_reserve(1)?;
                 views.push(add_view(engine, scene, view.room)?);
@@ -92,9 +92,9 @@ impl Registration {
     }
 }
 
-fn add_scene(engine: &mut Engine, newest: &Arc<Mutex<Commit>>) -> Result<u64> {
+fn add_scene(engine: &mut Engine, mailbox: &Arc<Mailbox>) -> Result<u64> {
     engine.scenes.next_index(MAX_HANDLES)?;
-    Ok(engine.scenes.insert(Box::new(SceneEntry::new(newest.clone()))))
+    Ok(engine.scenes.insert(SceneEntry::boxed(mailbox.clone())))
 }
 
 fn add_view(engine: &mut Engine, scene: u64, room: [u32; 2]) -> Result<u64> {

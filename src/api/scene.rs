@@ -1,13 +1,13 @@
 //! A scene's handle.
 
-use super::{Context, engine::Engine, registration::Registration};
+use super::{Context, engine::Engine, registration::Registration, scene_entry::SceneEntry};
 use crate::{
     backend::Commands,
-    chain::{Output, OutputLayout, capacity},
+    chain::{Access, Output, OutputLayout, Stage, capacity, source_accesses, stage_accesses},
     error::{Result, error},
     ids::{GroupMapId, InstanceId, MeshId},
     plan::{BufferId, BufferRange},
-    scene::{Commit, Draft, Field, GroupFlags, InstanceData, MeshDesc, Selection},
+    scene::{Draft, Field, GroupFlags, InstanceData, Mailbox, MeshDesc, Prepared, Selection, Source, Summary},
 };
 use parking_lot::Mutex;
 use std::sync::{
@@ -23,33 +23,31 @@ pub struct Scene {
     /// So that a mesh which is too large is refused before the work, and without a lock.
     max_meshlet_rows: AtomicU32,
     pub(super) draft: Arc<Mutex<Box<Draft>>>,
-    newest: Arc<Mutex<Commit>>,
+    mailbox: Arc<Mailbox>,
 }
 
 impl Scene {
     /// An empty scene.
     pub fn new(context: &Context) -> Result<Self> {
-        let newest = Arc::default();
-        let (registration, settings) = Registration::new(&context.engine, &newest)?;
+        let mailbox = Arc::default();
+        let (registration, settings) = Registration::new(&context.engine, &mailbox)?;
         let most = capacity(&settings.device);
         Ok(Self {
             registration: Arc::new(Mutex::new(registration)),
             max_meshlet_rows: most.meshlet_rows.into(),
             draft: Arc::new(Mutex::new(Draft::boxed(most, settings.cell_threshold))),
-            newest,
+            mailbox,
         })
     }
 
     /// Moves the scene and its views to another context, as after a lost device. The old one may have been dropped.
     ///
     /// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The
-    /// views lose their history and their statistics.
+    /// views lose their history and their statistics. Instances with a source are absent until it is set again.
     pub fn attach(&self, context: &Context) -> Result<()> {
-        self.registration.lock().move_to(&context.engine, &self.newest, |settings| {
+        self.registration.lock().move_to(&context.engine, &self.mailbox, |settings| {
             let (mut draft, most) = (self.draft.lock(), capacity(&settings.device));
-            let mut whole = Commit::default();
-            whole.absorb(draft.commit_whole(most, settings.cell_threshold)?)?;
-            *self.newest.lock() = whole;
+            self.mailbox.post_alone(draft.commit_whole(most, settings.cell_threshold)?);
             self.max_meshlet_rows.store(most.meshlet_rows, Relaxed);
             Ok(())
         })
@@ -65,21 +63,34 @@ impl Scene {
         self.draft.lock().reserve(instances, meshes)
     }
 
-    /// Adds a mesh. Other edits do not wait while its meshlets are checked and sorted.
+    /// Adds a mesh. Other edits do not wait while its meshlets are checked and sorted. If another mesh has the same
+    /// meshlets, in whichever groups, the two share them.
     pub fn create_mesh(&self, desc: &MeshDesc<'_>) -> Result<MeshId> {
-        let new = desc.prepare(self.max_meshlet_rows.load(Relaxed))?;
+        let new = self.prepare(desc)?;
         self.draft.lock().create_mesh(new)
     }
 
     /// Changes a mesh, for all its instances.
     pub fn replace_mesh(&self, mesh: MeshId, desc: &MeshDesc<'_>) -> Result<()> {
-        let new = desc.prepare(self.max_meshlet_rows.load(Relaxed))?;
-        self.draft.lock().replace_mesh(mesh, new)
+        let new = self.prepare(desc)?;
+        let freed = self.draft.lock().replace_mesh(mesh, new);
+        freed.map(drop)
     }
 
     /// Removes a mesh that no instance uses.
     pub fn destroy_mesh(&self, mesh: MeshId) -> Result<()> {
-        self.draft.lock().destroy_mesh(mesh)
+        let freed = self.draft.lock().destroy_mesh(mesh);
+        freed.map(drop)
+    }
+
+    /// All the work that grows with a mesh's meshlets. It is done without the lock.
+    fn prepare(&self, desc: &MeshDesc<'_>) -> Result<Prepared> {
+        let mut new = desc.prepare(self.max_meshlet_rows.load(Relaxed))?;
+        if let Some(trees) = &mut new.trees {
+            let twin = self.draft.lock().twin_of(trees);
+            twin.into_iter().for_each(|twin| trees.share(twin));
+        }
+        Ok(new)
     }
 
     /// Sets a group's flags. It has none at first.
@@ -114,6 +125,15 @@ impl Scene {
         self.draft.lock().patch_instances(&which.into(), data)
     }
 
+    /// Has `count` instances from `first` on, which one call created, take their values from buffers that the host's
+    /// GPU writes. With `None` they go back to the values that they were given.
+    ///
+    /// The buffers must last until the frames that see this source have finished. Giving the same instances other
+    /// buffers costs the same however many they are.
+    pub fn set_source(&self, first: InstanceId, count: u32, source: Option<&Source>) -> Result<()> {
+        self.draft.lock().set_source(first, count, source)
+    }
+
     /// Removes instances. Their slots can be used again at once, and no other instance moves.
     pub fn destroy_instances<'a>(&self, which: impl Into<Selection<'a>>) -> Result<()> {
         self.draft.lock().destroy_instances(&which.into())
@@ -121,13 +141,9 @@ impl Scene {
 
     /// Makes the edits so far take effect together, in the first frame that has not yet used the scene.
     ///
-    /// After a commit or a stage has run out of memory, it gives up the room of what has been destroyed.
+    /// It gives memory back once most of the scene has been destroyed, or sooner if memory has run out.
     pub fn commit(&self) -> Result<()> {
-        let mut draft = self.draft.lock();
-        if std::mem::take(&mut self.newest.lock().stage_was_short) {
-            draft.note_short_stage();
-        }
-        draft.commit(|commit| self.newest.lock().absorb(commit))
+        self.draft.lock().commit(&self.mailbox)
     }
 
     /// Where an output's draws go: in the open frame, or with no frame open, as of the newest commit.
@@ -136,17 +152,32 @@ impl Scene {
     /// [`Form::MeshletCommands`](crate::Form::MeshletCommands) also follow what recent frames needed, for a host that
     /// asks in every open frame and has no stable order. They do not change within a frame.
     pub fn layout(&self, output: &Output) -> Result<OutputLayout> {
+        self.with_summary(|scene, summary, frame| {
+            OutputLayout::new((summary, &scene.listings), output, scene.shares.get_mut(), frame)
+        })
+    }
+
+    /// All that the scene's upload uses, for render graphs: what [`stage_accesses`] gives, and the buffers of the
+    /// sources. It is as of the same commit as [`Scene::layout`].
+    pub fn accesses(&self) -> Result<Vec<Access>> {
+        self.with_summary(|_, it, _| {
+            crate::heap::collect(stage_accesses(Stage::Upload, &[]).chain(source_accesses(it)))
+        })
+    }
+
+    /// Calls `call` with the commit that the open frame sees, and that frame; or else with the newest commit.
+    fn with_summary<T>(&self, call: impl FnOnce(&mut SceneEntry, &Summary, Option<u64>) -> Result<T>) -> Result<T> {
         self.with_engine(|engine, id| {
-            if engine.frames.is_open() {
-                let frame = engine.frames.newest;
-                engine.with_commit(id, |engine| {
-                    let scene = engine.scenes.get_mut(id)?;
-                    OutputLayout::new(&scene.seen.summary, output, scene.shares.get_mut(), Some(frame))
-                })
-            } else {
-                let shares = engine.scenes.get_mut(id)?.shares.get_mut();
-                OutputLayout::new(&self.newest.lock().summary, output, shares, None)
+            if !engine.frames.is_open() {
+                let scene = engine.scenes.get_mut(id)?;
+                let summary = scene.newest()?;
+                return call(scene, &summary, None);
             }
+            engine.with_commit(id, |engine| {
+                let scene = engine.scenes.get_mut(id)?;
+                let summary = scene.seen.summary.clone();
+                call(scene, &summary, Some(engine.frames.newest))
+            })
         })
     }
 
@@ -160,21 +191,42 @@ impl Scene {
     /// Ask once the open frame's upload is recorded. The buffer changes when the scene grows. A host that gives
     /// double translations must add [`Scene::low_translations`], or it draws elsewhere than the library culls.
     pub fn transforms(&self) -> Result<BufferRange> {
-        self.column(Field::Transform)
+        self.column(Field::Transform, None)
     }
 
     /// What each double translation holds beyond its float: three floats a slot. Empty if none has been given.
     pub fn low_translations(&self) -> Result<BufferRange> {
-        self.column(Field::LowTranslation)
+        self.column(Field::LowTranslation, None)
     }
 
-    fn column(&self, field: Field) -> Result<BufferRange> {
+    /// The transforms of the last frame that uploaded the scene and was not abandoned, for motion vectors.
+    ///
+    /// The scene keeps them from the first time that they are asked for. In that frame they are the transforms
+    /// themselves. So they are for an instance that is new, or has [teleported](InstanceData::clear_motion).
+    pub fn previous_transforms(&self) -> Result<BufferRange> {
+        self.column(Field::Transform, Some(0))
+    }
+
+    /// Their low translations.
+    pub fn previous_low_translations(&self) -> Result<BufferRange> {
+        self.column(Field::LowTranslation, Some(1))
+    }
+
+    /// An `i32` a slot, for the forms whose commands draw many instances. Empty if none has been given.
+    pub fn vertex_offsets(&self) -> Result<BufferRange> {
+        self.column(Field::VertexOffset, None)
+    }
+
+    /// `previous` is the field's place among those that have previous values, if those are meant.
+    fn column(&self, field: Field, previous: Option<usize>) -> Result<BufferRange> {
         self.with_engine(|engine, id| {
-            let (frame, scene) = (engine.frames.open()?, engine.scenes.get(id)?);
-            let buffers = scene.buffers.filter(|_| scene.uploaded_in == frame);
+            let (frame, scene) = (engine.frames.open()?, engine.scenes.get_mut(id)?);
+            let buffers = scene.upload.buffers.filter(|_| scene.uploaded_in == frame);
             let buffers =
                 buffers.ok_or_else(|| error!(InvalidState, "the scene has not been uploaded in frame {frame}"))?;
-            let range = buffers.column(field).and_then(|region| {
+            scene.keeps_previous |= previous.is_some();
+            let region = previous.and_then(|at| buffers.previous[at]).or(buffers.column(field));
+            let range = region.and_then(|region| {
                 let buffer = engine.backend.host_handle(BufferId::of(region)?);
                 Some(BufferRange { buffer, offset: region.offset, size: region.size })
             });

@@ -67,7 +67,14 @@ impl View {
             for (index, cull) in culls.iter().enumerate() {
                 check_buffers(engine, cull).map_err(|error| error.about_view(index, culls.len()))?;
             }
-            engine.record(scene, ids, commands.into(), |call| call.cull_early(culls))
+            let mut outputs = culls.iter().flat_map(|cull| cull.outputs.iter().take(MAX_OUTPUTS));
+            // The upload may come first in this very call. A cull that fails asks for nothing.
+            let is_first = outputs.any(|output| output.previous) && !engine.keep_previous(scene, true);
+            let recorded = engine.record(scene, ids, commands.into(), |call| call.cull_early(culls));
+            if is_first && recorded.is_err() {
+                engine.keep_previous(scene, false);
+            }
+            recorded
         })
     }
 

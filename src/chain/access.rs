@@ -4,7 +4,7 @@ use super::outputs::{
     output::Output,
     spec::{List, Source},
 };
-use crate::plan::BufferRange;
+use crate::{plan::BufferRange, scene::Summary};
 
 /// A part of a frame that can be recorded by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub enum StageResource {
     Pyramid,
     /// The host's depth image.
     Depth,
-    /// A range of an output.
+    /// A range of an output or of a source.
     Buffer(BufferRange),
 }
 
@@ -76,4 +76,15 @@ pub fn stage_accesses(stage: Stage, outputs: &[Output]) -> impl Iterator<Item = 
         let lent = lent.map(move |range| Access { resource: Buffer(range), reads, writes: true, copies: false });
         lent.chain((output.payload.size != 0).then_some(payload))
     }))
+}
+
+/// What the upload reads besides: the buffers of the scene's sources.
+pub(crate) fn source_accesses(summary: &Summary) -> impl Iterator<Item = Access> {
+    let ranges = summary.sources.iter().flat_map(|source| source.ranges());
+    ranges.map(|(_, range)| Access {
+        resource: StageResource::Buffer(range),
+        reads: true,
+        writes: false,
+        copies: false,
+    })
 }

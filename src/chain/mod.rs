@@ -22,6 +22,19 @@ mod stages;
 mod upload;
 mod view_state;
 
+pub(crate) use {
+    access::source_accesses,
+    common::{Label, Planner, Settings, capacity},
+    inspect::{
+        report::{Received, Report},
+        self_test::{Answers, plan_self_test},
+    },
+    instances::prefilter::PREFILTER_THRESHOLD,
+    outputs::command_shares::CommandShares,
+    stages::{Call, CallView},
+    upload::transfer::Upload,
+    view_state::ViewState,
+};
 pub use {
     access::{Access, Stage, StageResource, stage_accesses},
     common::{Features, Occlusion},
@@ -38,16 +51,4 @@ pub use {
         ranges::{OutputSizes, PerRange},
         spec::{DrawRange, List},
     },
-};
-pub(crate) use {
-    common::{GpuScene, Label, Planner, SceneBuffers, Settings, capacity},
-    inspect::{
-        report::{Received, Report},
-        self_test::{Answers, plan_self_test},
-    },
-    instances::prefilter::PREFILTER_THRESHOLD,
-    outputs::command_shares::CommandShares,
-    stages::{Call, CallView},
-    upload::transfer::Upload,
-    view_state::ViewState,
 };

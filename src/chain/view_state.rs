@@ -20,9 +20,17 @@ use crate::{
     ids::InstanceId,
     limits::{MAX_CAMERAS, MAX_VIEWS},
     plan::{Bindings, Region, Role},
+    scene::{Section, split},
     view::{CameraFlags, CheckedCamera, Tests},
 };
-use glam::DVec3;
+
+/// The camera's origin in the view's newest frame, and in the last one before that which was not abandoned.
+#[derive(Clone, Copy, Debug, Default)]
+struct Origins {
+    frame: u64,
+    now: Option<[f64; 3]>,
+    before: Option<[f64; 3]>,
+}
 
 #[derive(Debug, Default)]
 pub struct ViewState {
@@ -38,6 +46,9 @@ pub struct ViewState {
     pub(super) cameras: Vec<CheckedCamera>,
     pub(super) cull: Option<CullState>,
     request: Request,
+    origins: Origins,
+    /// The scene's, when the view last took its memory.
+    trims: u32,
     /// The instance to explain.
     pub watched: Option<InstanceId>,
 }
@@ -57,6 +68,8 @@ impl ViewState {
             meshlets: self.meshlets,
             order: self.order,
             cull: self.cull,
+            origins: self.origins,
+            trims: self.trims,
             watched: self.watched,
             pyramid: _,
             outputs: _,
@@ -82,6 +95,8 @@ impl ViewState {
             cameras: _,
             cull: _,
             request: _,
+            origins: _,
+            trims: _,
             watched: _,
         } = self;
         let culling = [lists.buffer, prefilter.buffer, lods.last_lods, pyramid.buffer, meshlets.visits];
@@ -96,6 +111,12 @@ impl ViewState {
 
     /// What was recorded will not run.
     pub fn abandon(&mut self) {
+        self.origins.now = self.origins.before;
+        self.start_again();
+    }
+
+    /// Nothing that the GPU holds for the view can be trusted.
+    pub fn start_again(&mut self) {
         self.cull = None;
         self.lists.abandon();
         self.prefilter.abandon();
@@ -118,12 +139,27 @@ impl ViewState {
         if !is_frozen {
             cull.check_cameras(&planner.settings.device, &mut self.cameras)?;
         }
-        let has_result = self.cull.is_some() && self.watched.is_none();
+        let before = if self.origins.frame == frame { self.origins.before } else { self.origins.now };
+        self.origins = Origins { frame, now: Some(cull.camera.origin), before };
+        if std::mem::replace(&mut self.trims, scene.summary.trims) != scene.summary.trims {
+            self.give_back(planner);
+        }
+        // What a source holds may change in any frame.
+        let has_result = self.cull.is_some() && self.watched.is_none() && scene.summary.sources.is_empty();
         match (self.request.repeat(cull, scene.summary.version, has_result), &mut self.cull) {
             (true, Some(last)) => (last.frame, last.pyramids, last.had_late, last.is_reused) = (frame, 0, false, true),
             _ => self.cull = Some(self.prepare(planner, scene, (frame, is_frozen), cull)?),
         }
         Ok(())
+    }
+
+    /// Releases all that is sized by the scene.
+    #[inline(never)]
+    fn give_back(&mut self, planner: &mut Planner<'_>) {
+        let kept = [self.pyramid.buffer, self.outputs.stand_ins].map(|it| it.map(|it| it.resource));
+        self.buffers().filter(|it| !kept.contains(&Some(it.resource))).for_each(|it| planner.plan.release(Some(it)));
+        (self.lists, self.prefilter, self.lods, self.meshlets, self.order) = Default::default();
+        (self.outputs.scratch, self.cull) = (None, None);
     }
 
     /// Has each pass take its memory, and fill in its part of the record.
@@ -136,17 +172,15 @@ impl ViewState {
         cull: &Cull<'_>,
     ) -> Result<CullState> {
         let (culls, details) = (!cull.keep_all, &scene.summary.layouts.details);
-        let (frustum, origin) = (culls && !cull.no_frustum, DVec3::from(cull.camera.origin));
+        let frustum = culls && !cull.no_frustum;
         let mut record = ViewRecord {
             flags: u32::from(frustum) * gpu::TEST_FRUSTUM
                 + u32::from(culls && !cull.draws_back_faces) * gpu::TEST_CONES
                 + u32::from(!cull.weigh) * gpu::TEST_CELL_OCCLUSION
                 + u32::from(cull.stable_order) * gpu::STABLE_ORDER,
             skip_layers: cull.skip_layers,
-            detail_rows: details.detail_rows,
-            group_rows: details.group_rows,
-            origin: origin.as_vec3().into(),
-            origin_low: (origin - origin.as_vec3().as_dvec3()).as_vec3().into(),
+            detail_rows: scene.tables[0].start(Section::Details),
+            group_rows: scene.summary.layouts.group_rows.map_or(0, |rows| scene.group_section(0) + rows),
             lowest: f32::MIN,
             ..ViewRecord::default()
         };
@@ -212,7 +246,7 @@ impl ViewState {
             (Role::Lists, cull.lists),
             (Role::Views, views),
             (Role::Cameras, cameras),
-            (Role::Tables, scene.table(0)),
+            (Role::Tables, scene.tables[0].buffer),
             (Role::Pyramid, or_unread(self.pyramid.buffer)),
             (Role::Candidates, or_unread(candidates.map(|it| it.buffer))),
             (Role::Visits, or_unread(self.meshlets.visits)),
@@ -246,7 +280,14 @@ impl ViewState {
             (_, false) => u32::from(cull.has_history && is_early) * gpu::TEST_HISTORY,
         };
         let holds_back = is_early && cull.needs.meshlets.is_some_and(|it| it.held_back);
+        let Origins { now, before, .. } = self.origins;
+        let [[origin, origin_low], [previous_origin, previous_origin_low]] =
+            [now, before.or(now)].map(|origin| split(origin.unwrap_or_default()));
         let record = ViewRecord {
+            origin,
+            origin_low,
+            previous_origin,
+            previous_origin_low,
             flags: cull.record.flags | history | (u32::from(holds_back) * gpu::HOLD_BACK),
             tiles_across: shape.tiles_across,
             tiles: shape.tiles,

@@ -1,12 +1,13 @@
 //! What each stage uses, for render graphs.
 
 use super::{
-    arguments::{fill_array, produce},
+    arguments::{fill_array, fill_or_count, handle, produce},
     constants::{bool_flags, enumeration},
     cull::read_outputs,
     limits::CULLIS_MAX_ACCESSES,
     output::{cullis_buffer_range, cullis_output},
     result::{cullis_result, guard},
+    scene::cullis_scene,
 };
 use crate::{Access, BufferRange, Stage, StageResource};
 use arrayvec::ArrayVec;
@@ -17,7 +18,7 @@ use arrayvec::ArrayVec;
 pub struct cullis_stage(pub u32);
 
 impl cullis_stage {
-    /// cullis_scene_upload()
+    /// cullis_scene_upload(). For a scene with sources, see cullis_scene_accesses().
     pub const UPLOAD: cullis_stage = cullis_stage(0);
     /// cullis_cull_early(), after the upload
     pub const EARLY: cullis_stage = cullis_stage(1);
@@ -44,7 +45,7 @@ impl cullis_resource {
     pub const PYRAMID: cullis_resource = cullis_resource(2);
     /// The host's depth image.
     pub const DEPTH: cullis_resource = cullis_resource(3);
-    /// A range of an output.
+    /// A range of an output or of a source.
     pub const BUFFER: cullis_resource = cullis_resource(4);
 }
 
@@ -107,5 +108,24 @@ pub unsafe extern "C" fn cullis_stage_accesses(
         produce(count, "count", || {
             fill_array(accesses, capacity, stride, "accesses", values).map(|()| found.len() as u32)
         })
+    })
+}
+
+/// Tells all that the scene's upload uses: what CULLIS_STAGE_UPLOAD does, and up to three ranges for each source. It is
+/// as of the same commit as cullis_scene_layout(). With null `accesses` and a `capacity` of zero it tells the count
+/// alone. `stride` is `sizeof(cullis_access)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_scene_accesses(
+    scene: *mut cullis_scene,
+    accesses: *mut cullis_access,
+    capacity: u32,
+    stride: u32,
+    count: *mut u32,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_scene_accesses", || unsafe {
+        let found = handle(scene, "scene")?.0.accesses()?;
+        let values = found.iter().copied().map(convert_access);
+        produce(count, "count", || fill_or_count(accesses, capacity, stride, "accesses", values))
     })
 }

@@ -195,9 +195,9 @@ pub(super) unsafe fn fill_array<T>(
     capacity: u32,
     stride: u32,
     name: &str,
-    values: impl ExactSizeIterator<Item = T>,
+    values: impl Iterator<Item = T> + Clone,
 ) -> Result<()> {
-    let (count, stride) = (values.len(), stride as usize);
+    let (count, stride) = (values.clone().count(), stride as usize);
     ensure!(count <= capacity as usize, InvalidArgument, "capacity is {capacity}; there are {count} {name}");
     ensure!(
         (4..=MAX_STRUCT_SIZE).contains(&stride) && stride.is_multiple_of(4),
@@ -210,6 +210,25 @@ pub(super) unsafe fn fill_array<T>(
         unsafe { write_resized(required(pointer, name)?.cast::<u8>().as_ptr().add(index * stride), stride, &value) };
     }
     Ok(())
+}
+
+/// The same, and returns how many there are. With a null pointer and no capacity it does only that.
+///
+/// # Safety
+///
+/// As for `fill_array`.
+pub(super) unsafe fn fill_or_count<T>(
+    pointer: *mut T,
+    capacity: u32,
+    stride: u32,
+    name: &str,
+    values: impl Iterator<Item = T> + Clone,
+) -> Result<u32> {
+    if !pointer.is_null() || capacity != 0 {
+        // SAFETY: the caller's promise.
+        unsafe { fill_array(pointer, capacity, stride, name, values.clone()) }?;
+    }
+    Ok(values.count() as u32)
 }
 
 /// # Safety

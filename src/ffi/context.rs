@@ -113,7 +113,8 @@ enumeration!(cullis_self_test => SelfTest {
 pub struct cullis_device_info {
     pub size: u32,
     pub flags: cullis_device_flags,
-    /// The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each.
+    /// The most slots in a scene: CULLIS_MAX_INSTANCES, or as many as fit a storage binding at 60 bytes each. A
+    /// scene whose optional arrays take more than 52 bytes a slot holds fewer.
     pub max_instances: u32,
     /// The most meshes in a scene: CULLIS_MAX_MESHES, unless the limit on a storage binding was lowered.
     pub max_meshes: u32,
@@ -145,12 +146,16 @@ impl cullis_feature_flags {
     pub const ORDER: cullis_feature_flags = cullis_feature_flags(64);
     /// Gathered instances.
     pub const GATHERED: cullis_feature_flags = cullis_feature_flags(128);
-    /// The visibility form.
+    /// The visibility form and the visible list.
     pub const VISIBILITY: cullis_feature_flags = cullis_feature_flags(256);
     /// Weighing, explanations and copies of the pyramid.
     pub const INSPECTION: cullis_feature_flags = cullis_feature_flags(512);
     /// Scenes that are large enough to keep cells.
     pub const CELLS: cullis_feature_flags = cullis_feature_flags(1024);
+    /// Instances with a source.
+    pub const SOURCES: cullis_feature_flags = cullis_feature_flags(2048);
+    /// Previous transforms.
+    pub const MOTION: cullis_feature_flags = cullis_feature_flags(4096);
     /// By itself: all that the library has.
     pub const ALL: cullis_feature_flags = cullis_feature_flags(0xffff_ffff);
 }
@@ -167,6 +172,8 @@ assert_same_bits!(cullis_feature_flags => Features {
     VISIBILITY,
     INSPECTION,
     CELLS,
+    SOURCES,
+    MOTION,
 });
 
 // SAFETY: it is integers and nullable pointers, and the header compiles with padding as an error.

@@ -67,9 +67,13 @@ pub struct cullis_reset_flags(pub u32);
 impl cullis_reset_flags {
     /// Go back to the mesh's bounds.
     pub const BOUNDS: cullis_reset_flags = cullis_reset_flags(1);
+    /// Go back to measuring distances from the instance's origin.
+    pub const DISTANCE_ORIGIN: cullis_reset_flags = cullis_reset_flags(2);
+    /// The instance has teleported: in the frame that sees this, its previous transform is its transform.
+    pub const MOTION: cullis_reset_flags = cullis_reset_flags(4);
 }
 
-bool_flags!(cullis_reset_flags => ResetFlags { BOUNDS => bounds });
+bool_flags!(cullis_reset_flags => ResetFlags { BOUNDS => bounds, DISTANCE_ORIGIN => distance_origin, MOTION => motion });
 
 /// Values for some instances. Only the arrays that are given are set.
 #[repr(C)]
@@ -98,12 +102,19 @@ pub struct cullis_instance_data {
     pub distances: cullis_array,
     pub reset: cullis_reset_flags,
     pub reserved: u32,
+    /// `double[3]`: a point in the world that `distances` are measured from, in place of the instance's origin.
+    /// Instances with the same point swap in the same frame, as a proxy and its children must. Takes 24 more bytes a
+    /// slot.
+    pub distance_origins: cullis_array,
+    /// `int32_t`, added to the part's `vertex_offset` in each command that draws one instance; 0 at first. In the other
+    /// forms the shader adds it: see CULLIS_COLUMN_VERTEX_OFFSETS. Takes 4 more bytes a slot.
+    pub vertex_offsets: cullis_array,
 }
 
 // SAFETY: it is integers and pointers, and the header compiles with padding as an error.
 unsafe impl Growable for cullis_instance_data {}
 
-fn check_count(count: u32) -> Result<()> {
+pub(super) fn check_count(count: u32) -> Result<()> {
     ensure!(count <= MAX_INSTANCES, Limit, "count is {count}; the limit is {MAX_INSTANCES}");
     Ok(())
 }
@@ -141,7 +152,8 @@ unsafe fn read_data<'a>(data: *const cullis_instance_data, count: u32) -> Result
     unsafe {
         let data = read(data, "data")?;
         arguments::reserved(data.reserved, "data")?;
-        let ResetFlags { bounds: clear_bounds } = ResetFlags::unpack(data.reset, "data.reset")?;
+        let ResetFlags { bounds: clear_bounds, distance_origin: clear_distance_origin, motion: clear_motion } =
+            ResetFlags::unpack(data.reset, "data.reset")?;
         let transforms = read_transforms(data.matrix, data.transforms, count)?;
         Ok(InstanceData {
             meshes: data.meshes.values(count, "meshes")?,
@@ -153,6 +165,10 @@ unsafe fn read_data<'a>(data: *const cullis_instance_data, count: u32) -> Result
             bounds: data.bounds.values(count, "bounds")?,
             clear_bounds,
             distances: data.distances.values(count, "distances")?,
+            distance_origins: data.distance_origins.values(count, "distance_origins")?,
+            clear_distance_origin,
+            vertex_offsets: data.vertex_offsets.values(count, "vertex_offsets")?,
+            clear_motion,
             growing: Default::default(),
         })
     }

@@ -20,6 +20,10 @@ pub const CULLIS_MAX_MESHLET_VERTICES: u32 = 256;
 pub const CULLIS_MAX_GROUPS: u32 = 65_536;
 /// Group maps in a scene.
 pub const CULLIS_MAX_GROUP_MAPS: u32 = 64;
+/// Sources in a scene.
+pub const CULLIS_MAX_SOURCES: u32 = 1_024;
+/// Bytes from one value of a source to the next.
+pub const CULLIS_MAX_SOURCE_STRIDE: u32 = 65_536;
 /// Scenes of a context, and likewise its views.
 pub const CULLIS_MAX_HANDLES: u32 = 65_536;
 /// On a host's device, frames that are not yet known to have finished.
@@ -34,7 +38,7 @@ pub const CULLIS_MAX_OUTPUTS: u32 = 8;
 pub const CULLIS_MAX_CLIP_PLANES: u32 = 8;
 /// The width and the height of a depth image, and so the far edges of a viewport.
 pub const CULLIS_MAX_DEPTH_SIZE: u32 = 16_384;
-/// Accesses of one stage.
+/// Accesses of one stage, apart from those of sources.
 pub const CULLIS_MAX_ACCESSES: u32 = 59;
 
 const _: () = {
@@ -47,6 +51,8 @@ const _: () = {
     assert!(CULLIS_MAX_MESHLET_VERTICES == MAX_MESHLET_VERTICES);
     assert!(CULLIS_MAX_GROUPS == MAX_GROUPS);
     assert!(CULLIS_MAX_GROUP_MAPS == MAX_GROUP_MAPS);
+    assert!(CULLIS_MAX_SOURCES == MAX_SOURCES);
+    assert!(CULLIS_MAX_SOURCE_STRIDE == MAX_SOURCE_STRIDE);
     assert!(CULLIS_MAX_HANDLES == MAX_HANDLES);
     assert!(CULLIS_MAX_FRAMES_IN_FLIGHT == MAX_FRAMES_IN_FLIGHT);
     assert!(CULLIS_MAX_VIEWS as usize == MAX_VIEWS);

@@ -30,7 +30,11 @@ mod scene;
 
 mod instances;
 
+mod sources;
+
 mod output;
+
+mod layout;
 
 mod camera;
 

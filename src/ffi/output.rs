@@ -1,12 +1,11 @@
-//! Outputs and their layouts.
+//! Outputs.
 
 use super::{
-    arguments::{Growable, fill, fill_array, handle, read_optional},
+    arguments::{self, Growable},
     constants::{bool_flags, enumeration},
-    result::{cullis_result, guard},
-    scene::{cullis_group_map, cullis_mesh, cullis_scene},
+    scene::cullis_group_map,
 };
-use crate::{BufferRange, Form, GroupMapId, List, Output, OutputLayout, OutputSizes, error::Result};
+use crate::{BufferRange, Form, GroupMapId, List, Output, OutputSizes, error::Result};
 use std::fmt::Display;
 
 /// Bytes of a buffer. The library touches nothing outside a range that it is lent.
@@ -54,6 +53,9 @@ impl cullis_form {
     /// No draws: `instances` gets a bit for each slot, set if the instance is kept. Slot n has bit n % 32 of word n /
     /// 32. The size follows the highest slot ever used, unless running out of memory has trimmed the scene.
     pub const VISIBILITY: cullis_form = cullis_form(7);
+    /// No draws: `instances` lists each instance that is kept, with no gaps, by phase and then by slot. `commands` gets
+    /// a cullis_visible_dispatch. It is for skinning, lights, decals and ray tracing.
+    pub const VISIBLE_LIST: cullis_form = cullis_form(8);
 }
 
 enumeration!(cullis_form => Form {
@@ -65,6 +67,7 @@ enumeration!(cullis_form => Form {
     MESHLET_INDICES => MeshletIndices,
     BACK_TO_FRONT => BackToFront,
     VISIBILITY => Visibility,
+    VISIBLE_LIST => VisibleList,
 });
 
 /// See CULLIS_FORM_MESHLET_INDICES. That form thus has at most 2^21 - 1 entries.
@@ -95,6 +98,16 @@ pub struct cullis_meshlet_draw {
     pub task_counts: [u32; 3],
     /// Where the range's entries start. It can differ from one stage to the next.
     pub first_entry: u32,
+}
+
+/// The `commands` of CULLIS_FORM_VISIBLE_LIST.
+#[repr(C)]
+#[expect(dead_code, reason = "only the GPU writes it")]
+pub struct cullis_visible_dispatch {
+    /// A `VkDispatchIndirectCommand`. Past 65,535 workgroups it has rows, and the last few may have no entry.
+    pub workgroups: [u32; 3],
+    /// The entries of the list.
+    pub count: u32,
 }
 
 /// Which survivors an output holds.
@@ -130,12 +143,16 @@ impl cullis_output_flags {
     /// CULLIS_FORM_VISIBILITY only, and one output of a cull: the bits come back to the CPU too, for
     /// cullis_view_visibility(), and `instances` may be left out.
     pub const READ_BACK: cullis_output_flags = cullis_output_flags(4);
+    /// Each element of `gathered` has the previous transform between its transform and its payload, less the `origin`
+    /// that the view's camera had in its last frame. See CULLIS_COLUMN_PREVIOUS_TRANSFORMS.
+    pub const PREVIOUS: cullis_output_flags = cullis_output_flags(8);
 }
 
 bool_flags!(cullis_output_flags => OutputFlags {
     FIRST_INSTANCE => first_instance,
     FADES => fades,
     READ_BACK => read_back,
+    PREVIOUS => previous,
 });
 
 /// Draws to write into the host's buffers. No two ranges of a call may overlap.
@@ -171,10 +188,14 @@ pub struct cullis_output {
     pub gathered: cullis_buffer_range,
     /// With `gathered`, and in another buffer: the payloads, by slot. It is only read. A slot past its end has zeros.
     pub payload: cullis_buffer_range,
-    /// CULLIS_FORM_MESHLET_LIST only: the entries that one task or mesh workgroup takes, at most 65,536. Zero means 1.
+    /// In the meshlet list and the visible list: the entries that one workgroup takes, at most 65,536. Zero means 1.
     pub entries_per_task: u32,
     /// The bytes of one payload: a multiple of 4, at most 1,024.
     pub payload_size: u32,
+    /// In the visibility form and the visible list: leaves out the instances that are on no other layer. So one cull
+    /// can list a crowd and the lights apart.
+    pub skip_layers: u32,
+    pub reserved: u32,
 }
 
 /// Bytes for each range of an output.
@@ -191,68 +212,8 @@ pub struct cullis_output_sizes {
     pub reserved: [u64; 2],
 }
 
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct cullis_layout {
-    pub size: u32,
-    pub range_count: u32,
-    pub batch_count: u32,
-    pub reserved: u32,
-    /// For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero. Instances come
-    /// and go without changing it until a mesh has a quarter more of them than at the last change.
-    pub version: u64,
-    /// Sizes that cannot overflow. In the meshlet forms that is every meshlet of every instance.
-    pub sizes: cullis_output_sizes,
-}
-
-#[repr(transparent)]
-#[derive(Clone, Copy)]
-pub struct cullis_range_flags(pub u32);
-
-impl cullis_range_flags {
-    /// The instances have transforms that turn triangles over, so the front face is the other one.
-    pub const MIRRORED: cullis_range_flags = cullis_range_flags(1);
-    /// The group is two-sided, or one of those merged into it is.
-    pub const TWO_SIDED: cullis_range_flags = cullis_range_flags(2);
-}
-
-bool_flags!(cullis_range_flags => RangeFlags { MIRRORED => mirrored, TWO_SIDED => two_sided });
-
-/// The commands of one group and winding: one multi-draw. Its draw count is at the range's own index in `counts`.
-#[repr(C)]
-pub struct cullis_draw_range {
-    /// After the group map.
-    pub group: u32,
-    pub flags: cullis_range_flags,
-    pub first_command: u32,
-    /// The number of commands, or where they are packed the most that there can be.
-    pub command_count: u32,
-    /// In the meshlet forms, the part of the list that its entries are in. In the list and index forms, ranges may
-    /// share that part, and the GPU places them: a range's own start is in its cullis_meshlet_draw.
-    pub first_entry: u32,
-    pub entry_capacity: u32,
-}
-
-/// One ordinary part of one mesh in one winding. It exists once the mesh has had such an instance.
-#[repr(C)]
-pub struct cullis_batch {
-    pub mesh: cullis_mesh,
-    /// Among all the mesh's parts.
-    pub part: u32,
-    /// The index of its draw range.
-    pub range: u32,
-    /// Where its instances start in the list, and how many entries are set aside there. The parts of an LOD share
-    /// theirs. CULLIS_FORM_COMPACT_INSTANCES does not use these.
-    pub first_instance: u32,
-    pub instance_capacity: u32,
-    pub lod: u32,
-    pub reserved: u32,
-}
-
 // SAFETY: it is integers, and the header compiles with padding as an error.
 unsafe impl Growable for cullis_output {}
-// SAFETY: as above.
-unsafe impl Growable for cullis_layout {}
 
 impl From<cullis_buffer_range> for BufferRange {
     fn from(cullis_buffer_range { buffer, offset, size }: cullis_buffer_range) -> Self {
@@ -273,14 +234,17 @@ impl From<OutputSizes> for cullis_output_sizes {
 }
 
 pub(super) fn convert_output(output: &cullis_output, name: impl Display + Copy) -> Result<Output> {
-    let OutputFlags { first_instance, fades, read_back } =
+    let OutputFlags { first_instance, fades, read_back, previous } =
         OutputFlags::unpack(output.flags, format_args!("{name}.flags"))?;
+    arguments::reserved(output.reserved, name)?;
     Ok(Output {
         form: output.form.to_rust(format_args!("{name}.form"))?,
         list: output.list.to_rust(format_args!("{name}.list"))?,
         first_instance,
         fades,
         read_back,
+        previous,
+        skip_layers: output.skip_layers,
         group_map: GroupMapId(output.group_map),
         commands: output.commands.into(),
         instances: output.instances.into(),
@@ -292,96 +256,5 @@ pub(super) fn convert_output(output: &cullis_output, name: impl Display + Copy) 
         payload_size: output.payload_size,
         entries_per_task: output.entries_per_task,
         growing: Default::default(),
-    })
-}
-
-/// # Safety
-///
-/// The caller's promise.
-unsafe fn layout_of(scene: *mut cullis_scene, output: *const cullis_output) -> Result<OutputLayout> {
-    // SAFETY: the caller's promise.
-    let (scene, output) = unsafe { (handle(scene, "scene")?, read_optional(output, "output")?) };
-    scene.0.layout(&convert_output(&output, "output")?)
-}
-
-/// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. It is cheap
-/// enough to ask in every frame. A null `output` takes the defaults. Its buffers do not matter, but in the meshlet forms
-/// the ranges depend on the sizes of `instances` and `commands`. One that is left out counts as large enough.
-///
-/// In CULLIS_FORM_MESHLET_COMMANDS, the room goes first to what cullis_group_reserve_commands() asks for, and the rest
-/// equally. If you ask in every open frame, best before the cull, the ranges also follow what recent frames needed,
-/// except with stable order. They then move only between frames, `version` changes, and you must draw with the new
-/// ones. Outputs of one size and group map have the same ranges.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cullis_scene_layout(
-    scene: *mut cullis_scene,
-    output: *const cullis_output,
-    layout: *mut cullis_layout,
-) -> cullis_result {
-    // SAFETY: the caller's promise.
-    guard("cullis_scene_layout", || unsafe {
-        fill(layout, "layout", || {
-            let found = layout_of(scene, output)?;
-            let (range_count, batch_count) = (found.ranges().len() as u32, found.batches().len() as u32);
-            Ok(cullis_layout {
-                size: 0,
-                range_count,
-                batch_count,
-                reserved: 0,
-                version: found.version(),
-                sizes: found.sizes().into(),
-            })
-        })
-    })
-}
-
-/// Writes that layout's draw ranges, sorted by group and winding. `stride` is `sizeof(cullis_draw_range)`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cullis_scene_draw_ranges(
-    scene: *mut cullis_scene,
-    output: *const cullis_output,
-    ranges: *mut cullis_draw_range,
-    capacity: u32,
-    stride: u32,
-) -> cullis_result {
-    // SAFETY: the caller's promise.
-    guard("cullis_scene_draw_ranges", || unsafe {
-        let layout = layout_of(scene, output)?;
-        let values = layout.ranges().map(|range| cullis_draw_range {
-            group: range.group,
-            flags: RangeFlags { mirrored: range.mirrored, two_sided: range.two_sided }.pack(),
-            first_command: range.first_command,
-            command_count: range.command_count,
-            first_entry: range.first_entry,
-            entry_capacity: range.entry_capacity,
-        });
-        fill_array(ranges, capacity, stride, "ranges", values)
-    })
-}
-
-/// Writes that layout's batches, of which the meshlet forms have none. `stride` is `sizeof(cullis_batch)`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cullis_scene_batches(
-    scene: *mut cullis_scene,
-    output: *const cullis_output,
-    batches: *mut cullis_batch,
-    capacity: u32,
-    stride: u32,
-) -> cullis_result {
-    // SAFETY: the caller's promise.
-    guard("cullis_scene_batches", || unsafe {
-        let layout = layout_of(scene, output)?;
-        let values = layout.batches().iter().map(
-            |&crate::Batch { mesh, part, lod, range, first_instance, instance_capacity }| cullis_batch {
-                mesh: mesh.0,
-                part,
-                range,
-                first_instance,
-                instance_capacity,
-                lod,
-                reserved: 0,
-            },
-        );
-        fill_array(batches, capacity, stride, "batches", values)
     })
 }

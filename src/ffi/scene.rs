@@ -4,8 +4,9 @@ use super::{
     arguments::{self, Growable, copied, handle, produce, read},
     constants::{assert_same_bits, bool_flags, enumeration},
     context::cullis_context,
+    layout::{RangeFlags, cullis_range_flags},
     meshlets::{cullis_meshlets, read_meshlets},
-    output::{RangeFlags, cullis_buffer_range, cullis_range_flags},
+    output::cullis_buffer_range,
     result::{cullis_result, guard},
 };
 use crate::{
@@ -90,7 +91,7 @@ pub struct cullis_mesh_desc {
     /// How far a vertex shader may move a vertex out of the bounds (wind), before the transform. It widens the
     /// spheres of meshlets too, and turns their cones off.
     pub margin: f32,
-    /// At least one.
+    /// With none it draws nothing, and its instances are only culled, as lights and decals are.
     pub parts: *const cullis_part,
     pub part_count: u32,
     pub part_stride: u32,
@@ -132,14 +133,31 @@ impl cullis_column {
     /// Three floats, or an empty range while no double has been given. A host that gives double translations must draw
     /// with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low - origin_low)`.
     pub const LOW_TRANSLATIONS: cullis_column = cullis_column(1);
+    /// For motion vectors: the transforms of the last frame that uploaded the scene and was not abandoned. The scene
+    /// keeps them from the first time that they are asked for, and in that frame they are the transforms themselves. So
+    /// they are for an instance that is new or has teleported.
+    pub const PREVIOUS_TRANSFORMS: cullis_column = cullis_column(2);
+    /// Likewise for the low translations.
+    pub const PREVIOUS_LOW_TRANSLATIONS: cullis_column = cullis_column(3);
+    /// An `int32_t`, or an empty range while no vertex offset has been given.
+    pub const VERTEX_OFFSETS: cullis_column = cullis_column(4);
 }
 
 pub(super) enum Column {
     Transforms,
     LowTranslations,
+    PreviousTransforms,
+    PreviousLowTranslations,
+    VertexOffsets,
 }
 
-enumeration!(cullis_column => Column { TRANSFORMS => Transforms, LOW_TRANSLATIONS => LowTranslations });
+enumeration!(cullis_column => Column {
+    TRANSFORMS => Transforms,
+    LOW_TRANSLATIONS => LowTranslations,
+    PREVIOUS_TRANSFORMS => PreviousTransforms,
+    PREVIOUS_LOW_TRANSLATIONS => PreviousLowTranslations,
+    VERTEX_OFFSETS => VertexOffsets,
+});
 
 // SAFETY: it is numbers and a pointer, and the header compiles with padding as an error.
 unsafe impl Growable for cullis_mesh_desc {}
@@ -193,7 +211,8 @@ pub unsafe extern "C" fn cullis_scene_destroy(scene: *mut cullis_scene) {
 /// Moves a scene and its views to another context, as after a lost device. The old one may have been destroyed.
 ///
 /// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The views
-/// lose their history and their statistics. It fails if the new device holds less than the scene has used.
+/// lose their history and their statistics. Instances with a source are absent until it is set again. It fails if the
+/// new device holds less than the scene has used.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_attach(scene: *mut cullis_scene, context: *mut cullis_context) -> cullis_result {
     // SAFETY: the caller's promise.
@@ -211,8 +230,9 @@ pub unsafe extern "C" fn cullis_scene_reserve(scene: *mut cullis_scene, instance
 /// Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first records
 /// a stage of the scene or asks for its layout.
 ///
-/// After a commit or a stage has run out of memory, the next commit gives up the room of what has been destroyed, and
-/// room that was only reserved. So destroy what did not fit, commit, and go on.
+/// It gives memory back once the scene needs only a quarter of its room, unless that was reserved. After a commit or a
+/// stage has run out of memory, the next commit gives up all the room of what has been destroyed, and room that was
+/// only reserved. So destroy what did not fit, commit, and go on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_commit(scene: *mut cullis_scene) -> cullis_result {
     // SAFETY: the caller's promise.
@@ -233,12 +253,15 @@ pub unsafe extern "C" fn cullis_scene_buffer(
         let find = match column.to_rust("column")? {
             Column::Transforms => Scene::transforms,
             Column::LowTranslations => Scene::low_translations,
+            Column::PreviousTransforms => Scene::previous_transforms,
+            Column::PreviousLowTranslations => Scene::previous_low_translations,
+            Column::VertexOffsets => Scene::vertex_offsets,
         };
         produce(range, "range", || Ok(find(&handle(scene, "scene")?.0)?.into()))
     })
 }
 
-/// Adds a mesh.
+/// Adds a mesh. If another has the same meshlets, in whichever groups, the two share them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_mesh_create(
     scene: *mut cullis_scene,

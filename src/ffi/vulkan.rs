@@ -25,9 +25,16 @@ impl cullis_vulkan_flags {
     pub const FIRST_INSTANCE: cullis_vulkan_flags = cullis_vulkan_flags(1);
     /// `VK_EXT_debug_utils`, with which passes get labels.
     pub const DEBUG_UTILS: cullis_vulkan_flags = cullis_vulkan_flags(2);
+    /// The `bufferDeviceAddress` feature. The buffers from cullis_scene_buffer() then have device addresses, and
+    /// `allocate` must give memory with `VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT`.
+    pub const DEVICE_ADDRESS: cullis_vulkan_flags = cullis_vulkan_flags(4);
 }
 
-bool_flags!(cullis_vulkan_flags => VulkanFlags { FIRST_INSTANCE => first_instance, DEBUG_UTILS => debug_utils });
+bool_flags!(cullis_vulkan_flags => VulkanFlags {
+    FIRST_INSTANCE => first_instance,
+    DEBUG_UTILS => debug_utils,
+    DEVICE_ADDRESS => device_address,
+});
 
 /// The host's Vulkan device: 1.1 or later, with 8 storage buffers a stage and no feature or extension required.
 /// If `vulkanMemoryModel` is enabled, `vulkanMemoryModelDeviceScope` must be too, for the kernels' atomics.
@@ -93,7 +100,8 @@ unsafe impl MemoryAllocator for Callbacks {
 /// The caller's promise.
 pub(super) unsafe fn on_vulkan(vulkan: &cullis_vulkan, options: &ContextOptions) -> Result<Context> {
     arguments::reserved(vulkan.reserved, "vulkan")?;
-    let VulkanFlags { first_instance, debug_utils } = VulkanFlags::unpack(vulkan.enabled, "vulkan.enabled")?;
+    let VulkanFlags { first_instance, debug_utils, device_address } =
+        VulkanFlags::unpack(vulkan.enabled, "vulkan.enabled")?;
     let loader = vulkan
         .get_instance_proc_addr
         .ok_or_else(|| error!(InvalidArgument, "vulkan.get_instance_proc_addr is null"))?;
@@ -116,6 +124,7 @@ pub(super) unsafe fn on_vulkan(vulkan: &cullis_vulkan, options: &ContextOptions)
             )?,
             first_instance,
             debug_utils,
+            device_address,
             pipeline_cache: vk::PipelineCache::from_raw(vulkan.pipeline_cache),
             allocator: callbacks.map(|it| Box::new(it) as _),
             growing: Default::default(),

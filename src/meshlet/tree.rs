@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{GROUP_SHIFT, LINK_OVERHANGS, LinkRow, MAX_THINNESS, MeshletRow, SPAN, SPAN_IS_LEAF, THINNESS_SHIFT},
+    gpu::{LINK_OVERHANGS, LinkRow, MAX_THINNESS, MeshletRow, PART_SHIFT, SPAN, SPAN_IS_LEAF, THINNESS_SHIFT},
     heap::{collect, push},
-    limits::{MAX_MESHLET_TRIANGLES, MAX_MESHLETS},
+    limits::{MAX_GROUPS, MAX_MESHLET_TRIANGLES, MAX_MESHLETS},
 };
 use glam::DVec3;
 
@@ -25,6 +25,8 @@ pub(crate) struct Forest {
     pub rows: Vec<[u32; 4]>,
     /// For each part.
     pub workloads: Vec<Workload>,
+    /// That of each part with meshlets. The rows hold only places in this, and so suit a mesh with other groups too.
+    pub groups: Vec<u32>,
     margin: f32,
     lines_or_points: bool,
 }
@@ -54,7 +56,8 @@ struct Element {
     least_height: f64,
     /// Every cone in it is the host's word alone.
     is_declared: bool,
-    group: u32,
+    /// Its place in the forest's groups.
+    part: u32,
     source: Placed,
     parent: Placed,
 }
@@ -104,6 +107,9 @@ impl Forest {
             16 * u64::from(max_rows)
         );
         forest.rows.try_reserve(rows as usize)?;
+        if meshlets.iter().filter(|meshlets| meshlets.count != 0).count() >= MAX_GROUPS as usize {
+            forest.groups = collect(0..MAX_GROUPS)?;
+        }
         Ok(forest)
     }
 
@@ -136,6 +142,12 @@ impl Forest {
     fn add_leaves(&mut self, part: &Part, input: &Meshlets<'_>, classes: &mut Vec<Vec<Node>>) -> Result<()> {
         let meshlets = input.bound(self.margin, self.lines_or_points)?;
         let graph = Graph::new(input, &meshlets)?;
+        // A mesh with more parts than a link can number lists every group.
+        let mut place = part.group;
+        if self.groups.len() < MAX_GROUPS as usize {
+            place = self.groups.len() as u32;
+            push(&mut self.groups, part.group)?;
+        }
         let first_bounds =
             self.append(graph.bounds.iter().flat_map(|bounds| bounds.to_rows()), 2 * graph.bounds.len())?;
         let element = |index: usize| {
@@ -143,7 +155,7 @@ impl Forest {
                 (meshlets[index], graph.links(index));
             let [source, parent] = [links.source, links.parent]
                 .map(|group| group.map(|group| (graph.bounds[group as usize], first_bounds + 2 * group)));
-            Element { sphere, cone, least_height, is_declared, group: part.group, source, parent }
+            Element { sphere, cone, least_height, is_declared, part: place, source, parent }
         };
         // A part that fits in one span needs no node at all.
         let class = |&index: &usize| {
@@ -226,7 +238,7 @@ impl Forest {
                 cone: if element.is_declared { cone.to_declared_word() } else { cone.to_word() },
                 source: relative(element.source),
                 parent: relative(element.parent),
-                size: size | thinness << THINNESS_SHIFT | flags | element.group << GROUP_SHIFT,
+                size: size | thinness << THINNESS_SHIFT | flags | element.part << PART_SHIFT,
             })
         });
         self.append(links, members.len())?;
@@ -235,7 +247,7 @@ impl Forest {
 
     /// A node that passes every test that any of the members passes.
     fn add_node(&mut self, members: &[(Element, u32)], below: Tree) -> Result<Node> {
-        let (elements, group) = (members.iter().map(|(element, _)| element), members[0].0.group);
+        let (elements, part) = (members.iter().map(|(element, _)| element), members[0].0.part);
         let mut place = |bounds_of: fn(&Element) -> Placed, merge: fn(&[LodBounds]) -> LodBounds| {
             let all_bounds: Option<Vec<_>> = elements.clone().map(|element| Some(bounds_of(element)?.0)).collect();
             all_bounds
@@ -248,11 +260,11 @@ impl Forest {
         let sphere = Sphere::around(elements.clone().map(|element| element.sphere));
         let least_height = elements.clone().map(|element| element.least_height).fold(f64::MAX, f64::min);
         let is_declared = elements.clone().all(|element| element.is_declared);
-        // Whether a cone counts depends on the group.
-        let cones = elements.map(|element| if element.group == group { element.cone } else { Cone::NONE });
+        // Whether a cone counts depends on the part's group.
+        let cones = elements.map(|element| if element.part == part { element.cone } else { Cone::NONE });
         let (sphere, cone) = (sphere.grown(sphere.slack()), Cone::around(cones));
         Ok(Node {
-            element: Element { sphere, cone, least_height, is_declared, group, source: source?, parent: parent? },
+            element: Element { sphere, cone, least_height, is_declared, part, source: source?, parent: parent? },
             below,
         })
     }

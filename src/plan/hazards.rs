@@ -64,9 +64,10 @@ pub fn check(plan: &Plan, guards_host: bool) -> Result<(), String> {
             accesses.push(access);
         }
     }
-    for Access { step, region, awaited_by, .. } in accesses {
+    for Access { step, region, writes, awaited_by, .. } in accesses {
         let waiters = match region.resource {
-            Resource::Lent(_) if guards_host => Scope::KERNELS | Scope::HOST | Scope::DRAWS,
+            Resource::Lent(_) if guards_host && writes => Scope::KERNELS | Scope::HOST | Scope::DRAWS,
+            Resource::Lent(_) if guards_host => Scope::KERNELS | Scope::HOST,
             Resource::Readback if !plan.cpu_barrier_follows => Scope::CPU,
             _ => Scope::KERNELS,
         };

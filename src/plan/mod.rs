@@ -127,6 +127,8 @@ pub struct Plan {
     pub uniforms_size: u64,
     pub staging: Staging,
     pub readback_size: u64,
+    /// Some kernel so far writes a buffer of the host's.
+    pub writes_lent: bool,
     uniform_ends: Vec<usize>,
     interleaved: Vec<Step>,
     /// The constants of the dispatches.
@@ -147,7 +149,7 @@ impl Plan {
         self.depths.clear();
         self.words.clear();
         self.regions.clear();
-        (self.readback_size, self.cpu_barrier_follows) = (0, false);
+        (self.readback_size, self.cpu_barrier_follows, self.writes_lent) = (0, false, false);
     }
 
     /// An empty plan whose buffers are numbered on from this one's. [`Plan::join`] it before this one makes more.
@@ -207,8 +209,11 @@ impl Plan {
         assert_eq!(size_of_val(constants), info.constants_size as usize, "constants of {}", info.name);
         let (first_word, first_region) = (self.words.len(), self.regions.len());
         self.words.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(constants)));
-        let buffers = info.bindings.iter().filter(|(_, kind)| kind.is_buffer());
-        self.regions.extend(buffers.map(|&(role, _)| bindings.get(role)));
+        for &(role, kind) in info.bindings.iter().filter(|(_, kind)| kind.is_buffer()) {
+            let region = bindings.get(role);
+            self.writes_lent |= kind == BindingKind::Write && matches!(region.resource, Resource::Lent(_));
+            self.regions.push(region);
+        }
         let (constants, regions) = (first_word..self.words.len(), first_region..self.regions.len());
         self.steps.push(Step::Dispatch(Dispatch {
             kernel,
@@ -258,11 +263,6 @@ impl Plan {
                 region.resource = Resource::Owned(BufferId(id));
             }
         }
-    }
-
-    /// Whether any kernel so far has been bound to a buffer of the host's.
-    pub fn has_lent(&self) -> bool {
-        self.regions.iter().any(|region| matches!(region.resource, Resource::Lent(_)))
     }
 
     pub fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {

@@ -32,9 +32,14 @@ impl Staging {
 
     /// Stages ranges of `source` end to end.
     pub fn share(&mut self, source: &Arc<Vec<u32>>, ranges: impl IntoIterator<Item = Range<usize>>) -> Result<Region> {
+        self.share_all(ranges.into_iter().map(|words| (source, words)))
+    }
+
+    /// The same, of several sources.
+    pub fn share_all<'a>(&mut self, all: impl Iterator<Item = (&'a Arc<Vec<u32>>, Range<usize>)>) -> Result<Region> {
         let start = self.size().next_multiple_of(ALIGNMENT);
         let mut end = start;
-        for words in ranges.into_iter().filter(|words| !words.is_empty()) {
+        for (source, words) in all.filter(|(_, words)| !words.is_empty()) {
             let offset = end;
             end += 4 * words.len() as u64;
             self.pieces.try_reserve(1)?;

@@ -1,65 +1,11 @@
 //! One array of the scene, as the GPU will hold it, and what has changed in it.
 
 use super::{delta::Delta, dirty::DirtySet, vacated::Gaps};
-use crate::{error::Result, gpu::MeshRecord, heap};
+use crate::{error::Result, heap};
 use std::ops::Range;
 
 /// How many elements to [`Column::warm`] at a time.
 pub(super) const BATCH: usize = 32;
-
-/// The scene's arrays. Each is dirtied and uploaded apart from the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Field {
-    Transform,
-    /// Bin and flags, then layers.
-    Info,
-    UserValue,
-    LowTranslation,
-    OwnBounds,
-    Distances,
-    /// By mesh, where those above are by slot.
-    Mesh,
-    /// The rows of the meshes' trees.
-    Meshlets,
-    /// By slot, its place in the cells; and by place, its slot.
-    Places,
-    Members,
-    /// Likewise for the cells in the blocks.
-    CellPlaces,
-    CellMembers,
-}
-
-impl Field {
-    pub const ALL: [Self; 12] = [
-        Self::Transform,
-        Self::Info,
-        Self::UserValue,
-        Self::LowTranslation,
-        Self::OwnBounds,
-        Self::Distances,
-        Self::Mesh,
-        Self::Meshlets,
-        Self::Places,
-        Self::Members,
-        Self::CellPlaces,
-        Self::CellMembers,
-    ];
-    /// These take no memory until they are first set. Zero is their default.
-    pub const OPTIONAL: [Self; 4] = [Self::UserValue, Self::LowTranslation, Self::OwnBounds, Self::Distances];
-
-    /// Words an element.
-    pub const fn width(self) -> usize {
-        match self {
-            Self::Transform => 12,
-            Self::Info | Self::Distances => 2,
-            Self::UserValue | Self::Places | Self::Members | Self::CellPlaces | Self::CellMembers => 1,
-            Self::LowTranslation => 3,
-            Self::OwnBounds => 7,
-            Self::Mesh => size_of::<MeshRecord>() / 4,
-            Self::Meshlets => 4,
-        }
-    }
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Column<const WIDTH: usize> {
@@ -80,28 +26,17 @@ impl<const WIDTH: usize> Column<WIDTH> {
         &self.dirty
     }
 
-    /// Allocates what `extend_to(end)` needs.
-    pub fn reserve(&mut self, end: u32) -> Result<()> {
-        self.values.try_reserve(end.saturating_sub(self.len()) as usize)?;
-        self.dirty.grow(end as usize)
-    }
-
-    pub fn extend_to(&mut self, end: u32) {
-        self.values.resize(end.max(self.len()) as usize, [0; WIDTH]);
-    }
-
-    /// Forgets the changes in `gaps`, and the values from `end` on. The GPU may then hold anything there.
-    pub fn trim(&mut self, gaps: &Gaps, end: u32) {
-        self.dirty.remove(gaps);
-        self.values.truncate(end as usize);
-        heap::shrink(&mut self.values);
-    }
-
-    /// Has these sent, whatever they hold. In an unused column it does nothing.
-    pub fn resend(&mut self, range: Range<u32>) {
-        if self.is_used() {
-            self.dirty.insert_range(range);
+    /// Adds or removes elements at the end. New ones are sent.
+    pub fn resize(&mut self, end: u32, value: [u32; WIDTH]) -> Result<()> {
+        let old = self.len();
+        if end < old {
+            self.truncate(end);
+        } else if end > old {
+            self.reserve(end)?;
+            self.values.resize(end as usize, value);
+            self.dirty.insert_range(old..end);
         }
+        Ok(())
     }
 
     #[inline]
@@ -145,29 +80,61 @@ impl<const WIDTH: usize> Column<WIDTH> {
 }
 
 /// A column of any width.
-pub(super) trait Changes {
-    fn count(&self) -> usize;
+pub(super) trait AnyColumn {
+    fn count(&self) -> u32;
     fn dirty_count(&self) -> usize;
-    fn change_all(&mut self);
+    /// Allocates what `extend_to(end)` needs.
+    fn reserve(&mut self, end: u32) -> Result<()>;
+    /// With zeros, which are not sent.
+    fn extend_to(&mut self, end: u32);
+    /// Forgets the values from `end` on, and gives back their memory if it is most. The GPU may then hold anything
+    /// there.
+    fn truncate(&mut self, end: u32);
+    fn forget_changes(&mut self, gaps: &Gaps);
+    /// Has these sent, whatever they hold. In an unused column it does nothing.
+    fn resend(&mut self, range: Range<u32>);
+    /// `delta` is empty, and has room.
     fn move_changes_to(&mut self, delta: &mut Delta);
 }
 
-impl<const WIDTH: usize> Changes for Column<WIDTH> {
-    fn count(&self) -> usize {
-        self.values.len()
+impl<const WIDTH: usize> AnyColumn for Column<WIDTH> {
+    fn count(&self) -> u32 {
+        self.len()
     }
 
     fn dirty_count(&self) -> usize {
         self.dirty.len()
     }
 
-    fn change_all(&mut self) {
-        self.dirty.insert_range(0..self.values.len() as u32);
+    fn reserve(&mut self, end: u32) -> Result<()> {
+        self.values.try_reserve(end.saturating_sub(self.len()) as usize)?;
+        self.dirty.grow(end as usize)
+    }
+
+    fn extend_to(&mut self, end: u32) {
+        self.values.resize(end.max(self.len()) as usize, [0; WIDTH]);
+    }
+
+    fn truncate(&mut self, end: u32) {
+        self.dirty.remove(std::slice::from_ref(&(end..self.len())));
+        self.values.truncate(end as usize);
+        if self.values.len() <= self.values.capacity() / 4 {
+            heap::shrink(&mut self.values);
+            self.dirty.truncate(end);
+        }
+    }
+
+    fn forget_changes(&mut self, gaps: &Gaps) {
+        self.dirty.remove(gaps);
+    }
+
+    fn resend(&mut self, range: Range<u32>) {
+        if self.is_used() {
+            self.dirty.insert_range(range);
+        }
     }
 
     fn move_changes_to(&mut self, delta: &mut Delta) {
-        if self.dirty.len() != 0 {
-            delta.take(&self.values, &mut self.dirty);
-        }
+        delta.take(&self.values, &mut self.dirty);
     }
 }

@@ -1,6 +1,14 @@
 //! A scene as of one commit: all that recording a frame needs, apart from the edits that follow.
 
-use super::{CellCounts, Field, delta::Delta, layout::Layouts, vacated::Vacated};
+use super::{
+    cells::CellCounts,
+    delta::Delta,
+    field::{Field, Options},
+    layout::{Layouts, TableChanges},
+    meshlet_pool::NewRows,
+    sources::PlacedSource,
+    vacated::Vacated,
+};
 use crate::{
     error::Result,
     ids::{self, InstanceId},
@@ -11,8 +19,11 @@ use std::sync::Arc;
 pub(crate) struct Summary {
     /// It goes up with each commit that changed anything.
     pub version: u64,
-    /// One past the highest slot in use.
+    /// It goes up each time that the scene gives memory back. Its views then do too.
+    pub trims: u32,
+    /// One past the highest slot in use, and the highest that `slot_room` has been.
     pub slot_count: u32,
+    pub most_slots: u32,
     pub instance_count: u32,
     /// That of the newest instance.
     pub last_generation: u32,
@@ -23,8 +34,8 @@ pub(crate) struct Summary {
     pub cell_room: CellCounts,
     /// Zero in a scene without cells.
     pub cells: CellCounts,
-    /// Which of [`Field::OPTIONAL`] are in use.
-    pub options: [bool; Field::OPTIONAL.len()],
+    pub options: Options,
+    pub sources: Arc<Vec<PlacedSource>>,
     pub layouts: Arc<Layouts>,
 }
 
@@ -36,55 +47,76 @@ impl Summary {
     }
 }
 
-/// The state after a commit, and the changes that lead to it from what the GPU was last sent.
+/// The state after a commit, and the changes that lead to it from the one before.
 #[derive(Debug)]
 pub(crate) struct Commit {
     pub summary: Summary,
     /// In the order of [`Field::ALL`].
     pub deltas: [Delta; Field::ALL.len()],
+    /// For each layout.
+    pub tables: Vec<TableChanges>,
+    pub meshlets: NewRows,
     pub refit_everything: bool,
-    /// Set if the scene was trimmed. Earlier changes in these ranges are void, and the slots are free but for `deltas`.
+    /// Set if memory was short. Earlier changes in these ranges are void, and the slots are free but for `deltas`.
     pub vacated: Option<Vacated>,
-    /// Buffers that are far too large are to be replaced.
+    /// The scene was trimmed, so buffers that are far too large are to be replaced.
     pub shrinks_buffers: bool,
-    /// Recording's word to the next commit: a stage has run out of memory.
-    pub stage_was_short: bool,
 }
 
 impl Default for Commit {
     fn default() -> Self {
         Self {
             summary: Summary::default(),
-            deltas: Field::ALL.map(Delta::new),
+            deltas: Field::ALL.map(|field| Delta::new(field.width())),
+            tables: Vec::new(),
+            meshlets: NewRows::default(),
             refit_everything: false,
             vacated: None,
             shrinks_buffers: false,
-            stage_was_short: false,
         }
     }
 }
 
 impl Commit {
-    /// Takes over the changes of `newer`, which keeps its summary.
+    /// It is not inlined, so that the large value leaves the stack.
+    #[inline(never)]
+    pub fn boxed() -> Box<Self> {
+        Box::default()
+    }
+
+    pub fn delta(&self, field: Field) -> &Delta {
+        &self.deltas[field as usize]
+    }
+
+    /// How many elements have changed.
+    pub fn size(&self) -> usize {
+        let of_tables = self.tables.iter().flat_map(|table| &table.sections);
+        self.deltas.iter().chain(of_tables).map(|delta| delta.indices().len()).sum::<usize>() + self.meshlets.len()
+    }
+
+    /// Takes over the changes of `newer`. If it fails, the two are of use only together, and it can be tried again.
     pub fn absorb(&mut self, newer: &mut Self) -> Result<()> {
-        let gaps = |field| newer.vacated.as_ref().map_or(&[][..], |vacated| vacated.of(field));
-        let vacated = newer.vacated.as_ref().map(|vacated| vacated.union(self.vacated.as_ref())).transpose()?;
-        for ((field, delta), newer) in Field::ALL.into_iter().zip(&mut self.deltas).zip(&newer.deltas) {
-            delta.reserve_for(newer, gaps(field))?;
+        if let Some(vacated) = &newer.vacated {
+            let all = vacated.union(self.vacated.as_ref())?;
+            Field::ALL.into_iter().zip(&mut self.deltas).for_each(|(field, delta)| delta.remove(vacated.of(field)));
+            self.meshlets.remove(&vacated.rows);
+            (self.vacated, newer.vacated) = (Some(all), None);
         }
-        if vacated.is_some() {
-            Field::ALL.into_iter().zip(&mut self.deltas).for_each(|(field, delta)| delta.remove(gaps(field)));
-            (self.vacated, self.shrinks_buffers, newer.vacated) = (vacated, true, None);
-        }
-        self.deltas.iter_mut().zip(&mut newer.deltas).for_each(|(delta, newer)| delta.absorb(newer));
+        self.deltas.iter_mut().zip(&mut newer.deltas).try_for_each(|(delta, newer)| delta.absorb(newer))?;
+        TableChanges::resize(&mut self.tables, newer.tables.len())?;
+        self.tables.iter_mut().zip(&mut newer.tables).try_for_each(|(table, newer)| table.absorb(newer))?;
+        self.meshlets.absorb(&mut newer.meshlets);
         self.refit_everything |= std::mem::take(&mut newer.refit_everything);
-        self.summary = newer.summary.clone();
+        self.shrinks_buffers |= std::mem::take(&mut newer.shrinks_buffers);
+        std::mem::swap(&mut self.summary, &mut newer.summary);
         Ok(())
     }
 
     /// Forgets the changes, once the GPU is sure to get them.
     pub fn clear_changes(&mut self) {
         self.deltas.iter_mut().for_each(Delta::clear);
-        (self.refit_everything, self.vacated, self.shrinks_buffers) = (false, None, false);
+        self.tables.iter_mut().for_each(TableChanges::clear);
+        (self.meshlets, self.vacated) = Default::default();
+        (self.refit_everything, self.shrinks_buffers) = (false, false);
     }
 }

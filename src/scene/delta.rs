@@ -1,41 +1,50 @@
 //! Changed elements of one column, on their way to the GPU.
 
 use super::{
-    Field,
     dirty::DirtySet,
     vacated::{self, Gaps},
 };
-use crate::{error::Result, heap};
+use crate::error::Result;
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
 /// Memory past this many words is given back once it is four times what a frame used.
 const KEPT_WORDS: usize = 1 << 18;
 
+const SPARE: usize = 16;
+
 /// A run of this many elements is copied. Shorter ones are scattered, which takes one dispatch for all of them.
-const LONG_RUN: usize = 1024;
+pub(crate) const LONG_RUN: usize = 1024;
 
 /// Each index is here at most once, with its newest value.
 #[derive(Debug)]
 pub(crate) struct Delta {
     width: usize,
+    /// The column's length. Every index is under it.
+    column_len: u32,
     indices: Vec<u32>,
     /// The places in `indices` of each long run that was written in one piece.
     long_runs: Vec<Range<usize>>,
     /// Shared, so that a plan can stage it without another copy. Plans let go before it is next written.
     values: Arc<Vec<u32>>,
-    /// Where each index is. It is filled in only when a second commit arrives before the first was uploaded.
+    /// This many of the first indices ascend, and are found by binary search.
+    sorted: usize,
+    /// Where the others are. It is filled in only when they are looked for.
     places: HashMap<u32, usize>,
 }
 
 impl Delta {
-    pub fn new(field: Field) -> Self {
-        Self {
-            width: field.width(),
-            indices: Vec::new(),
-            long_runs: Vec::new(),
-            values: Arc::default(),
-            places: HashMap::new(),
-        }
+    /// `width` is the words of an element.
+    pub fn new(width: usize) -> Self {
+        let (indices, long_runs, values, places) = Default::default();
+        Self { width, column_len: 0, indices, long_runs, values, sorted: 0, places }
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn column_len(&self) -> u32 {
+        self.column_len
     }
 
     pub fn indices(&self) -> &[u32] {
@@ -58,25 +67,23 @@ impl Delta {
         &self.long_runs
     }
 
-    /// Allocates what writing `count` more elements needs.
+    /// Allocates what writing `count` more elements needs. A large one gets a little more, so that a small commit
+    /// which follows does not move it.
     pub(super) fn reserve(&mut self, count: usize) -> Result<()> {
         if count != 0 {
+            let count = count + if count > self.indices.capacity() { count / SPARE } else { 0 };
             self.indices.try_reserve(count)?;
             self.long_runs.try_reserve(count / LONG_RUN)?;
             Arc::make_mut(&mut self.values).try_reserve(count * self.width)?;
-            if !self.indices.is_empty() {
-                self.places.try_reserve(self.indices.len() - self.places.len())?;
-            }
         }
         Ok(())
     }
 
-    /// Empties `dirty`, and takes those elements of `column`.
+    /// Empties `dirty`, and takes those elements of `column`. It has none before.
     pub(super) fn take<const WIDTH: usize>(&mut self, column: &[[u32; WIDTH]], dirty: &mut DirtySet) {
-        let of = |run: Range<u32>| column[run.start as usize..run.end as usize].as_flattened();
-        if !self.indices.is_empty() {
-            let mut writer = self.writer();
-            return dirty.drain(|run| writer.put(run.start, run.len(), of(run)));
+        self.column_len = column.len() as u32;
+        if dirty.len() == 0 {
+            return;
         }
         dirty.drain(|run| {
             if run.len() >= LONG_RUN {
@@ -84,95 +91,141 @@ impl Delta {
             }
             self.indices.extend(run);
         });
+        self.sorted = self.indices.len();
+        if WIDTH == 0 {
+            return;
+        }
         // Gathered apart from finding them, so that the cache misses overlap.
         let (values, end) = (Arc::make_mut(&mut self.values), self.indices.len());
         for run in self.long_runs.iter().cloned().chain(std::iter::once(end..end)) {
             let scattered = &self.indices[values.len() / WIDTH..run.start];
             values.resize(run.start * WIDTH, 0);
-            let places = values[(run.start - scattered.len()) * WIDTH..].as_chunks_mut().0;
-            places.iter_mut().zip(scattered).for_each(|(place, &index)| *place = column[index as usize]);
+            let places = values[(run.start - scattered.len()) * WIDTH..].chunks_exact_mut(WIDTH);
+            places.zip(scattered).for_each(|(place, &index)| place.copy_from_slice(&column[index as usize]));
             if let Some(&first) = self.indices.get(run.start) {
-                values.extend_from_slice(of(first..first + run.len() as u32));
+                values.extend_from_slice(column[first as usize..][..run.len()].as_flattened());
             }
         }
     }
 
-    /// A writer must be given each index at most once.
-    fn writer(&mut self) -> Writer<'_> {
-        let known = self.places.len();
-        self.places.extend(self.indices[known..].iter().copied().zip(known..));
-        Writer {
-            width: self.width,
-            indices: &mut self.indices,
-            long_runs: &mut self.long_runs,
-            values: Arc::make_mut(&mut self.values),
-            places: &self.places,
-        }
-    }
-
-    /// Allocates what `absorb` needs, once the elements in `gaps` have been removed.
-    pub(super) fn reserve_for(&mut self, newer: &Self, gaps: &Gaps) -> Result<()> {
-        if gaps.is_empty() {
-            return self.reserve(if self.indices.is_empty() { 0 } else { newer.indices.len() });
-        }
-        let kept = self.indices.iter().filter(|&&index| !vacated::is_in(gaps, index)).count();
-        if kept != 0 && !newer.indices.is_empty() {
-            let count = kept + newer.indices.len();
-            heap::reserve(&mut self.indices, count)?;
-            heap::reserve(&mut self.long_runs, count / LONG_RUN)?;
-            heap::reserve(Arc::make_mut(&mut self.values), count * self.width)?;
-            self.places.try_reserve(kept.saturating_sub(self.places.len()))?;
-        }
-        Ok(())
-    }
-
     /// Removes the elements in `gaps`. If none is left, it gives its memory back.
     pub(super) fn remove(&mut self, gaps: &Gaps) {
-        let (values, width, mut kept) = (Arc::make_mut(&mut self.values), self.width, 0);
+        let (values, width, mut kept, mut sorted) = (Arc::make_mut(&mut self.values), self.width, 0, 0);
         for place in 0..self.indices.len() {
             if !vacated::is_in(gaps, self.indices[place]) {
                 self.indices[kept] = self.indices[place];
                 values.copy_within(place * width..(place + 1) * width, kept * width);
                 kept += 1;
+                sorted += usize::from(place < self.sorted);
             }
         }
         self.indices.truncate(kept);
         values.truncate(kept * width);
         self.places.clear();
+        // There are no more long runs than there was room for, and one that is not listed is scattered.
         let mut long_runs = std::mem::take(&mut self.long_runs);
+        let room = long_runs.capacity();
         long_runs.clear();
-        long_runs.extend(self.runs().filter(|run| run.len() >= LONG_RUN));
-        self.long_runs = long_runs;
+        long_runs.extend(self.runs().filter(|run| run.len() >= LONG_RUN).take(room));
+        (self.long_runs, self.sorted) = (long_runs, sorted);
         if kept == 0 {
             (self.indices, self.values, self.places) = Default::default();
         }
     }
 
-    /// Moves all of `newer` into this one.
-    pub(super) fn absorb(&mut self, newer: &mut Self) {
+    /// Moves all of `newer` into this one, at the cost of the smaller of the two. If it fails, it can be tried again.
+    pub(super) fn absorb(&mut self, newer: &mut Self) -> Result<()> {
+        let end = newer.column_len;
+        if end < self.column_len && self.indices[self.sorted.saturating_sub(1)..].iter().any(|&index| index >= end) {
+            self.remove(std::slice::from_ref(&(end..u32::MAX)));
+        }
+        self.column_len = end;
         if newer.indices.is_empty() {
-            return;
+            return Ok(());
         }
-        if self.indices.is_empty() {
-            return std::mem::swap(self, newer);
+        if newer.indices.len() >= self.indices.len() {
+            newer.merge(self, false)?;
+            std::mem::swap(self, newer);
+        } else {
+            self.merge(newer, true)?;
         }
-        let mut writer = self.writer();
-        for run in newer.runs() {
-            writer.put(
-                newer.indices[run.start],
-                run.len(),
-                &newer.values[run.start * newer.width..run.end * newer.width],
-            );
+        Ok(())
+    }
+
+    /// Empties `other` into this one. `overwrites` says whose value an index gets that both have.
+    fn merge(&mut self, other: &mut Self, overwrites: bool) -> Result<()> {
+        if other.indices.is_empty() {
+            return Ok(());
         }
-        newer.clear();
+        let unplaced = self.sorted + self.places.len();
+        self.places.try_reserve(self.indices.len() - unplaced)?;
+        self.places.extend(self.indices[unplaced..].iter().copied().zip(unplaced..));
+        // Two commits often change the same elements, and then need no more room.
+        let mut missing = other.indices.len();
+        if missing > self.indices.capacity() - self.indices.len() {
+            self.walk(other, |_, place, run| missing -= place.map_or(0, |_| run.len()));
+        }
+        self.reserve(missing)?;
+        let width = self.width;
+        self.walk(other, |this, place, run| {
+            let values = &other.values[run.start * width..run.end * width];
+            match place {
+                Some(place) if overwrites => {
+                    Arc::make_mut(&mut this.values)[place * width..][..values.len()].copy_from_slice(values);
+                }
+                Some(_) => {}
+                None => this.append(other.indices[run.start], run.len(), values),
+            }
+        });
+        other.clear();
+        Ok(())
+    }
+
+    /// Cuts `other` into runs that this one has in a row from some place on, or lacks.
+    fn walk(&mut self, other: &Self, mut visit: impl FnMut(&mut Self, Option<usize>, Range<usize>)) {
+        for mut run in other.runs() {
+            while !run.is_empty() {
+                let (place, count) = self.find(other.indices[run.start], run.len());
+                visit(self, place, run.start..run.start + count);
+                run.start += count;
+            }
+        }
+    }
+
+    /// Where `first` is, and how many of the `most` indices from it on follow it there, or are missing as it is.
+    fn find(&self, first: u32, most: usize) -> (Option<usize>, usize) {
+        let sorted = &self.indices[..self.sorted];
+        let at = sorted.partition_point(|&index| index < first);
+        if sorted.get(at) == Some(&first) {
+            return (Some(at), sorted[at..].iter().zip(first..).take(most).take_while(|(a, b)| *a == b).count());
+        }
+        let most = sorted.get(at).map_or(most, |next| most.min((next - first) as usize));
+        match self.places.get(&first) {
+            Some(&place) => (Some(place), 1),
+            None if self.places.is_empty() => (None, most),
+            None => (None, (first..).take(most).take_while(|index| !self.places.contains_key(index)).count()),
+        }
+    }
+
+    fn append(&mut self, first: u32, count: usize, values: &[u32]) {
+        let end = self.indices.len();
+        if count >= LONG_RUN {
+            self.long_runs.push(end..end + count);
+        }
+        if self.sorted == end && self.indices.last().is_none_or(|&last| last < first) {
+            self.sorted += count;
+        }
+        self.indices.extend(first..first + count as u32);
+        Arc::make_mut(&mut self.values).extend_from_slice(values);
     }
 
     pub(super) fn clear(&mut self) {
-        let used = self.indices.len() * self.width;
+        let words = |indices: usize| indices * self.width.max(1);
         self.long_runs.clear();
-        if self.values.capacity() > KEPT_WORDS.max(4 * used) {
+        self.sorted = 0;
+        if words(self.indices.capacity()) > KEPT_WORDS.max(4 * words(self.indices.len())) {
             (self.indices, self.values) = Default::default();
-        } else if used != 0 {
+        } else if !self.indices.is_empty() {
             self.indices.clear();
             Arc::make_mut(&mut self.values).clear();
         }
@@ -182,60 +235,36 @@ impl Delta {
     }
 }
 
-struct Writer<'a> {
-    width: usize,
-    indices: &'a mut Vec<u32>,
-    long_runs: &'a mut Vec<Range<usize>>,
-    values: &'a mut Vec<u32>,
-    places: &'a HashMap<u32, usize>,
-}
-
-impl Writer<'_> {
-    /// Sets `count` consecutive elements from `first` on.
-    #[inline]
-    fn put(&mut self, first: u32, count: usize, values: &[u32]) {
-        if self.places.is_empty() {
-            return self.append(first, count, values);
-        }
-        let mut start = 0;
-        for at in 0..=count {
-            let place = self.places.get(&(first + at as u32)).filter(|_| at < count);
-            if let Some(place) = place {
-                self.values[place * self.width..][..self.width]
-                    .copy_from_slice(&values[at * self.width..][..self.width]);
-            }
-            if place.is_some() || at == count {
-                self.append(first + start as u32, at - start, &values[start * self.width..at * self.width]);
-                start = at + 1;
-            }
-        }
-    }
-
-    #[inline]
-    fn append(&mut self, first: u32, count: usize, values: &[u32]) {
-        if count >= LONG_RUN {
-            self.long_runs.push(self.indices.len()..self.indices.len() + count);
-        }
-        self.indices.extend(first..first + count as u32);
-        self.values.extend_from_slice(values);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::collections::BTreeMap;
 
     #[test]
     fn the_newest_value_wins_and_travels_once() {
-        let (mut older, mut newer) = (Delta::new(Field::UserValue), Delta::new(Field::UserValue));
-        older.writer().put(5, 3, &[50, 60, 70]);
-        older.writer().put(7, 2, &[71, 81]);
-        newer.writer().put(4, 2, &[42, 52]);
-        newer.writer().put(8, 1, &[82]);
-        older.absorb(&mut newer);
-        assert_eq!(older.indices(), [5, 6, 7, 8, 4]);
-        assert_eq!(**older.values(), [52, 60, 71, 82, 42]);
-        assert_eq!(older.runs().collect::<Vec<_>>(), [0..4, 4..5]);
-        assert!(newer.indices().is_empty());
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let (mut all, mut model) = (Delta::new(1), BTreeMap::new());
+            for commit in 0..6 {
+                let (len, mut dirty) = (random.u32(4000..6000), DirtySet::default());
+                dirty.grow(len as usize).unwrap();
+                for _ in 0..1 << random.u32(..8) {
+                    let (start, most) = (random.u32(..len), 1 << random.u32(..12));
+                    dirty.insert_range(start..len.min(start + random.u32(1..=most)));
+                }
+                let column = Vec::from_iter((0..len).map(|index| [10 * index + commit]));
+                model.retain(|&index, _| index < len);
+                model.extend(dirty.iter().map(|index| (index, 10 * index + commit)));
+                let mut newer = Delta::new(1);
+                newer.take(&column, &mut dirty);
+                all.absorb(&mut newer).unwrap();
+                assert!(newer.indices().is_empty());
+            }
+            let mut found = Vec::from_iter(all.indices().iter().copied().zip(all.values().iter().copied()));
+            found.sort_unstable();
+            assert_eq!(found, Vec::from_iter(model));
+            let is_run = |run: &Range<usize>| all.indices()[run.clone()].windows(2).all(|it| it[0] + 1 == it[1]);
+            assert!(all.long_runs().iter().all(is_run));
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! A set of dirty indices that costs what it holds, not what it could hold.
 
 use super::vacated::Gaps;
-use crate::error::Result;
+use crate::{error::Result, heap};
 use std::ops::Range;
 
 /// Where one word in so many has a bit set, going over them all is quicker than sorting those.
@@ -68,6 +68,23 @@ impl DirtySet {
             }
         }
         self.words.retain(|&word| self.bits[word as usize] != 0);
+    }
+
+    /// Gives up the indices from `end` on, and their room.
+    pub fn truncate(&mut self, end: u32) {
+        self.remove(std::slice::from_ref(&(end..u32::MAX)));
+        self.bits.truncate(end.div_ceil(64) as usize);
+        heap::shrink(&mut self.bits);
+        let mut words = Vec::new();
+        if self.bits.len() < self.words.capacity() / 2 && words.try_reserve_exact(self.bits.len()).is_ok() {
+            words.extend_from_slice(&self.words);
+            self.words = words;
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.words.drain(..).for_each(|word| self.bits[word as usize] = 0);
+        self.count = 0;
     }
 
     #[inline]

@@ -33,13 +33,17 @@ pub(super) struct Groups {
     flags: BTreeMap<u32, GroupFlags>,
     /// By group and whether it is mirrored.
     reserved_commands: BTreeMap<(u32, bool), u32>,
+    /// Those whose flags the layouts do not have yet.
+    pub changed: BTreeSet<u32>,
 }
 
 impl Groups {
     /// Says whether that changed anything.
     pub fn set(&mut self, group: u32, flags: GroupFlags) -> bool {
         let old = if flags.is_empty() { self.flags.remove(&group) } else { self.flags.insert(group, flags) };
-        old.unwrap_or_default() != flags
+        let has_changed = old.unwrap_or_default() != flags;
+        self.changed.extend(has_changed.then_some(group));
+        has_changed
     }
 
     /// Likewise.

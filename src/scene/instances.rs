@@ -1,129 +1,41 @@
 //! Creating, patching and destroying instances. Every call checks all its input before it changes anything.
 
 use super::{
-    Bounds, Field, Transforms, check_each, column::Column, dirty::DirtySet, meshes::Meshes, ranges::Ranges,
-    slots::Slots, transform, vacated::Gaps,
+    capacity::Capacity,
+    column::{AnyColumn, Column},
+    dirty::DirtySet,
+    field::{Field, Options},
+    instance_data::{FLAG_SHIFT, InstanceData, InstanceFlags, Selection, check},
+    meshes::Meshes,
+    ranges::Ranges,
+    slots::Slots,
+    sources::{PlacedSource, Source, Sources},
+    transform,
+    vacated::Gaps,
 };
 use crate::{
-    Strided,
     error::{Result, ensure, error},
-    gpu::{self, SLOT_BIN, SLOT_LIVE, SLOT_OWN_BOUNDS},
+    gpu::{self, SLOT_BIN, SLOT_LIVE, SLOT_OWN_BOUNDS, SLOT_SOURCED},
     ids::{self, InstanceId, MeshId},
 };
-use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 
-bitflags::bitflags! {
-    /// How an instance is culled. The default takes every test.
-    #[repr(transparent)]
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-    pub struct InstanceFlags: u32 {
-        /// Not drawn in any view.
-        const HIDDEN = 1;
-        /// Skips the frustum test.
-        const NO_FRUSTUM = 2;
-        /// Skips the size test.
-        const NO_SIZE = 4;
-        /// Skips the occlusion test.
-        const NO_OCCLUSION = 8;
-        /// Skips the cone test of its meshlets.
-        const NO_CONE = 16;
-        /// Not drawn in shadow views.
-        const NO_SHADOWS = 32;
-        /// Drawn only in shadow views.
-        const SHADOWS_ONLY = 64;
-        /// Drawn wherever its layers are, whatever its bounds.
-        const NEVER_CULL = 2 | 4 | 8 | 16;
-    }
-}
-
-const FLAG_SHIFT: u32 = gpu::SLOT_HIDDEN.trailing_zeros();
-const _: () = assert!(
-    InstanceFlags::NO_FRUSTUM.bits() << FLAG_SHIFT == gpu::SLOT_NO_FRUSTUM
-        && InstanceFlags::NO_SIZE.bits() << FLAG_SHIFT == gpu::SLOT_NO_SIZE
-        && InstanceFlags::NO_OCCLUSION.bits() << FLAG_SHIFT == gpu::SLOT_NO_OCCLUSION
-        && InstanceFlags::NO_CONE.bits() << FLAG_SHIFT == gpu::SLOT_NO_CONE
-        && InstanceFlags::NO_SHADOWS.bits() << FLAG_SHIFT == gpu::SLOT_NO_SHADOWS
-        && InstanceFlags::SHADOWS_ONLY.bits() << FLAG_SHIFT == gpu::SLOT_SHADOWS_ONLY
-);
-
-/// Values for some instances, one of each array an instance. An array that is left out changes nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct InstanceData<'a> {
-    /// A new instance needs a mesh.
-    pub meshes: Option<Strided<'a, MeshId>>,
-    /// The identity at first.
-    pub transforms: Option<Transforms<'a>>,
-    /// Replace the translations of the transforms, keeping about 48 bits.
-    pub translations: Option<Strided<'a, [f64; 3]>>,
-    /// A bit for each layer that the instance is on; 1 at first.
-    pub layers: Option<Strided<'a, u32>>,
-    /// None at first.
-    pub flags: Option<Strided<'a, InstanceFlags>>,
-    /// What the output lists hold for the instance; its slot at first.
-    pub user_values: Option<Strided<'a, u32>>,
-    /// Replace the mesh's bounds and margin, as skinning needs.
-    pub bounds: Option<Strided<'a, Bounds>>,
-    /// Go back to the mesh's bounds.
-    pub clear_bounds: bool,
-    /// It is drawn while its origin is at least the first distance from the eye, and less than the second. A second of
-    /// zero is no limit. Both are zero at first.
-    pub distances: Option<Strided<'a, [f32; 2]>>,
-    #[doc(hidden)]
-    pub growing: crate::Growing,
-}
-
-/// Which instances a call is about.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Selection<'a> {
-    /// Consecutive instances of those that one call created: the first, and how many.
-    Range(InstanceId, u32),
-    /// Any instances, and how many.
-    List(Strided<'a, InstanceId>, u32),
-}
-
-impl From<InstanceId> for Selection<'_> {
-    fn from(id: InstanceId) -> Self {
-        Self::Range(id, 1)
-    }
-}
-
-impl<'a> From<&'a [InstanceId]> for Selection<'a> {
-    fn from(ids: &'a [InstanceId]) -> Self {
-        Self::List(ids.into(), ids.len().try_into().unwrap_or(u32::MAX))
-    }
-}
-
-impl Selection<'_> {
-    pub(super) fn len(&self) -> usize {
-        let (Self::Range(_, count) | Self::List(_, count)) = self;
-        *count as usize
-    }
-
-    #[inline]
-    pub(super) fn id(&self, index: usize) -> InstanceId {
-        match self {
-            Self::Range(first, _) => first.nth(index as u32),
-            Self::List(ids, _) => ids.get(index),
-        }
-    }
-
-    #[inline]
-    pub(super) fn slots(&self) -> impl Iterator<Item = (usize, u32)> {
-        (0..self.len()).map(|index| (index, self.id(index).slot()))
-    }
-}
+/// The places of [`Field::OPTIONAL`] among the columns.
+const OPTIONAL: Range<usize> = Field::UserValue as usize..Field::Motion as usize;
 
 #[derive(Debug, Default)]
 pub(super) struct Instances {
     pub slots: Slots,
     pub transforms: Column<{ Field::Transform.width() }>,
     pub infos: Column<{ Field::Info.width() }>,
-    pub user_values: Column<{ Field::UserValue.width() }>,
+    user_values: Column<{ Field::UserValue.width() }>,
     pub low_translations: Column<{ Field::LowTranslation.width() }>,
     pub own_bounds: Column<{ Field::OwnBounds.width() }>,
-    pub distances: Column<{ Field::Distances.width() }>,
+    distances: Column<{ Field::Distances.width() }>,
+    distance_origins: Column<{ Field::DistanceOrigin.width() }>,
+    vertex_offsets: Column<{ Field::VertexOffset.width() }>,
+    motions: Column<{ Field::Motion.width() }>,
+    pub sources: Sources,
     /// Slots that may have left their cells.
     pub to_reassign: DirtySet,
     /// Under this, the GPU may not hold what the columns do for a free slot.
@@ -131,26 +43,43 @@ pub(super) struct Instances {
 }
 
 impl Instances {
+    /// In the order of [`Field::ALL`].
+    pub fn columns(&mut self) -> [&mut dyn AnyColumn; Field::Mesh as usize] {
+        [
+            &mut self.transforms,
+            &mut self.infos,
+            &mut self.user_values,
+            &mut self.low_translations,
+            &mut self.own_bounds,
+            &mut self.distances,
+            &mut self.distance_origins,
+            &mut self.vertex_offsets,
+            &mut self.motions,
+        ]
+    }
+
+    pub fn options(&mut self) -> Options {
+        let columns = self.columns();
+        Options(std::array::from_fn(|at| columns[OPTIONAL.start + at].count() != 0))
+    }
+
     pub fn create(
         &mut self,
         meshes: &mut Meshes,
         count: u32,
         data: &InstanceData<'_>,
-        limit: u32,
+        most: &Capacity,
     ) -> Result<InstanceId> {
         ensure!(count != 0, InvalidArgument, "count is 0; at least one instance must be created");
-        let slots = self.slots.find_room(count, limit)?;
+        let slots = self.slots.find_room(count, most.instances)?;
         let mesh_ids =
             data.meshes.ok_or_else(|| error!(InvalidArgument, "meshes is missing; an instance needs one"))?;
         check(data, count as usize, meshes)?;
-        self.reserve(slots.end, data)?;
-        self.extend_to(slots.end, data);
+        self.extend_to(slots.end, data.options(), most)?;
 
         let unknown = slots.start..slots.end.min(self.trimmed_end);
-        self.user_values.resend(unknown.clone());
-        self.low_translations.resend(unknown.clone());
-        self.own_bounds.resend(unknown.clone());
-        self.distances.resend(unknown);
+        self.columns()[OPTIONAL].iter_mut().for_each(|column| column.resend(unknown.clone()));
+        self.motions.resend(slots.clone());
 
         let first = self.slots.take(slots);
         let selection = Selection::Range(first, count);
@@ -164,20 +93,68 @@ impl Instances {
             self.user_values.update(slot, [0]);
             self.low_translations.update(slot, [0; 3]);
             self.distances.update(slot, [0; 2]);
+            self.distance_origins.update(slot, [0; 6]);
+            self.vertex_offsets.update(slot, [0]);
         }
         self.apply(meshes, &selection, &InstanceData { meshes: None, transforms: None, ..*data });
         Ok(first)
     }
 
-    pub fn patch(&mut self, meshes: &mut Meshes, selection: &Selection<'_>, data: &InstanceData<'_>) -> Result<()> {
+    pub fn patch(
+        &mut self,
+        meshes: &mut Meshes,
+        selection: &Selection<'_>,
+        data: &InstanceData<'_>,
+        most: &Capacity,
+    ) -> Result<()> {
         self.check_ids(selection)?;
         check(data, selection.len(), meshes)?;
         if selection.len() != 0 {
-            self.reserve(0, data)?;
-            self.extend_to(0, data);
+            self.extend_to(0, data.options(), most)?;
             self.apply(meshes, selection, data);
         }
         Ok(())
+    }
+
+    pub fn set_source(
+        &mut self,
+        meshes: &mut Meshes,
+        (first, count): (InstanceId, u32),
+        source: Option<&Source>,
+        most: &Capacity,
+    ) -> Result<()> {
+        let new = source.map(|source| PlacedSource::new(first, count, source)).transpose()?;
+        if new.as_ref().is_some_and(|new| self.sources.renew(new)) {
+            return Ok(());
+        }
+        self.check_ids(&Selection::Range(first, count))?;
+        if count == 0 {
+            return Ok(());
+        }
+        let (slots, flag) = (first.slot()..first.slot() + count, if new.is_some() { SLOT_SOURCED } else { 0 });
+        let mut options = Options::default();
+        options.0[Field::OwnBounds as usize - OPTIONAL.start] = new.as_ref().is_some_and(PlacedSource::has_bounds);
+        self.reserve(0, options, most)?;
+        self.sources.place(slots.clone(), new, &self.infos)?;
+        self.extend_to(0, options, most)?;
+        for slot in slots {
+            if self.infos.get(slot)[0] & SLOT_SOURCED != 0 {
+                self.forget_source(slot..slot + 1, flag == 0);
+            }
+            self.set_bin(meshes, slot, SLOT_SOURCED, flag);
+        }
+        Ok(())
+    }
+
+    /// A source has written over the GPU's copy of these slots. With `is_last`, no other will.
+    fn forget_source(&mut self, slots: Range<u32>, is_last: bool) {
+        self.infos.resend(slots.clone());
+        self.own_bounds.resend(slots.clone());
+        if is_last {
+            self.transforms.resend(slots.clone());
+            self.motions.resend(slots.clone());
+            self.low_translations.resend(slots);
+        }
     }
 
     pub fn destroy(&mut self, meshes: &mut Meshes, selection: &Selection<'_>) -> Result<()> {
@@ -213,7 +190,12 @@ impl Instances {
     fn release(&mut self, meshes: &mut Meshes, slots: Range<u32>) {
         self.slots.release(slots.clone());
         for slot in slots {
-            meshes.leave(self.infos.get(slot)[0] & SLOT_BIN);
+            let [info, _] = self.infos.get(slot);
+            if info & SLOT_SOURCED != 0 {
+                self.sources.leave(slot);
+                self.trimmed_end = self.trimmed_end.max(slot + 1);
+            }
+            meshes.leave(info);
             self.infos.set(slot, [0; 2]);
         }
     }
@@ -223,49 +205,34 @@ impl Instances {
         // A column with no values would count as unused.
         let end = self.slots.end().max(1);
         self.trimmed_end = self.trimmed_end.max(self.infos.len());
-        self.transforms.trim(gaps, end);
-        self.infos.trim(gaps, end);
-        self.user_values.trim(gaps, end);
-        self.low_translations.trim(gaps, end);
-        self.own_bounds.trim(gaps, end);
-        self.distances.trim(gaps, end);
+        for column in self.columns() {
+            column.forget_changes(gaps);
+            column.truncate(end);
+        }
         self.to_reassign.remove(gaps);
+        self.to_reassign.truncate(end);
         self.slots.trim();
     }
 
-    /// Allocates for slots up to `end`, in the columns that are in use or that `data` sets.
-    pub fn reserve(&mut self, end: u32, data: &InstanceData<'_>) -> Result<()> {
-        let end = end.max(self.infos.len());
-        let [user_values, low_translations, own_bounds, distances] = self.optional_ends(end, data);
-        self.transforms.reserve(end)?;
-        self.infos.reserve(end)?;
-        self.user_values.reserve(user_values)?;
-        self.low_translations.reserve(low_translations)?;
-        self.own_bounds.reserve(own_bounds)?;
-        self.distances.reserve(distances)?;
+    /// Allocates for slots up to `end`, in the columns that are in use or in `more`. Returns how long each is to be.
+    pub fn reserve(&mut self, end: u32, more: Options, most: &Capacity) -> Result<[u32; Field::Mesh as usize]> {
+        let (end, options) = (end.max(self.infos.len()), self.options().or(more));
+        most.check_slots(end, options)?;
+        let mut ends = [end; _];
+        ends[OPTIONAL].iter_mut().zip(options.0).for_each(|(end, is_used)| *end *= u32::from(is_used));
+        self.columns().into_iter().zip(ends).try_for_each(|(column, end)| column.reserve(end))?;
         self.to_reassign.grow(end as usize)?;
-        self.slots.reserve(end)
+        self.slots.reserve(end)?;
+        Ok(ends)
     }
 
-    fn extend_to(&mut self, end: u32, data: &InstanceData<'_>) {
-        let end = end.max(self.infos.len());
-        let [user_values, low_translations, own_bounds, distances] = self.optional_ends(end, data);
-        self.transforms.extend_to(end);
-        self.infos.extend_to(end);
-        self.user_values.extend_to(user_values);
-        self.low_translations.extend_to(low_translations);
-        self.own_bounds.extend_to(own_bounds);
-        self.distances.extend_to(distances);
-    }
-
-    fn optional_ends(&self, end: u32, data: &InstanceData<'_>) -> [u32; Field::OPTIONAL.len()] {
-        [
-            self.user_values.is_used() || data.user_values.is_some(),
-            self.low_translations.is_used() || data.translations.is_some(),
-            self.own_bounds.is_used() || data.bounds.is_some(),
-            self.distances.is_used() || data.distances.is_some(),
-        ]
-        .map(|used| if used { end } else { 0 })
+    #[inline]
+    fn extend_to(&mut self, end: u32, more: Options, most: &Capacity) -> Result<()> {
+        if end > self.infos.len() || (more != Options::default() && self.options().or(more) != self.options()) {
+            let ends = self.reserve(end, more, most)?;
+            self.columns().into_iter().zip(ends).for_each(|(column, end)| column.extend_to(end));
+        }
+        Ok(())
     }
 
     fn check_ids(&self, selection: &Selection<'_>) -> Result<()> {
@@ -332,13 +299,30 @@ impl Instances {
         if data.clear_bounds {
             selection.slots().for_each(|(_, slot)| self.set_bits(slot, SLOT_OWN_BOUNDS, 0));
         }
+        if let Some(origins) = data.distance_origins {
+            for (index, slot) in selection.slots() {
+                let [[x, y, z], [a, b, c]] = transform::split(origins.get(index)).map(|it| it.map(f32::to_bits));
+                self.distance_origins.update(slot, [!x, !y, !z, a, b, c]);
+            }
+        }
+        if data.clear_distance_origin {
+            selection.slots().for_each(|(_, slot)| self.distance_origins.update(slot, [0; 6]));
+        }
+        if let Some(offsets) = data.vertex_offsets {
+            for (index, slot) in selection.slots() {
+                self.vertex_offsets.update(slot, [offsets.get(index).cast_unsigned()]);
+            }
+        }
+        if data.clear_motion {
+            selection.slots().for_each(|(_, slot)| self.motions.set(slot, []));
+        }
     }
 
     pub(super) fn set_bin(&mut self, meshes: &mut Meshes, slot: u32, mask: u32, bits: u32) {
-        let bin = self.infos.get(slot)[0] & SLOT_BIN;
-        if bin & mask != bits {
-            meshes.leave(bin);
-            meshes.enter(bin & !mask | bits);
+        let [info, _] = self.infos.get(slot);
+        if info & mask != bits {
+            meshes.leave(info);
+            meshes.enter(info & !mask | bits);
             self.set_bits(slot, mask, bits);
         }
     }
@@ -351,31 +335,4 @@ impl Instances {
 
 fn bin_of(mesh: MeshId) -> u32 {
     2 * ids::unpack(mesh.0).0
-}
-
-fn check(data: &InstanceData<'_>, count: usize, meshes: &Meshes) -> Result<()> {
-    ensure!(
-        !(data.clear_bounds && data.bounds.is_some()),
-        InvalidArgument,
-        "bounds is given together with a reset of the bounds; choose one"
-    );
-    check_each("meshes", data.meshes.as_ref(), count, |mesh| meshes.table.get(mesh.0).map(drop))?;
-    data.transforms.map_or(Ok(()), |transforms| transforms.check(count))?;
-    check_each("translations", data.translations.as_ref(), count, transform::check_translation)?;
-    check_each("layers", data.layers.as_ref(), count, |_| Ok(()))?;
-    check_each("user_values", data.user_values.as_ref(), count, |_| Ok(()))?;
-    check_each("bounds", data.bounds.as_ref(), count, |bounds| bounds.check())?;
-    check_each("distances", data.distances.as_ref(), count, |[least, end]| {
-        ensure!(
-            least >= 0.0 && (end == 0.0 || end >= least),
-            InvalidArgument,
-            " is {least} to {end}; the first cannot be negative, and the second is no less, or 0 for no limit"
-        );
-        Ok(())
-    })?;
-    check_each("flags", data.flags.as_ref(), count, |flags| {
-        let unknown = flags.bits() & !InstanceFlags::all().bits();
-        ensure!(unknown == 0, InvalidArgument, " has the unknown bits {unknown:#x}");
-        Ok(())
-    })
 }

@@ -1,6 +1,9 @@
 //! One mesh: how the host describes it, and the checked form that a scene keeps.
 
-use super::Bounds;
+use super::{
+    bounds::Bounds,
+    meshlet_pool::{Held, Rows},
+};
 use crate::{
     error::{Result, ensure},
     gpu::MeshRecord,
@@ -28,7 +31,7 @@ pub struct MeshDesc<'a> {
     pub bounds: Bounds,
     /// How far a vertex shader may move a vertex out of the bounds, before the transform. It turns cones off.
     pub margin: f32,
-    /// At least one.
+    /// With none it draws nothing, and its instances are only culled, as lights and decals are.
     pub parts: &'a [Part],
     /// Some part is drawn as lines or points, which cover pixels however small they are.
     pub lines_or_points: bool,
@@ -58,13 +61,15 @@ pub(super) struct Mesh {
     pub workloads: Box<[Workload]>,
     pub levels: Box<[Level]>,
     pub lods_by_size: bool,
-    /// Where its trees are among the scene's.
-    pub rows: Range<u32>,
+    /// The rows of its trees, and those that list the groups of their parts, unless they all have `sole_group`.
+    pub trees: Option<Held>,
+    pub groups: Option<Held>,
+    pub sole_group: u32,
 }
 
 impl Mesh {
     pub fn has_meshlets(&self) -> bool {
-        !self.rows.is_empty()
+        self.trees.is_some()
     }
 
     /// Those of a part with a cluster LOD graph are counted at full detail.
@@ -87,7 +92,8 @@ impl Mesh {
 pub(crate) struct Prepared {
     pub(super) mesh: Mesh,
     pub(super) record: MeshRecord,
-    pub(super) rows: Vec<[u32; 4]>,
+    pub trees: Option<Rows>,
+    pub(super) groups: Option<Rows>,
 }
 
 impl MeshDesc<'_> {
@@ -100,16 +106,23 @@ impl MeshDesc<'_> {
             *tree = forest.build_tree(with_meshlets)?;
         }
         let overhang = if self.lines_or_points { 1.0 } else { 0.0 };
+        let sole_group = forest.groups.first().copied().unwrap_or(0);
+        let is_listed = forest.groups.iter().any(|&group| group != sole_group);
+        let words = usize::from(is_listed) * forest.groups.len().next_multiple_of(4);
+        let groups = crate::heap::collect(forest.groups.iter().copied().chain([0; 3]).take(words))?;
         Ok(Prepared {
             mesh: Mesh {
                 parts: crate::heap::collect(self.parts.iter().copied())?.into(),
                 workloads: forest.workloads.into(),
                 levels,
                 lods_by_size: self.lods_by_size,
-                rows: 0..0,
+                trees: None,
+                groups: None,
+                sole_group,
             },
             record: MeshRecord { overhang, ..self.bounds.to_record(self.margin) },
-            rows: forest.rows,
+            trees: Rows::new(forest.rows.into_flattened()),
+            groups: Rows::new(groups),
         })
     }
 
@@ -122,7 +135,6 @@ impl MeshDesc<'_> {
             "margin is {margin}; it must be 0 to {MAX_SCALE:e}"
         );
         let (count, arrays) = (self.parts.len(), self.meshlets.len());
-        ensure!(count != 0, InvalidArgument, "parts is empty; a mesh needs at least one");
         ensure!(count <= MAX_PARTS as usize, Limit, "parts holds {count}; a scene holds {MAX_PARTS}");
         ensure!(arrays == 0 || arrays == count, InvalidArgument, "meshlets holds {arrays}, and parts {count}");
         for (index, Part { first_index, index_count, group, .. }) in self.parts.iter().enumerate() {

@@ -1,63 +1,58 @@
 //! Meshes, and how many instances each has of either winding.
 
 use super::{
-    Field,
     cells::MotionGrid,
-    column::Column,
-    mesh::{Level, Mesh, Prepared},
-    ranges::Ranges,
-    vacated::Gaps,
+    column::{AnyColumn, Column},
+    dirty::DirtySet,
+    field::Field,
+    mesh::{Mesh, Prepared},
+    meshlet_pool::{MeshletPool, Rows},
 };
 use crate::{
     error::{Result, ensure},
+    gpu::{SLOT_BIN, SLOT_SOURCED},
     heap,
     ids::{self, MeshId, Table},
     limits::MAX_PARTS,
 };
-use std::ops::Range;
+use std::sync::Arc;
 
 /// The instances of one mesh and winding. Its index is twice the mesh's, plus one if mirrored.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bin {
-    pub population: u32,
+    /// An instance with a source may turn over in any frame, so it is in both of its mesh's bins.
+    population: u32,
+    sourced: u32,
     /// Its region of an instance list. The slack lets instances come and go without a new layout.
     pub capacity: u32,
-    /// It is in `Meshes::overflowed`.
-    is_listed: bool,
 }
 
-/// One LOD of a mesh in a winding that has room for instances.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct UsedBin<'a> {
-    pub id: MeshId,
-    pub mesh: &'a Mesh,
-    pub level: &'a Level,
-    pub lod: u32,
-    pub mirrored: u32,
-    pub capacity: u32,
-    /// The finest LOD has the instances' own bin. The others get theirs after all of those, in a row.
-    pub bin: u32,
-    /// That of the next coarser LOD, if there is one.
-    pub next_bin: u32,
+impl Bin {
+    /// A quarter to spare, and not far more. A bin that was ever used keeps a little, so that one instance coming and
+    /// going does not change the layout each time.
+    #[inline]
+    fn due_capacity(self) -> u32 {
+        self.capacity.clamp(self.population + self.population.div_ceil(4), 4 * self.population + 4)
+    }
 }
 
 #[derive(Debug)]
 pub(super) struct Meshes {
-    pub table: Table<Mesh>,
+    /// A layout keeps a mesh as it was until the next commit.
+    pub table: Table<Arc<Mesh>>,
     pub bins: Vec<Bin>,
     pub records: Column<{ Field::Mesh.width() }>,
     pub motion_grids: Vec<MotionGrid>,
-    pub rows: Column<{ Field::Meshlets.width() }>,
-    taken_rows: Ranges,
-    /// The GPU may not hold what the column does for a free row.
-    was_trimmed: bool,
+    pub pool: MeshletPool,
     part_count: usize,
     /// Bins that have been past their capacity since the last commit.
-    overflowed: Vec<u32>,
-    /// The committed layout no longer fits.
-    pub layout_is_stale: bool,
-    /// Bounds changed under living instances, whose spheres are now wrong.
-    pub spheres_are_stale: bool,
+    overflowed: DirtySet,
+    /// Bins that may be due another capacity when the layout next changes.
+    drifted: DirtySet,
+    /// Bins that the layouts do not have as they are now.
+    pub changed: DirtySet,
+    /// The instances whose bounds have changed under them, so that their spheres are wrong.
+    pub stale_spheres: u32,
 }
 
 impl Default for Meshes {
@@ -67,13 +62,12 @@ impl Default for Meshes {
             bins: Vec::new(),
             records: Column::default(),
             motion_grids: Vec::new(),
-            rows: Column::default(),
-            taken_rows: Ranges::default(),
-            was_trimmed: false,
+            pool: MeshletPool::default(),
             part_count: 0,
-            overflowed: Vec::new(),
-            layout_is_stale: false,
-            spheres_are_stale: false,
+            overflowed: DirtySet::default(),
+            drifted: DirtySet::default(),
+            changed: DirtySet::default(),
+            stale_spheres: 0,
         }
     }
 }
@@ -85,143 +79,140 @@ impl Meshes {
         self.records.reserve(count)?;
         heap::reserve(&mut self.motion_grids, count as usize)?;
         heap::reserve(&mut self.bins, 2 * count as usize)?;
-        heap::reserve(&mut self.overflowed, 2 * count as usize)
+        let sets = [&mut self.overflowed, &mut self.drifted, &mut self.changed];
+        sets.into_iter().try_for_each(|set| set.grow(2 * count as usize))
     }
 
     pub fn create(&mut self, new: Prepared, max_meshes: u32, max_rows: u32) -> Result<MeshId> {
         check_part_count(&new.mesh, self.part_count)?;
-        let index = self.table.next_index(max_meshes)?;
+        let (index, record) = (self.table.next_index(max_meshes)?, new.record);
         self.reserve(index + 1)?;
-        let rows = self.store_rows(&new.rows, 0..0, max_rows)?;
+        let (mesh, _) = hold_rows(&mut self.pool, new, None, max_rows)?;
         self.records.extend_to(index + 1);
-        self.records.set(index, bytemuck::cast(new.record));
+        self.records.set(index, bytemuck::cast(record));
         self.bins.resize(2 * self.records.len() as usize, Bin::default());
         self.motion_grids.resize(self.records.len() as usize, MotionGrid::default());
-        self.motion_grids[index as usize] = MotionGrid::of(&new.record);
-        self.part_count += new.mesh.parts.len();
-        Ok(MeshId(self.table.insert(Mesh { rows, ..new.mesh })))
+        self.motion_grids[index as usize] = MotionGrid::of(&record);
+        self.part_count += mesh.parts.len();
+        Ok(MeshId(self.table.insert(Arc::new(mesh))))
     }
 
-    pub fn replace(&mut self, id: MeshId, new: Prepared, max_rows: u32) -> Result<()> {
-        let old = self.table.get(id.0).map_err(|error| error.about("mesh"))?;
-        let other_parts = self.part_count - old.parts.len();
+    /// This and the next give back the rows that they free.
+    pub fn replace(&mut self, id: MeshId, new: Prepared, max_rows: u32) -> Result<Option<Rows>> {
+        let old = self.table.get_mut(id.0).map_err(|error| error.about("mesh"))?;
+        let (other_parts, index, record) = (self.part_count - old.parts.len(), ids::unpack(id.0).0, new.record);
         check_part_count(&new.mesh, other_parts)?;
-        let mesh = Mesh { rows: self.store_rows(&new.rows, old.rows.clone(), max_rows)?, ..new.mesh };
+        let (mesh, freed) = hold_rows(&mut self.pool, new, Some(old), max_rows)?;
 
-        let (index, record, old) = (ids::unpack(id.0).0, bytemuck::cast(new.record), self.table.get_mut(id.0)?);
-        let bins = &self.bins[2 * index as usize..][..2];
         self.part_count = other_parts + mesh.parts.len();
-        self.layout_is_stale |= *old != mesh && bins.iter().any(|bin| bin.capacity != 0);
-        *old = mesh;
-        self.spheres_are_stale |= self.records.get(index) != record && bins.iter().any(|bin| bin.population != 0);
-        self.records.update(index, record);
-        self.motion_grids[index as usize] = MotionGrid::of(&new.record);
-        Ok(())
+        if **old != mesh {
+            *old = Arc::new(mesh);
+            self.note_change(index);
+        }
+        if self.records.get(index) != bytemuck::cast::<_, [u32; _]>(record) {
+            self.stale_spheres = self.stale_spheres.saturating_add(self.users(index));
+            self.records.set(index, bytemuck::cast(record));
+        }
+        self.motion_grids[index as usize] = MotionGrid::of(&record);
+        Ok(freed)
     }
 
-    /// Puts a mesh's rows in place of its `old` ones, or wherever they fit. It changes nothing if it fails.
-    fn store_rows(&mut self, rows: &[[u32; 4]], old: Range<u32>, max_rows: u32) -> Result<Range<u32>> {
-        let count = u32::try_from(rows.len()).unwrap_or(u32::MAX);
-        let (fits, held) = (rows.len() <= old.len(), self.rows.len());
-        let held = if self.was_trimmed && !fits { 0 } else { held };
-        let start = if fits { old.start } else { self.taken_rows.find_room(count) };
-        ensure!(
-            count <= max_rows - start,
-            Limit,
-            "meshlets takes {} bytes and {} are in use; a scene on this device holds {}",
-            size_of_val(rows),
-            16 * u64::from(start),
-            16 * u64::from(max_rows)
-        );
-        let new = start..start + count;
-        self.rows.reserve(new.end)?;
-        self.rows.extend_to(new.end);
-        if !fits {
-            self.taken_rows.take(new.clone());
-        }
-        self.taken_rows.release(if fits { new.end..old.end } else { old });
-        for (index, &row) in new.clone().zip(rows) {
-            if index < held { self.rows.update(index, row) } else { self.rows.set(index, row) }
-        }
-        Ok(new)
-    }
-
-    pub fn destroy(&mut self, id: MeshId) -> Result<()> {
+    pub fn destroy(&mut self, id: MeshId) -> Result<Option<Rows>> {
         self.table.get(id.0).map_err(|error| error.about("mesh"))?;
-        let bins = &mut self.bins[2 * ids::unpack(id.0).0 as usize..][..2];
-        let users = bins[0].population + bins[1].population;
+        let index = ids::unpack(id.0).0;
+        let users = self.users(index);
         ensure!(users == 0, InvalidState, "mesh has {users} instances; destroy them or give them another mesh first");
-        self.layout_is_stale |= bins.iter().any(|bin| bin.capacity != 0);
-        bins.fill(Bin::default());
+        self.note_change(index);
+        self.bins[2 * index as usize..][..2].fill(Bin::default());
         let mesh = self.table.remove(id.0)?;
         self.part_count -= mesh.parts.len();
-        self.taken_rows.release(mesh.rows);
-        Ok(())
+        self.pool.release(mesh.groups);
+        Ok(self.pool.release(mesh.trees))
     }
 
-    /// Among the meshes, and among the rows.
-    pub fn gaps(&self) -> Result<[Vec<Range<u32>>; 2]> {
-        let end = self.table.iter().last().map_or(0, |(id, _)| ids::unpack(id).0 + 1);
-        Ok([heap::collect(std::iter::once(end..u32::MAX))?, self.taken_rows.gaps()?])
+    fn users(&self, index: u32) -> u32 {
+        let [plain, mirrored] = [0, 1].map(|winding| self.bins[(2 * index + winding) as usize]);
+        plain.population + mirrored.population - mirrored.sourced
     }
 
-    /// Gives up those gaps, and at the next layout the room that bins have for instances that are gone.
-    pub fn trim(&mut self, mesh_gaps: &Gaps, row_gaps: &Gaps) {
-        self.check_capacities();
+    fn note_change(&mut self, index: u32) {
+        for bin in [2 * index, 2 * index + 1].into_iter().filter(|&bin| self.bins[bin as usize].capacity != 0) {
+            self.changed.insert(bin);
+        }
+    }
+
+    /// Gives up the room of the free indices at the end.
+    pub fn trim(&mut self) {
         self.table.trim();
         let end = self.table.end();
-        self.records.trim(mesh_gaps, end);
+        self.records.truncate(end);
         self.motion_grids.truncate(end as usize);
         self.bins.truncate(2 * end as usize);
-        self.rows.trim(row_gaps, self.taken_rows.end());
-        (self.was_trimmed, self.layout_is_stale) = (true, true);
+        heap::shrink(&mut self.motion_grids);
+        heap::shrink(&mut self.bins);
+        self.overflowed.truncate(2 * end);
+        self.drifted.truncate(2 * end);
+        self.pool.trim();
     }
 
-    pub fn used_bins(&self) -> impl Iterator<Item = UsedBin<'_>> {
-        let mut next_free = self.bins.len() as u32;
-        let windings = self.table.iter().flat_map(|(id, mesh)| [0, 1].map(|mirrored| (MeshId(id), mesh, mirrored)));
-        windings.flat_map(move |(id, mesh, mirrored)| {
-            let own = 2 * ids::unpack(id.0).0 + mirrored;
-            let (capacity, first) = (self.bins[own as usize].capacity, next_free);
-            let levels = if capacity == 0 { &[] } else { &*mesh.levels };
-            next_free += levels.len().saturating_sub(1) as u32;
-            (0..).zip(levels).map(move |(lod, level)| {
-                let bin = if lod == 0 { own } else { first + lod - 1 };
-                UsedBin { id, mesh, level, lod, mirrored, capacity, bin, next_bin: first + lod }
-            })
-        })
+    /// Counts an instance with that first attribute word.
+    #[inline]
+    pub fn enter(&mut self, info: u32) {
+        self.count(info, 1);
     }
 
     #[inline]
-    pub fn enter(&mut self, bin: u32) {
-        let Bin { population, capacity, is_listed } = &mut self.bins[bin as usize];
-        *population += 1;
-        if population > capacity && !std::mem::replace(is_listed, true) {
-            self.overflowed.push(bin);
-        }
-    }
-
-    /// A bin that was too full only on the way to this commit, as when instances swap meshes, needs no new layout.
-    pub fn check_capacities(&mut self) {
-        for bin in self.overflowed.drain(..) {
-            let bin = &mut self.bins[bin as usize];
-            bin.is_listed = false;
-            self.layout_is_stale |= bin.population > bin.capacity;
-        }
+    pub fn leave(&mut self, info: u32) {
+        self.count(info, -1);
     }
 
     #[inline]
-    pub fn leave(&mut self, bin: u32) {
-        self.bins[bin as usize].population -= 1;
+    fn count(&mut self, info: u32, change: i32) {
+        let is_sourced = info & SLOT_SOURCED != 0;
+        for index in [info & SLOT_BIN, info & SLOT_BIN ^ 1].into_iter().take(1 + usize::from(is_sourced)) {
+            let bin = &mut self.bins[index as usize];
+            bin.population = bin.population.wrapping_add_signed(change);
+            bin.sourced = bin.sourced.wrapping_add_signed(change * i32::from(is_sourced));
+            if bin.due_capacity() != bin.capacity {
+                self.drifted.insert(index);
+                if bin.population > bin.capacity {
+                    self.overflowed.insert(index);
+                }
+            }
+        }
     }
 
-    /// Gives every bin a quarter to spare, and takes back what is far more than that. A bin that was ever used keeps
-    /// a little, so that one instance coming and going does not change the layout each time.
+    /// Says whether the layout must change. A bin that was too full only on the way to this commit, as when instances
+    /// swap meshes, is no reason.
+    pub fn needs_layout(&mut self) -> bool {
+        for index in self.overflowed.iter() {
+            if self.bins[index as usize].population > self.bins[index as usize].capacity {
+                self.changed.insert(index);
+            }
+        }
+        self.overflowed.clear();
+        self.changed.len() != 0
+    }
+
+    /// Gives every bin the capacity that is due to it.
     pub fn resize_bins(&mut self) {
-        for Bin { population, capacity, .. } in &mut self.bins {
-            *capacity = (*capacity).clamp(*population + population.div_ceil(4), 4 * *population + 4);
+        for index in self.drifted.iter() {
+            let bin = &mut self.bins[index as usize];
+            if bin.capacity != bin.due_capacity() {
+                bin.capacity = bin.due_capacity();
+                self.changed.insert(index);
+            }
         }
+        self.drifted.clear();
     }
+}
+
+/// Puts a mesh's rows in the pool, in place of those of `old`. It changes nothing if it fails.
+fn hold_rows(pool: &mut MeshletPool, new: Prepared, old: Option<&Mesh>, limit: u32) -> Result<(Mesh, Option<Rows>)> {
+    let (groups, _) = pool.replace(None, new.groups.as_ref(), limit)?;
+    let held = pool.replace(old.and_then(|old| old.trees), new.trees.as_ref(), limit);
+    pool.release(if held.is_ok() { old.and_then(|old| old.groups) } else { groups });
+    held.map(|(trees, freed)| (Mesh { trees, groups, ..new.mesh }, freed))
 }
 
 fn check_part_count(mesh: &Mesh, other_parts: usize) -> Result<()> {

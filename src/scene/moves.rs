@@ -1,12 +1,12 @@
 //! Patches of transforms, which are most of what a host asks of the CPU.
 
 use super::{
-    InstanceData, Selection, Transforms,
     column::BATCH,
     dirty::DirtySet,
+    instance_data::{InstanceData, Selection},
     instances::Instances,
     meshes::Meshes,
-    transform::{self, Rows},
+    transform::{self, Rows, Transforms},
 };
 use crate::gpu::{SLOT_BIN, SLOT_OWN_BOUNDS};
 

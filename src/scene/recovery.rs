@@ -1,51 +1,53 @@
 //! Commits when memory is short.
 //!
-//! A scene keeps room for all that it ever held, and sends every change, even to what is gone. So destroying what did
-//! not fit would not help. Once memory has run out, the next commit that follows any destruction trims the scene first.
+//! A scene keeps room for more than it holds, and sends every change, even to what is gone. So destroying what did not
+//! fit may not help. Once memory has run out, the next commit that follows any destruction trims the scene first.
 
-use super::{CellCounts, Commit, Delta, Draft, Field, vacated::Vacated};
-use crate::error::{ErrorKind, Result};
+use super::{
+    cells::CellCounts,
+    commit::Commit,
+    draft::{Draft, Recovery},
+    mailbox::{Blank, Mailbox},
+    vacated::Vacated,
+};
+use crate::{
+    error::{ErrorKind, Result},
+    heap,
+};
 
 /// A scene whose cells did not fit tries them again after this many commits, since each try may sort all of it.
 const COMMITS_WITHOUT_CELLS: u32 = 256;
 
-#[derive(Debug, Default)]
-pub(super) struct Recovery {
-    /// A call has run out of memory since the last trim.
-    pub is_short: bool,
-    /// Something has been destroyed since then.
-    pub has_slack: bool,
-    /// The scene lost its cells to a lack of memory. They only make it faster, so no commit fails for them.
-    pub has_lost_cells: bool,
-    pub commits_without_cells: u32,
-}
-
 impl Draft {
-    /// Gathers the edits so far for `absorb`. Any that it does not take are in the next commit too.
-    pub fn commit(&mut self, mut absorb: impl FnMut(&mut Commit) -> Result<()>) -> Result<()> {
+    /// Posts the edits so far. If it fails, they are in the next commit too.
+    pub fn commit(&mut self, mailbox: &Mailbox) -> Result<()> {
+        let Blank { mut commit, is_first, stage_was_short } = mailbox.blank()?;
+        if stage_was_short {
+            // It may have been for room that was only reserved.
+            self.recovery.is_short = true;
+            self.recovery.has_slack |= (self.reserved_instances, self.reserved_meshes) != (0, 0);
+        }
         self.recovery.commits_without_cells = self.recovery.commits_without_cells.saturating_sub(1);
         self.trim_if_short()?;
-        loop {
-            match self.stage().and_then(&mut absorb) {
+        let has_changed = loop {
+            match self.stage(&mut commit, is_first) {
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                    self.recovery.is_short = true;
+                    (self.recovery.is_short, commit) = (true, Commit::boxed());
                     if !self.trim_if_short()? && !self.put_off_cells() {
                         self.recovery.commits_without_cells = 0;
                         return Err(error);
                     }
                 }
-                result => {
-                    self.recovery.has_lost_cells &= result.is_err() || self.recovery.commits_without_cells != 0;
-                    return result;
-                }
+                result => break result?,
             }
-        }
-    }
-
-    /// A stage ran out of memory, perhaps for room that was only reserved.
-    pub fn note_short_stage(&mut self) {
-        self.recovery.is_short = true;
-        self.recovery.has_slack |= (self.reserved_instances, self.reserved_meshes) != (0, 0);
+        };
+        self.recovery.has_lost_cells &= self.recovery.commits_without_cells != 0;
+        if has_changed {
+            mailbox.post(commit)
+        } else {
+            mailbox.give_back(commit)
+        };
+        Ok(())
     }
 
     /// Gives up the room of what is gone or only reserved, and its changes. Says whether it did.
@@ -55,17 +57,15 @@ impl Draft {
         }
         self.cells = Default::default();
         self.recovery.has_lost_cells = true;
-        let (slots, [meshes, rows]) = (self.instances.slots.gaps()?, self.meshes.gaps()?);
-        let vacated = Vacated { slots, meshes, rows };
-        self.staged.vacated = Some(vacated.union(self.staged.vacated.as_ref())?);
+        let meshes = heap::collect(std::iter::once(self.meshes.table.used_end()..u32::MAX))?;
+        let vacated = Vacated { slots: self.instances.slots.gaps()?, meshes, rows: self.meshes.pool.gaps()? };
+        self.notices.vacated = Some(vacated.union(self.notices.vacated.as_ref())?);
 
         self.instances.trim(&vacated.slots);
-        self.meshes.trim(&vacated.meshes, &vacated.rows);
-        for (field, delta) in Field::ALL.into_iter().zip(&mut self.staged.deltas) {
-            delta.remove(vacated.of(field));
-        }
-        (self.reserved_instances, self.reserved_meshes) = (0, 0);
-        (self.staged.summary.cell_room, self.staged.refit_everything) = (CellCounts::default(), true);
+        self.meshes.trim();
+        (self.layouts.starts_anew, self.notices.was_trimmed, self.notices.refit_everything) = (true, true, true);
+        (self.reserved_instances, self.reserved_meshes, self.most_rows) = (0, 0, 0);
+        (self.summary.cell_room, self.summary.most_slots) = (CellCounts::default(), 0);
         self.recovery = Recovery { has_lost_cells: true, ..Recovery::default() };
         Ok(true)
     }
@@ -76,14 +76,7 @@ impl Draft {
             return false;
         }
         self.recovery.commits_without_cells = COMMITS_WITHOUT_CELLS;
-        self.drop_cells();
-        true
-    }
-
-    /// What is known of the old cells is of no use with any that are made later.
-    pub(super) fn drop_cells(&mut self) {
         self.cells = Default::default();
-        let fields = &Field::ALL[Field::Places as usize..];
-        fields.iter().for_each(|&field| self.staged.deltas[field as usize] = Delta::new(field));
+        true
     }
 }

@@ -85,7 +85,7 @@ fn columns_4x4(m: [f32; 16]) -> Rows {
 }
 
 fn check_each<T: Pod>(values: &Strided<'_, T>, count: usize, check: impl Fn(T) -> Result<()>) -> Result<()> {
-    super::check_each("transforms", Some(values), count, check)
+    crate::strided::check_each("transforms", Some(values), count, check)
 }
 
 #[inline]
@@ -114,12 +114,16 @@ fn check_affine(last_row: [f32; 4]) -> Result<()> {
     Ok(())
 }
 
+/// The nearest floats, and what those leave out.
+pub(crate) fn split(point: [f64; 3]) -> [[f32; 3]; 2] {
+    [point.map(|value| value as f32), point.map(|value| (value - f64::from(value as f32)) as f32)]
+}
+
 /// Returns what the floats leave out.
 pub(super) fn set_translation(rows: &mut Rows, translation: [f64; 3]) -> [f32; 3] {
-    std::array::from_fn(|axis| {
-        rows[axis][3] = translation[axis] as f32;
-        (translation[axis] - f64::from(rows[axis][3])) as f32
-    })
+    let [high, low] = split(translation);
+    rows.iter_mut().zip(high).for_each(|(row, high)| row[3] = high);
+    low
 }
 
 pub(super) fn check_translation(translation: [f64; 3]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The parts of a scene's columns that hold nothing, and so need not be kept or sent.
 
-use super::Field;
+use super::field::Field;
 use crate::{error::Result, heap};
 use std::ops::Range;
 
@@ -20,16 +20,14 @@ impl Vacated {
         const EVERYTHING: Range<u32> = 0..u32::MAX;
         match field {
             Field::Mesh => &self.meshes,
-            Field::Meshlets => &self.rows,
             Field::Places | Field::Members | Field::CellPlaces | Field::CellMembers => &[EVERYTHING],
             _ => &self.slots,
         }
     }
 
     pub fn union(&self, other: Option<&Self>) -> Result<Self> {
-        let join = |field| -> Result<_> {
-            let others = other.map_or(&[][..], |other| other.of(field));
-            let mut gaps = heap::collect(self.of(field).iter().chain(others).cloned())?;
+        let join = |of: fn(&Self) -> &Gaps| -> Result<_> {
+            let mut gaps = heap::collect(of(self).iter().chain(other.map_or(&[][..], of)).cloned())?;
             gaps.sort_unstable_by_key(|gap| gap.start);
             gaps.dedup_by(|next, last| {
                 let touches = next.start <= last.end;
@@ -38,7 +36,7 @@ impl Vacated {
             });
             Ok(gaps)
         };
-        Ok(Self { slots: join(Field::Info)?, meshes: join(Field::Mesh)?, rows: join(Field::Meshlets)? })
+        Ok(Self { slots: join(|it| &it.slots)?, meshes: join(|it| &it.meshes)?, rows: join(|it| &it.rows)? })
     }
 }
 

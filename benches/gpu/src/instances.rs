@@ -40,6 +40,10 @@ impl Instance {
         Self { position, radius, rotation: random_rotation(rng), mesh: rng.u32(..MESHES), host_data: [0; 3] }
     }
 
+    pub fn moved_by(&self, step: Vec3) -> Self {
+        Self { position: self.position + step, ..*self }
+    }
+
     /// The three rows that the library is given.
     pub fn transform(&self) -> [f32; 12] {
         let matrix = Mat4::from_scale_rotation_translation(Vec3::splat(self.radius), self.rotation, self.position);

@@ -24,11 +24,10 @@ impl Lent {
         let room = u64::from(entries) * size_of::<Entry>() as u64;
         let instances = buffer(if output.form.is_meshlets() { room } else { sizes.instances });
         let (commands, counts) = (buffer(sizes.commands), (sizes.counts != 0).then(|| buffer(sizes.counts)));
-        let range = |buffer: &Buffer| BufferRange { buffer: buffer.raw().as_raw(), offset: 0, size: buffer.size() };
         let output = Output {
-            commands: range(&commands),
-            instances: range(&instances),
-            counts: counts.as_ref().map(range).unwrap_or_default(),
+            commands: whole(&commands),
+            instances: whole(&instances),
+            counts: counts.as_ref().map(whole).unwrap_or_default(),
             ..output
         };
         Ok(Self { output, layout, commands, instances, counts })
@@ -72,4 +71,8 @@ pub struct Meshes {
     /// In the order of their indices.
     pub ordinary: Vec<MeshId>,
     pub by_slot: Vec<MeshId>,
+}
+
+pub fn whole(buffer: &Buffer) -> BufferRange {
+    BufferRange { buffer: buffer.raw().as_raw(), offset: 0, size: buffer.size() }
 }

@@ -17,6 +17,7 @@ mod crowd;
 mod figure;
 mod fit;
 mod floor;
+mod gpu_moving;
 mod instances;
 mod lent;
 mod lights;

@@ -24,6 +24,8 @@ pub enum Task {
     Batches(u32),
     /// `Wall` with some instances moving, at first and after a long drift. The value is the slower over the still scene.
     Moving(u32, Motion),
+    /// `Open`, with every transform rewritten by the host's compute in each frame. The value is the time.
+    GpuMoving(u32),
     /// A whole frame of a scene that might be a cliff.
     Shaped(u32, Shape),
     /// `Open` from a fixed camera, declared unchanged. The baseline is the library when it is not told so.
@@ -76,6 +78,7 @@ pub static ROWS: &[Row] = &[
     Row::new("full-chain", Task::Chain(12_000), Goal::Time { must_us: 45.0, aim_us: 25.0 }),
     Row::new("batches", Task::Batches(1 << 20), Goal::AtMost { must: 1.5, aim: Some(1.2) }),
     Row::new("moving", Task::Moving(1 << 20, Motion::Walk), Goal::AtMost { must: 2.0, aim: Some(1.3) }),
+    Row::new("gpu-moving-1m", Task::GpuMoving(1 << 20), Goal::AtMost { must: 90.0, aim: Some(55.0) }),
     Row::new("views", Task::Views(1 << 20), Goal::AtLeast { must: 2.0, aim: Some(4.0) }),
     Row::new("city", Task::City(100_000), Goal::AtLeast { must: 25.0, aim: None }),
     Row::new("stable-12k", Task::Ordered(12_000, Order::Stable), Goal::None),
@@ -96,6 +99,8 @@ pub static ROWS: &[Row] = &[
     Row::new("cpu-patch-range", Task::Cpu(1 << 20, Chore::PatchRange), Goal::AtMost { must: 6.0, aim: None }),
     Row::new("cpu-patch-scatter", Task::Cpu(1 << 20, Chore::PatchScatter), Goal::AtMost { must: 4.0, aim: None }),
     Row::new("cpu-churn", Task::Cpu(1 << 20, Chore::Churn), Goal::AtMost { must: 12.0, aim: None }),
+    Row::new("cpu-stream", Task::Cpu(100_000, Chore::Stream), Goal::AtMost { must: 2.0, aim: None }),
+    Row::new("cpu-commits", Task::Cpu(1 << 20, Chore::Commits), Goal::AtMost { must: 10.0, aim: None }),
     Row::new("memory", Task::Cpu(1 << 21, Chore::Memory), Goal::AtMost { must: 96.0, aim: None }),
 ];
 
@@ -119,7 +124,7 @@ impl Task {
             Self::Batches(_) | Self::Cpu(..) => None,
             Self::Views(_) => Some("a call a view"),
             Self::Ordered(..) | Self::StableMeshlets(_) => Some("unordered"),
-            Self::Lod(_) | Self::Chain(_) => None,
+            Self::Lod(_) | Self::Chain(_) | Self::GpuMoving(_) => None,
         }
     }
 }

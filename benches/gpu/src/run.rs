@@ -18,7 +18,7 @@ use crate::rows::Task;
 use crate::setup::{Measurement, Setup, Side, measure_instances};
 use crate::timing::{Entry, Timed, Timer};
 use crate::work::{Dense, Work};
-use crate::{Result, city, cpu, fit, moving, options::Options, order::Order, shapes};
+use crate::{Result, city, cpu, fit, gpu_moving, moving, options::Options, order::Order, shapes};
 
 /// The full chain has 100 balls of 100 meshlets.
 const CHAIN_BALLS: u32 = 100;
@@ -77,6 +77,7 @@ pub fn run(gpu: &Gpu, task: Task, options: &Options) -> Outcome {
         Task::Wall(count) => plain(timer, &instances::field(shrunk(count)), Backdrop::street()),
         Task::Batches(count) => shapes::measure_batches(timer, shrunk(count), options),
         Task::Moving(count, motion) => moving::measure(timer, shrunk(count), motion, options),
+        Task::GpuMoving(count) => gpu_moving::measure(timer, shrunk(count), options),
         Task::Shaped(count, shape) => shapes::measure(timer, shrunk(count), shape, options),
         Task::Still(count) => shapes::measure_still(timer, shrunk(count), options),
         Task::Cpu(count, chore) => {

@@ -1,7 +1,7 @@
 //! What the library is asked to do in a row, and the scene for that.
 
 use cullis::{
-    Bounds, Detail, Form, GroupFlags, InstanceData, InstanceId, List, MeshDesc, MeshId, Meshlets, Part, Scene,
+    Bounds, Detail, Form, GroupFlags, InstanceData, InstanceId, List, MeshDesc, MeshId, Meshlets, Part, Scene, Source,
     Transforms,
 };
 use cullis_test_host::Memory;
@@ -52,6 +52,8 @@ pub struct Work<'a> {
     pub host_outputs: bool,
     /// The library is told that nothing has changed since the last frame.
     pub unchanged: bool,
+    /// Of all the instances, which one call must be able to create.
+    pub source: Option<Source>,
     /// Gives the library its GPU memory.
     pub tally: Option<&'a Tally>,
 }
@@ -107,6 +109,9 @@ impl Work<'_> {
             if firsts[call].slot() as usize != start {
                 return Err("a new scene did not give out its slots in order".into());
             }
+        }
+        if let Some(source) = &self.source {
+            meter::library(|| scene.set_source(firsts[0], instances.len() as u32, Some(source)))?;
         }
         meter::library(|| scene.commit())?;
         Ok((Meshes { ordinary, by_slot: meshes }, Ids(firsts)))

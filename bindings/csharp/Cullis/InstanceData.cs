@@ -19,6 +19,7 @@ namespace Cullis
         {
             fixed (void* meshes = Meshes, transforms = Transforms, translations = Translations, layers = Layers)
             fixed (void* flags = Flags, userValues = UserValues, bounds = Bounds, distances = Distances)
+            fixed (void* origins = DistanceOrigins, vertexOffsets = VertexOffsets)
             {
                 cullis_instance_data data = Numbers();
                 data.matrix = Transforms.Layout;
@@ -30,6 +31,8 @@ namespace Cullis
                 data.user_values = UserValues.ToNative(userValues, count, nameof(UserValues));
                 data.bounds = Bounds.ToNative(bounds, count, nameof(Bounds));
                 data.distances = Distances.ToNative(distances, count, nameof(Distances));
+                data.distance_origins = DistanceOrigins.ToNative(origins, count, nameof(DistanceOrigins));
+                data.vertex_offsets = VertexOffsets.ToNative(vertexOffsets, count, nameof(VertexOffsets));
                 return call.Invoke(scene, (uint)count, &data);
             }
         }

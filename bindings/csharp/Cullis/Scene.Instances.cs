@@ -29,6 +29,24 @@ namespace Cullis
         }
 
         /// <summary>
+        /// Has instances that one call created take their transforms from buffers that your GPU work writes. The
+        /// buffers must last until the frames that see this source have finished.
+        /// </summary>
+        public void SetSource(InstanceRange instances, in InstanceSource source)
+        {
+            using var scene = Lease();
+            InstanceSource sized = source.Sized();
+            Check(cullis_instances_set_source(scene, instances.First.Value, (uint)instances.Count, &sized));
+        }
+
+        /// <summary>Has them go back to the values that they were given.</summary>
+        public void ClearSource(InstanceRange instances)
+        {
+            using var scene = Lease();
+            Check(cullis_instances_set_source(scene, instances.First.Value, (uint)instances.Count, null));
+        }
+
+        /// <summary>
         /// Removes instances that one call created. Their slots can be used again at once; no other instance moves.
         /// </summary>
         public void DestroyInstances(InstanceRange instances)

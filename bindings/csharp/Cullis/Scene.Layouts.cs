@@ -78,6 +78,52 @@ namespace Cullis
             return room.Slice(0, (int)layout.BatchCount);
         }
 
+        /// <summary>
+        /// Gives only the batches that differ from those of the layout whose version was <paramref name="since"/>. Put
+        /// each at its <see cref="Batch.Index"/> in your copy, and cut that to the layout's count. You get them all if
+        /// that version is zero or old, or a draw range has come or gone.
+        /// </summary>
+        /// <returns>The part of <paramref name="room"/> that was written, or an array if that is too small.</returns>
+        public Span<Batch> GetChangedBatches(in Output output, ulong since, Span<Batch> room = default)
+        {
+            using var scene = Lease();
+            Output sized = output.Sized();
+            for (Layout layout = GetLayout(output); ;)
+            {
+                uint count;
+                Check(cullis_scene_changed_batches(scene, &sized, since, null, 0, 0, &count));
+                room = count <= room.Length ? room : new Batch[count];
+                fixed (Batch* batches = room)
+                {
+                    Result result = cullis_scene_changed_batches(
+                        scene, &sized, since, batches, (uint)room.Length, (uint)sizeof(Batch), &count);
+                    if (Changed(output, ref layout)) continue;
+                    Check(result);
+                }
+                return room.Slice(0, (int)count);
+            }
+        }
+
+        /// <summary>
+        /// Tells a render graph all that the scene's upload uses, with the buffers of its sources. It is as of the same
+        /// commit as <see cref="GetLayout"/>.
+        /// </summary>
+        /// <param name="room">Where to write: one, and up to three for each source.</param>
+        /// <returns>The part of <paramref name="room"/> that was written.</returns>
+        public Span<Access> GetAccesses(Span<Access> room)
+        {
+            using var scene = Lease();
+            uint count;
+            Access unused;
+            fixed (Access* accesses = room)
+            {
+                // A null pointer would ask for the count alone.
+                Access* to = room.IsEmpty ? &unused : accesses;
+                Check(cullis_scene_accesses(scene, to, (uint)room.Length, (uint)sizeof(Access), &count));
+            }
+            return room.Slice(0, (int)count);
+        }
+
         // With no frame open, another thread may commit between the call that counts and the call that writes.
         private bool Changed(in Output output, ref Layout layout)
         {

@@ -13,6 +13,7 @@ NAMES = {
     "cullis_mesh": "MeshId",
     "cullis_meshlets": "MeshletData",
     "cullis_replay": "ReplayDesc",
+    "cullis_source": "InstanceSource",
     "cullis_vulkan": "VulkanDesc",
     "CULLIS_FORMAT_R32F": "R32F",
 }
@@ -85,6 +86,8 @@ TWINS: dict[str, dict[str, str | None]] = {
         "user_values": "StridedSpan<uint>",
         "bounds": "StridedSpan<Bounds>",
         "distances": "StridedSpan<Vector2>",
+        "distance_origins": "StridedSpan<Double3>",
+        "vertex_offsets": "StridedSpan<int>",
     },
     "cullis_shadow": {"viewer": "Camera?"},
     "cullis_cull": {
@@ -118,6 +121,7 @@ METHODS = {
     "cullis_image_import": "Context.ImportImage",
     "cullis_replay_deliver": "Replayer.Deliver",
     "cullis_replay_next": "Replayer.Run",
+    "cullis_scene_accesses": "Scene.GetAccesses",
     "cullis_scene_attach": "Scene.Attach",
     "cullis_scene_buffer": "Scene.GetBuffer",
     "cullis_scene_commit": "Scene.Commit",

@@ -25,6 +25,9 @@ pub struct VulkanDesc<'a> {
     pub first_instance: bool,
     /// The host enabled `VK_EXT_debug_utils`, so passes get labels.
     pub debug_utils: bool,
+    /// The host enabled `bufferDeviceAddress`, and wants the library's buffers to have addresses. Its allocator, if it
+    /// gives one, must allocate with `DEVICE_ADDRESS`.
+    pub device_address: bool,
     /// Used for every pipeline, unless null.
     pub pipeline_cache: vk::PipelineCache,
     /// Supplies all GPU memory, if given.
@@ -50,6 +53,7 @@ impl<'a> VulkanDesc<'a> {
             queue_families,
             first_instance: false,
             debug_utils: false,
+            device_address: false,
             pipeline_cache: vk::PipelineCache::null(),
             allocator: None,
             growing: Growing::default(),
@@ -107,6 +111,7 @@ pub(super) struct Device {
     pub raw: ash::Device,
     pub name: String,
     pub queue_families: Vec<u32>,
+    pub has_addresses: bool,
     /// Every one of them can draw.
     pub all_graphics: bool,
     pub is_software: bool,
@@ -194,6 +199,7 @@ impl Device {
             queue_families,
             all_graphics,
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            has_addresses: desc.device_address,
             labels: desc.debug_utils.then(|| ash::ext::debug_utils::DeviceFn::load(address)),
             capabilities: Capabilities {
                 // With a little to spare, for what a driver adds to a buffer.

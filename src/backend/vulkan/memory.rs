@@ -130,7 +130,7 @@ impl Memory {
                     device: device.raw.clone(),
                     physical_device: device.physical,
                     debug_settings: Default::default(),
-                    buffer_device_address: false,
+                    buffer_device_address: device.has_addresses,
                     // The smallest blocks that it allows. A larger buffer gets memory of its own.
                     allocation_sizes: AllocationSizes::new(4 << 20, 4 << 20),
                 })
@@ -143,6 +143,9 @@ impl Memory {
 
     pub fn create(&mut self, device: &Device, size: u64, purpose: Purpose) -> Result<Buffer> {
         let mut info = vk::BufferCreateInfo::default().size(size).usage(purpose.usage());
+        if device.has_addresses && purpose == Purpose::Device {
+            info.usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+        }
         if device.queue_families.len() > 1 {
             info = info.sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(&device.queue_families);
         }

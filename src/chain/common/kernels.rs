@@ -22,12 +22,16 @@ bitflags::bitflags! {
         const ORDER = 64;
         /// Gathered instances.
         const GATHERED = 128;
-        /// The visibility form.
+        /// The visibility form and the visible list.
         const VISIBILITY = 256;
         /// Weighing, explanations and copies of the pyramid.
         const INSPECTION = 512;
         /// Scenes that are large enough to keep cells.
         const CELLS = 1024;
+        /// Instances with a source.
+        const SOURCES = 2048;
+        /// Previous transforms.
+        const MOTION = 4096;
     }
 }
 

@@ -13,5 +13,5 @@ pub use {
     needs::{MeshletNeeds, Needs},
     phase::{CullState, Occlusion, Phase},
     planner::{Label, Planner, Size},
-    scene::{GRANULE, GpuScene, SceneBuffers, capacity},
+    scene::{GpuScene, GpuTable, SceneBuffers, capacity},
 };

@@ -119,6 +119,13 @@ impl<'a> Planner<'a> {
         self.plan.barrier(Scope::KERNELS, Scope::KERNELS);
     }
 
+    /// The same, unless a barrier or the start of a label comes just before.
+    pub fn after_others(&mut self) {
+        if matches!(self.plan.steps.last(), Some(Step::Dispatch(_))) {
+            self.barrier();
+        }
+    }
+
     /// They wait for the host too, which may still be drawing from a buffer that they write.
     pub fn barrier_after_host(&mut self) {
         self.plan.barrier(Scope::KERNELS | self.host(), Scope::KERNELS);
@@ -137,7 +144,7 @@ impl<'a> Planner<'a> {
     /// A stage ends with a barrier, so the next need not know what came before it, in whichever command buffer.
     pub fn end(&mut self, before: Scope) {
         let mut after = Scope::KERNELS | self.host();
-        after.set(Scope::DRAWS, self.plan.has_lent() && !self.settings.host_barriers);
+        after.set(Scope::DRAWS, self.plan.writes_lent && !self.settings.host_barriers);
         after.set(Scope::CPU, self.plan.readback_size != 0 && !self.plan.cpu_barrier_follows);
         self.plan.barrier(before, after);
         self.plan.steps.push(Step::EndLabel);
@@ -158,6 +165,12 @@ impl<'a> Planner<'a> {
         let new = self.plan.create(size);
         self.plan.release(buffer.replace(new));
         (new, true)
+    }
+
+    /// Likewise, but an old buffer is not released, since an abandoned frame would go back to it.
+    pub fn outgrow(&mut self, buffer: &mut Option<Region>, size: u64) -> Region {
+        let kept = buffer.filter(|old| old.size >= size);
+        *buffer.insert(kept.unwrap_or_else(|| self.plan.create(size.next_power_of_two())))
     }
 
     /// `what` ends in its verb.

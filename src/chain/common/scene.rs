@@ -4,22 +4,21 @@ use crate::{
     gpu::{self, CELL, CellShape, Constants, NONE, Sections},
     limits::{MAX_INSTANCES, MAX_MESHES},
     plan::{Capabilities, Region, Role},
-    scene::{Capacity, CellCounts, Field, Summary},
+    scene::{Capacity, CellCounts, Field, GRANULE, Section, Summary},
 };
 
-/// Capacities are multiples of this, which aligns every section of a buffer for binding.
-pub const GRANULE: u32 = 64;
 const MAX_MESHLET_ROWS: u64 = 1 << 27;
+/// A slot takes no more of a binding than this, unless the scene uses nearly every optional column.
+const BYTES_PER_SLOT: u64 = 60;
 
 pub fn capacity(device: &Capabilities) -> Capacity {
-    let attributes = Field::Info.width() + Field::OPTIONAL.iter().map(|field| field.width()).sum::<usize>();
-    let slots = device.max_binding / (4 * attributes.max(Field::Transform.width()) as u64);
+    let slots = device.max_binding / BYTES_PER_SLOT;
     Capacity {
-        // The widest array must fit in one binding.
         instances: slots.min(MAX_INSTANCES.into()) as u32 / GRANULE * GRANULE,
         // So must the records, the counters and the rows of a layout, however they are rounded up.
         meshes: MAX_MESHES.min(1 << (device.max_binding / 128).ilog2()),
         meshlet_rows: (device.max_binding / 16).min(MAX_MESHLET_ROWS) as u32,
+        binding: device.max_binding,
     }
 }
 
@@ -32,19 +31,32 @@ pub struct SceneBuffers {
     pub meshes: Region,
     pub meshlets: Region,
     pub cells: Region,
+    /// Once the host has asked: the transforms of the frame before, and their low translations if there are any.
+    pub previous: [Option<Region>; 2],
     pub sections: Sections,
     pub cell_room: CellCounts,
     pub slot_capacity: u32,
 }
 
 impl SceneBuffers {
-    pub fn all(&self) -> [Region; 6] {
-        [self.transforms, self.spheres, self.attributes, self.meshes, self.meshlets, self.cells]
+    pub fn all(&self) -> impl Iterator<Item = Region> + Clone + use<> {
+        self.bindings().map(|(_, region)| region).into_iter().chain(self.previous.into_iter().flatten())
     }
 
     pub fn bindings(&self) -> [(Role, Region); 6] {
-        let roles = [Role::Transforms, Role::Spheres, Role::Attributes, Role::Meshes, Role::Meshlets, Role::Cells];
-        std::array::from_fn(|at| (roles[at], self.all()[at]))
+        [
+            (Role::Transforms, self.transforms),
+            (Role::Spheres, self.spheres),
+            (Role::Attributes, self.attributes),
+            (Role::Meshes, self.meshes),
+            (Role::Meshlets, self.meshlets),
+            (Role::Cells, self.cells),
+        ]
+    }
+
+    pub fn previous_bindings(&self) -> [(Role, Region); 2] {
+        let [transforms, lows] = self.previous.map(|region| region.unwrap_or(self.stand_in()));
+        [(Role::PreviousTransforms, transforms), (Role::PreviousLows, lows)]
     }
 
     /// Fills a binding that a kernel would read, but does not.
@@ -73,8 +85,10 @@ impl SceneBuffers {
             Field::LowTranslation => optional(self.sections.low_translations),
             Field::OwnBounds => optional(self.sections.own_bounds),
             Field::Distances => optional(self.sections.distances),
+            Field::DistanceOrigin => optional(self.sections.distance_origins),
+            Field::VertexOffset => optional(self.sections.vertex_offsets),
+            Field::Motion => None,
             Field::Mesh => Some(self.meshes),
-            Field::Meshlets => Some(self.meshlets),
             Field::Members => of_cells(0, places),
             Field::CellMembers => of_cells(after_places(gpu::SECTION_CELL_MEMBERS), cells),
             Field::CellPlaces => of_cells(after_places(gpu::SECTION_CELL_PLACES), cells),
@@ -83,18 +97,46 @@ impl SceneBuffers {
     }
 }
 
+/// The table of one layout.
+#[derive(Clone, Copy, Debug)]
+pub struct GpuTable {
+    pub buffer: Region,
+    /// For each section, in rows of four words: its room, and how much of that is in use.
+    pub rooms: [u32; Section::ON_GPU],
+    pub lens: [u32; Section::ON_GPU],
+}
+
+impl GpuTable {
+    /// The row at which each section starts.
+    pub fn starts(&self) -> [u32; Section::ON_GPU] {
+        std::array::from_fn(|at| self.rooms[..at].iter().sum())
+    }
+
+    pub fn start(&self, section: Section) -> u32 {
+        self.starts()[section as usize]
+    }
+}
+
 /// A scene as the GPU holds it in this frame.
 #[derive(Clone, Copy)]
 pub struct GpuScene<'a> {
     pub summary: &'a Summary,
     pub buffers: &'a SceneBuffers,
-    pub tables: &'a [Option<Region>],
+    pub tables: &'a [GpuTable],
 }
 
 impl GpuScene<'_> {
-    /// Of the layout at that place.
-    pub fn table(&self, map: usize) -> Region {
-        self.tables[map].expect("the upload makes a table for every layout")
+    /// The first row of those that go by group, in the table of the layout at that place.
+    pub fn group_section(&self, map: usize) -> u32 {
+        self.tables[map].start(Section::Groups)
+    }
+
+    /// One past the last bin. If any is of a coarser LOD, that counts the room between them and the others.
+    pub fn bin_count(&self) -> u32 {
+        match self.summary.layouts.bins {
+            [finest, 0] => finest,
+            [_, coarser] => self.buffers.sections.coarser_bins + coarser,
+        }
     }
 
     pub fn has_cells(&self) -> bool {

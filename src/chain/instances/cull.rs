@@ -14,7 +14,7 @@ const CELLS_PER_WORKGROUP: u32 = 4;
 /// Each workgroup of a fused kernel adds to every bin's counter. Past this many adds, a second dispatch is quicker.
 const MAX_FUSED_ADDS: u32 = 1 << 16;
 /// One thread writes the commands of all a mesh's parts, one after another.
-const MAX_FUSED_PARTS: usize = 8;
+const MAX_FUSED_PARTS: u32 = 8;
 /// Counters that each thread may have to reset.
 const MAX_FUSED_RESETS: u32 = 64;
 
@@ -30,11 +30,11 @@ impl InstancePass {
     /// Call it before any other pass takes from `lists`. The kernels expect the survivors' list at offset 0.
     pub fn prepare(&mut self, settings: &Settings, scene: GpuScene<'_>, lists: &mut ListLayout, view: &mut ViewRecord) {
         let (slots, layouts) = (scene.buffers.slot_capacity, &scene.summary.layouts);
-        view.bin_count = layouts.by_map[0].bin_count();
+        view.bin_count = scene.bin_count();
         let bins = view.bin_count.max(2 * scene.summary.mesh_room).next_power_of_two();
         // In a large scene few bins are contended, so each gets a cache line. Elsewhere that only costs clearing.
         view.bin_stride = (8192 / bins).clamp(2, if slots < SLOTS_PER_ROUND { 8 } else { 32 });
-        let rank_room = layouts.largest_bin.min(slots).next_power_of_two();
+        let rank_room = layouts.details.largest_bin.min(slots).next_power_of_two();
         view.bin_scale = if bins <= (1 << 31) / rank_room { rank_room } else { 0 };
         self.list_counters = COUNT_BINS + bins * view.bin_stride;
         (view.drawn_counters, view.drawn_queue) = (lists.take_counters(self.list_counters), lists.take_entries(slots));
@@ -76,7 +76,7 @@ impl InstancePass {
 
     /// The workgroups of a fused kernel, if the scene is small enough for one to write batches of that layout.
     pub fn fused_workgroups(&self, planner: &Planner<'_>, phase: &Phase<'_>, layout: &Layout) -> Option<u32> {
-        let (workgroups, bins) = (phase.constants.slot_count.div_ceil(WIDE).max(1), layout.bin_count());
+        let (workgroups, bins) = (phase.constants.slot_count.div_ceil(WIDE).max(1), phase.scene.bin_count());
         let is_small = workgroups <= planner.settings.device.max_workgroups.min(MAX_FUSED_WORKGROUPS)
             && bins <= MAX_FUSED_BINS
             && workgroups * bins <= MAX_FUSED_ADDS

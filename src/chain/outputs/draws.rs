@@ -35,8 +35,8 @@ pub const DEFAULTS: Spec = Spec {
 
 /// With a command a batch.
 pub fn full(_: &Summary, layout: &Layout) -> Amounts {
-    let (batches, ranges) = (layout.batches.len() as u64, layout.ranges.len() as u64);
-    Amounts { batches, ranges, commands: batches, entries: layout.list_size.into(), triangles: 0 }
+    let (batches, ranges) = (layout.batch_count.into(), layout.ranges.len() as u64);
+    Amounts { batches, ranges, commands: batches, entries: layout.list_size.into(), ..Amounts::default() }
 }
 
 /// Then the list runs beside the commands.
@@ -46,31 +46,33 @@ fn is_per_instance(target: &Target) -> bool {
 
 fn draw_range(target: &Target, layout: &Layout, _: Option<&Shares>, index: usize) -> DrawRange {
     let (range, at) = (layout.ranges[index], usize::from(is_per_instance(target)));
-    let (first_command, command_count) = (range.commands.first_command[at], range.commands.command_count[at]);
+    let (first_command, command_count) = (range.first_command[at], range.command_count[at]);
     let (group, mirrored, two_sided) = (range.group, range.mirrored, range.two_sided);
     DrawRange { group, mirrored, two_sided, first_command, command_count, ..DrawRange::default() }
 }
 
 /// The words of scratch memory that come before the sums of stable order.
-fn placing_words(target: &Target) -> u32 {
-    SCRATCH_TOTALS + (target.full.ranges + target.full.batches) as u32
+fn placing_words(layout: &Layout) -> u32 {
+    SCRATCH_TOTALS + layout.range_ids + layout.batch_count
 }
 
 /// There is room for a batch and a range for each mesh that has been reserved, so that adding those needs no buffer.
 fn scratch(target: &Target, summary: &Summary, is_stable: bool) -> Scratch {
-    let words = placing_words(target) + u32::from(is_stable) * sums_size(target.full.batches as u32);
-    let zeroed = SCRATCH_TOTALS + target.full.ranges as u32;
+    let layout = target.layout(summary);
+    let words = placing_words(layout) + u32::from(is_stable) * sums_size(layout.batch_count);
+    let zeroed = SCRATCH_TOTALS + layout.range_ids;
     Scratch { words: words.max(SCRATCH_TOTALS + 2 * summary.mesh_room), zeroed }
 }
 
 fn describe(planner: &mut Planner<'_>, phase: &Phase<'_>, job: &mut Job<'_>) -> Result<u32> {
     let (target, record) = (&job.report.target, &mut job.record);
-    record.range_rows = job.layout.range_rows;
+    (record.range_rows, record.range_ids) = (phase.scene.group_section(target.map), job.layout.range_ids);
     record.per_instance = is_per_instance(target).into();
     // Late survivors go after the early ones of their bin, so only a list by batch can be added to.
     record.written = if is_per_instance(target) { record.held } else { record.written };
     record.blank_commands = if target.ranges.counts.buffer == 0 { target.room.commands } else { 0 };
-    record.draw_sums = u32::from(phase.cull.is_stable && target.spec.source == Source::Ranked) * placing_words(target);
+    record.draw_sums =
+        u32::from(phase.cull.is_stable && target.spec.source == Source::Ranked) * placing_words(job.layout);
     record.reporters = reporters(planner, record.range_count);
     Ok(REPORT_PARTS + record.reporters)
 }
@@ -96,7 +98,7 @@ pub fn emit(planner: &mut Planner<'_>, phase: &Phase<'_>, job: &Job<'_>, shader:
     let instances = phase.scene.summary.instance_count;
     phase.dispatch(planner, shader, instances.max(job.record.batch_count).max(job.record.blank_commands));
     if job.report.target.ranges.gathered.buffer != 0 {
-        phase.dispatch(planner, Shader::EmitGathered, instances);
+        phase.with(&phase.scene.buffers.previous_bindings()).dispatch(planner, Shader::EmitGathered, instances);
     }
 }
 

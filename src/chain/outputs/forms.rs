@@ -3,7 +3,7 @@
 use super::{
     back_to_front, batches, compact_batches, compact_instances, meshlet_commands, meshlet_indices, meshlet_list,
     spec::{Source, Spec},
-    visibility,
+    visibility, visible_list,
 };
 
 macro_rules! forms {
@@ -47,6 +47,9 @@ forms! {
     BackToFront => back_to_front,
     /// No draws: `instances` gets a bit for each slot, set if the instance is kept.
     Visibility => visibility,
+    /// No draws: `instances` gets a word for each instance that is kept, with no gaps, by phase and then by slot.
+    /// `commands` gets four words: the workgroups of a dispatch over those in three dimensions, and their count.
+    VisibleList => visible_list,
 }
 
 impl Form {

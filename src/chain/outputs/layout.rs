@@ -10,14 +10,18 @@ use super::{
 use crate::{
     error::Result,
     gpu::START_SENT,
-    scene::{Batch, Layouts, Summary},
+    scene::{Batch, Layout, Layouts, Listing, Listings, Summary},
 };
 use std::sync::Arc;
 
 /// Where the draws of an output go, as of one commit.
+///
+/// While one is kept, the next change of the layout copies all its batches.
 #[derive(Clone, Debug)]
 pub struct OutputLayout {
     layouts: Arc<Layouts>,
+    /// `None` if there are no batches.
+    listing: Option<Arc<Listing>>,
     target: Target,
     /// If the CPU shares the room out.
     shares: Option<Shares>,
@@ -25,11 +29,17 @@ pub struct OutputLayout {
 
 impl OutputLayout {
     /// `frame` is the open one, if any.
-    pub(crate) fn new(summary: &Summary, output: &Output, all: &mut CommandShares, frame: Option<u64>) -> Result<Self> {
+    pub(crate) fn new(
+        (summary, listings): (&Summary, &Listings),
+        output: &Output,
+        all: &mut CommandShares,
+        frame: Option<u64>,
+    ) -> Result<Self> {
         let target = resolve(output, summary).map_err(|error| error.about("output"))?;
         let shares =
             (target.start() == START_SENT).then(|| all.for_host(summary, target.map, target.entry_room(), frame));
-        Ok(Self { layouts: summary.layouts.clone(), target, shares: shares.transpose()? })
+        let listing = listings.of(target.map).filter(|_| target.full.batches != 0);
+        Ok(Self { layouts: summary.layouts.clone(), listing, target, shares: shares.transpose()? })
     }
 
     /// For one form and group map, it differs whenever anything else here does. It is never zero.
@@ -50,13 +60,31 @@ impl OutputLayout {
     }
 
     /// The multi-draws, sorted by group and winding.
-    pub fn ranges(&self) -> impl ExactSizeIterator<Item = DrawRange> {
-        let (target, layout) = (&self.target, &self.layouts.by_map[self.target.map]);
+    pub fn ranges(&self) -> impl ExactSizeIterator<Item = DrawRange> + Clone {
+        let (target, layout) = (&self.target, self.layout());
         (0..target.full.ranges as usize).map(|at| (target.spec.draw_range)(target, layout, self.shares.as_ref(), at))
     }
 
     /// The batches. In the batches form, each has the command of its own index. The meshlet forms have none.
     pub fn batches(&self) -> &[Batch] {
-        &self.layouts.by_map[self.target.map].batches[..self.target.full.batches as usize]
+        self.listing.as_ref().map_or(&[], |listing| listing.as_slice(self.layout()))
+    }
+
+    /// How many there are. Unlike [`OutputLayout::batches`], it never goes over them.
+    pub fn batch_count(&self) -> u32 {
+        self.target.full.batches as u32
+    }
+
+    /// The batches that differ from those of the version `since`, each once and in no order. It gives them all if
+    /// that version is zero or old, or a draw range has come or gone since.
+    pub fn changed_batches(&self, since: u64) -> impl Iterator<Item = Batch> + Clone {
+        let (listing, layout) = (self.listing.as_deref(), self.layout());
+        let changed = listing.and_then(|it| it.changed(layout, since)).filter(|_| since <= self.layouts.version);
+        let all = listing.filter(|_| changed.is_none()).map(|it| it.all(layout));
+        changed.into_iter().flatten().chain(all.into_iter().flatten())
+    }
+
+    fn layout(&self) -> &Layout {
+        &self.layouts.by_map[self.target.map]
     }
 }

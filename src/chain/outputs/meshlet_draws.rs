@@ -75,7 +75,8 @@ pub fn describe(planner: &mut Planner<'_>, phase: &Phase<'_>, job: &mut Job<'_>,
     let (summary, cull, layout) = (phase.scene.summary, phase.cull, job.layout);
     let (target, record) = (&job.report.target, &mut job.record);
     (record.form, record.start, record.instances_room) = (form, target.start(), target.entry_room());
-    (record.range_rows, record.bucket_rows) = (layout.meshlet_range_rows, layout.bucket_rows);
+    let first = phase.scene.group_section(target.map);
+    (record.range_rows, record.bucket_rows) = (first + layout.meshlet_range_rows, first + layout.bucket_rows);
     (record.entries_per_task, record.is_placed) = (target.entries_per_task.max(1), (job.scratch.size != 0).into());
     record.triangle_sums = starts_words(layout);
     record.entry_sums = record.triangle_sums + sums_size(record.range_count);
@@ -87,7 +88,7 @@ pub fn describe(planner: &mut Planner<'_>, phase: &Phase<'_>, job: &mut Job<'_>,
         job.starts = planner.plan.staging.share(&shares.starts, std::iter::once(0..shares.starts.len()))?;
         job.report.shares = Some((shares, summary.layouts.clone()));
     }
-    Ok(REPORT_RANGES + record.range_count)
+    Ok(REPORT_RANGES + record.range_count * (1 + u32::from(form == gpu::FORM_INDICES)))
 }
 
 /// The threads that the meshlets to write can keep busy.
@@ -118,10 +119,10 @@ pub fn write(planner: &mut Planner<'_>, phase: &Phase<'_>, job @ Job { record, .
 }
 
 fn read(report: &OutputReport, words: &[u32], all_shares: &mut CommandShares) -> (Amounts, bool) {
-    let (target, visible) = (&report.target, &words[REPORT_RANGES as usize..]);
-    let mut entries = visible.iter().copied().map(u64::from).sum::<u64>();
-    let mut triangles = u64::from(words[gpu::REPORT_INSTANCES_NEEDED as usize]);
-    let mut overflowed = entries > target.entry_room().into();
+    let target = &report.target;
+    let (visible, triangles) = words[REPORT_RANGES as usize..].split_at(target.full.ranges as usize);
+    let [mut entries, mut triangles] = [visible, triangles].map(|counts| counts.iter().copied().map(u64::from).sum());
+    let mut overflowed = entries > u64::from(target.entry_room());
     if let Some((Shares { starts, follow_demand, .. }, layouts)) = &report.shares {
         let layout = &layouts.by_map[target.map];
         let ranges = &layout.meshlets.ranges;

@@ -20,3 +20,4 @@ mod sharing;
 pub mod spec;
 mod target;
 mod visibility;
+mod visible_list;

@@ -21,6 +21,11 @@ pub struct Output {
     pub fades: bool,
     /// [`Form::Visibility`] only: the bits come back to the CPU too, and `instances` may be left out.
     pub read_back: bool,
+    /// Each element of `gathered` has the previous transform after the transform, less the origin that the view's
+    /// camera had then. See [`Scene::previous_transforms`](crate::Scene::previous_transforms).
+    pub previous: bool,
+    /// [`Form::Visibility`] and [`Form::VisibleList`] only: leaves out the instances that are on no other layer.
+    pub skip_layers: u32,
     /// Merges or skips groups.
     pub group_map: GroupMapId,
     /// The commands.
@@ -34,7 +39,7 @@ pub struct Output {
     pub draw_map: BufferRange,
     /// [`Form::MeshletIndices`] only: three words for each triangle drawn.
     pub indices: BufferRange,
-    /// [`Form::MeshletList`] only: the entries that one task or mesh workgroup takes. Zero means 1.
+    /// [`Form::MeshletList`] and [`Form::VisibleList`] only: the entries that one workgroup takes. Zero means 1.
     pub entries_per_task: u32,
     /// Optional, in the forms that go by batch. For each element of `instances`: its transform as three rows of four
     /// floats, less the camera's origin, and then its payload.

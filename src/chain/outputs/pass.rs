@@ -11,7 +11,7 @@ use super::{
 use crate::{
     chain::common::{Needs, Occlusion, Phase, Planner},
     error::{Result, ensure},
-    gpu::{Constants, OutputRecord, PHASE_EARLY, PHASE_LATE},
+    gpu::{Constants, OutputRecord, PHASE_EARLY, PHASE_LATE, PREVIOUS_AS_NOW, PREVIOUS_KEPT, PREVIOUS_NONE},
     limits::MAX_OUTPUTS,
     plan::{ALIGNMENT, Capabilities, Region, Role},
     scene::{Layout, Summary},
@@ -188,6 +188,12 @@ impl<'a> Outputs<'a> {
             payload_skip: payload.map_or(0, |region| region.skip as u32 / 4),
             payload_words: target.payload_size / 4,
             payload_room: target.payload_room,
+            previous: match phase.scene.buffers.previous[0] {
+                _ if !target.previous => PREVIOUS_NONE,
+                None => PREVIOUS_AS_NOW,
+                Some(_) => PREVIOUS_KEPT,
+            },
+            skip_layers: target.skip_layers,
             ..OutputRecord::default()
         };
         let (frame, held, leaves) = (phase.cull.frame, record.held, view.queues.leaves);
@@ -206,7 +212,7 @@ impl<'a> Outputs<'a> {
 
         let own = [
             (Role::Outputs, planner.plan.uniforms([job.record], MAX_OUTPUTS)),
-            (Role::Tables, phase.scene.table(target.map)),
+            (Role::Tables, phase.scene.tables[target.map].buffer),
             (Role::Report, job.report.words),
             (Role::Scratch, if job.scratch.size == 0 { unread } else { job.scratch }),
             (Role::Payload, payload.unwrap_or(unread)),

@@ -37,9 +37,10 @@ impl<T> PerRange<T> {
 /// What a range has an element for each of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
-    /// The host draws every batch and every draw range, so there must be room for all.
+    /// The host draws every batch and every draw range, and runs every dispatch, so there must be room for all.
     Batch,
     DrawRange,
+    Dispatch,
     /// These are clamped to the room. An entry is an element of the list: an instance, a meshlet or a word of bits.
     Command,
     Entry,
@@ -51,6 +52,7 @@ pub enum Unit {
 pub struct Amounts {
     pub batches: u64,
     pub ranges: u64,
+    pub dispatches: u64,
     pub commands: u64,
     pub entries: u64,
     pub triangles: u64,
@@ -58,7 +60,7 @@ pub struct Amounts {
 
 impl Amounts {
     pub fn of(&self, unit: Unit) -> u64 {
-        [self.batches, self.ranges, self.commands, self.entries, self.triangles][unit as usize]
+        [self.batches, self.ranges, self.dispatches, self.commands, self.entries, self.triangles][unit as usize]
     }
 }
 

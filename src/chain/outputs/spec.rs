@@ -101,6 +101,8 @@ pub struct Target {
     pub first_instance: bool,
     pub fades: bool,
     pub read_back: bool,
+    pub previous: bool,
+    pub skip_layers: u32,
     pub entries_per_task: u32,
     pub ranges: PerRange<BufferRange>,
     pub payload: BufferRange,
@@ -118,12 +120,13 @@ impl Target {
         &summary.layouts.by_map[self.map]
     }
 
-    /// What each range holds, with a fade after each instance and a payload after each gathered transform.
+    /// What each range holds, with a fade after each instance and what follows each gathered transform.
     pub fn uses(&self) -> PerRange<Option<Use>> {
         let plus = |it: Option<Use>, more: u32| it.map(|it| Use { bytes: it.bytes + u64::from(more), ..it });
         let PerRange { instances, gathered, .. } = self.spec.ranges;
         let instances = instances.map(|it| Use { is_optional: self.read_back, ..it });
-        let (instances, gathered) = (plus(instances, 4 * u32::from(self.fades)), plus(gathered, self.payload_size));
+        let instances = plus(instances, 4 * u32::from(self.fades));
+        let gathered = plus(gathered, 48 * u32::from(self.previous) + self.payload_size);
         PerRange { instances, gathered, ..self.spec.ranges }
     }
 

@@ -16,10 +16,15 @@ const MAX_ENTRIES_PER_TASK: u32 = 1 << 16;
 
 /// Finds an output's layout. Its ranges may be missing.
 pub fn resolve(output: &Output, summary: &Summary) -> Result<Target> {
-    let Output { list, first_instance, fades, read_back, entries_per_task, payload, payload_size, .. } = *output;
+    let Output { list, first_instance, fades, read_back, previous, entries_per_task, payload, payload_size, .. } =
+        *output;
     let (spec, layouts) = (output.form.spec(), &summary.layouts);
     let has_parts = matches!(spec.source, Source::Ranked | Source::Sorted);
-    ensure!(!fades || has_parts, InvalidArgument, " asks for fades, which meshlets and bits do not have");
+    ensure!(
+        !fades || has_parts,
+        InvalidArgument,
+        " asks for fades, which only the forms that draw ordinary parts have"
+    );
     ensure!(
         payload_size <= MAX_PAYLOAD && payload_size % 4 == 0,
         InvalidArgument,
@@ -44,6 +49,8 @@ pub fn resolve(output: &Output, summary: &Summary) -> Result<Target> {
         first_instance,
         fades,
         read_back,
+        previous,
+        skip_layers: output.skip_layers,
         entries_per_task,
         ranges,
         payload,
@@ -72,7 +79,18 @@ pub fn check(output: &Output, summary: &Summary, device: &Capabilities) -> Resul
     ensure!(
         per_task == 0 || spec.has_tasks,
         InvalidArgument,
-        ".entries_per_task is {per_task}, but only the meshlet list has tasks"
+        ".entries_per_task is {per_task}, but only the meshlet list and the visible list have tasks"
+    );
+    ensure!(
+        output.skip_layers == 0 || spec.source == Source::Survivors,
+        InvalidArgument,
+        ".skip_layers is set, which only the visibility form and the visible list take"
+    );
+    ensure!(
+        !output.previous || spec.ranges.gathered.is_some(),
+        InvalidArgument,
+        " asks for previous transforms, but the {} form gathers no instances",
+        spec.name
     );
     ensure!(
         !output.read_back || spec.can_read_back,
@@ -115,7 +133,8 @@ pub fn check(output: &Output, summary: &Summary, device: &Capabilities) -> Resul
             spec.name
         );
         let Use { unit, bytes, is_optional } = usage.unwrap_or(Use { unit: Unit::Entry, bytes: 4, is_optional: true });
-        let whole = [(Unit::Batch, "batches"), (Unit::DrawRange, "draw ranges")].into_iter().find(|it| it.0 == unit);
+        let whole = [(Unit::Batch, "batches"), (Unit::DrawRange, "draw ranges"), (Unit::Dispatch, "dispatches")];
+        let whole = whole.into_iter().find(|it| it.0 == unit);
         let checked = check_range(range, target.full.of(unit), bytes, whole.map(|it| it.1), device);
         room[at] = checked.map_err(|error| error.about(format_args!(".{name}")))?;
         let is_missing = range.buffer == 0 && !is_optional && target.full.of(unit) != 0;

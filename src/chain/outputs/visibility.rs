@@ -13,7 +13,7 @@ pub const SPEC: Spec = Spec {
     ranges: PerRange { instances: each(Unit::Entry, 4), ..UNUSED },
     can_read_back: true,
     // Enough for every slot that the scene has ever used or reserved.
-    full: |summary, _| Amounts { entries: summary.slot_room.div_ceil(32).into(), ..Amounts::default() },
+    full: |summary, _| Amounts { entries: summary.most_slots.div_ceil(32).into(), ..Amounts::default() },
     scratch: |target, _, _| {
         let words = target.full.entries.max(1) as u32;
         Scratch { words, zeroed: words }

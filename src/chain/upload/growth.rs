@@ -1,14 +1,19 @@
 //! Grows and shrinks the scene's buffers.
 
 use crate::{
-    chain::common::{GRANULE, Planner, SceneBuffers, capacity},
+    chain::common::{Planner, SceneBuffers, capacity},
     gpu::{self, CELL, Sections},
     plan::{Region, Scope},
-    scene::{CellCounts, Field, Summary},
+    scene::{CellCounts, Field, GRANULE, Summary},
 };
 
-/// With `shrinks`, a buffer that would be at most half full is replaced too.
-pub fn grow(planner: &mut Planner<'_>, old: Option<SceneBuffers>, summary: &Summary, shrinks: bool) -> SceneBuffers {
+/// With `shrinks`, a buffer that would be at most half full is replaced too. The tables' sections are left to fill in.
+pub fn grow(
+    planner: &mut Planner<'_>,
+    old: Option<SceneBuffers>,
+    summary: &Summary,
+    [shrinks, keeps_previous]: [bool; 2],
+) -> SceneBuffers {
     let most = capacity(&planner.settings.device);
     let grown = |capacity: u32, room: u32, limit: u32| match room.max(1) {
         room if shrinks && room <= capacity / 2 => room.next_multiple_of(GRANULE).min(capacity),
@@ -16,6 +21,7 @@ pub fn grow(planner: &mut Planner<'_>, old: Option<SceneBuffers>, summary: &Summ
         room => room.max(capacity + capacity / 2).next_multiple_of(GRANULE).min(limit),
     };
     let slot_capacity = grown(old.map_or(0, |old| old.slot_capacity), summary.slot_room, most.instances);
+    let slot_capacity = slot_capacity.min(most.slots_with(summary.options));
     let mesh_size = 4 * Field::Mesh.width() as u64;
     let mesh_capacity =
         grown(old.map_or(0, |old| (old.meshes.size / mesh_size) as u32), summary.mesh_room, most.meshes);
@@ -29,30 +35,41 @@ pub fn grow(planner: &mut Planner<'_>, old: Option<SceneBuffers>, summary: &Summ
     let cell_words = 2 * places + u64::from(gpu::SECTION_PLACES) * cells + u64::from(slot_capacity);
 
     let mut words = Field::Info.width() as u32 * slot_capacity;
-    let [user_values, low_translations, own_bounds, distances] = std::array::from_fn(|option| {
+    let starts = std::array::from_fn(|option| {
         let size = Field::OPTIONAL[option].width() as u32 * slot_capacity;
-        words += if summary.options[option] { size } else { 0 };
-        if summary.options[option] { words - size } else { 0 }
+        words += if summary.options.0[option] { size } else { 0 };
+        if summary.options.0[option] { words - size } else { 0 }
     });
+    let [user_values, low_translations, own_bounds, distances, distance_origins, vertex_offsets] = starts;
     let mut sized = |old: Option<Region>, size: u64| {
         old.filter(|old| old.size == size).unwrap_or_else(|| planner.plan.create(size))
     };
     let same_sections = old.filter(|old| {
-        old.slot_capacity == slot_capacity && Field::OPTIONAL.map(|it| old.column(it).is_some()) == summary.options
+        old.slot_capacity == slot_capacity && Field::OPTIONAL.map(|it| old.column(it).is_some()) == summary.options.0
     });
     let same_cells = old.filter(|old| old.cell_room == cell_room);
+    let bytes_of = |field: Field| 4 * field.width() as u64 * u64::from(slot_capacity);
+    let previous = [(0, Field::Transform, true), (1, Field::LowTranslation, low_translations != 0)];
     SceneBuffers {
-        transforms: sized(
-            old.map(|old| old.transforms),
-            4 * Field::Transform.width() as u64 * u64::from(slot_capacity),
-        ),
+        previous: previous.map(|(at, field, is_used)| {
+            (keeps_previous && is_used).then(|| sized(old.and_then(|old| old.previous[at]), bytes_of(field)))
+        }),
+        transforms: sized(old.map(|old| old.transforms), bytes_of(Field::Transform)),
         spheres: sized(old.map(|old| old.spheres), 16 * sphere_rows),
         attributes: sized(same_sections.map(|old| old.attributes), 4 * u64::from(words)),
         meshes: sized(old.map(|old| old.meshes), mesh_size * u64::from(mesh_capacity)),
         meshlets: sized(old.map(|old| old.meshlets), 16 * u64::from(row_capacity)),
         cells: sized(same_cells.map(|old| old.cells), if places == 0 { 16 } else { 4 * cell_words }),
         cell_room,
-        sections: Sections { user_values, low_translations, own_bounds, distances },
+        sections: Sections {
+            user_values,
+            low_translations,
+            own_bounds,
+            distances,
+            distance_origins,
+            vertex_offsets,
+            ..Sections::default()
+        },
         slot_capacity,
     }
 }
@@ -63,7 +80,11 @@ pub fn carry_over(planner: &mut Planner<'_>, old: Option<SceneBuffers>, new: &Sc
     let columns = Field::ALL
         .map(|field| (old.and_then(|old| old.column(field)), new.column(field), Field::OPTIONAL.contains(&field)));
     let spheres = (old.filter(|old| old.cells == new.cells).map(|old| old.spheres), Some(new.spheres), false);
-    for (from, to, zeroed) in columns.into_iter().chain([spheres]) {
+    let meshlets = (old.map(|old| old.meshlets), Some(new.meshlets), false);
+    // Until they are kept, the previous transforms are those that the last frame left.
+    let previous = [(0, Field::Transform), (1, Field::LowTranslation)]
+        .map(|(at, field)| (old.and_then(|old| old.previous[at].or(old.column(field))), new.previous[at], at == 1));
+    for (from, to, zeroed) in columns.into_iter().chain([spheres, meshlets]).chain(previous) {
         let Some(to) = to.filter(|&to| Some(to) != from) else { continue };
         let kept = from.map_or(0, |from| from.size.min(to.size) / 4);
         if let Some(from) = from {

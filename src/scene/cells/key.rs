@@ -4,7 +4,7 @@
 //! a mountain does not swell the cell of the pebbles at its foot.
 
 use crate::{
-    gpu::{MeshRecord, SLOT_BIN, SLOT_NO_FRUSTUM, SLOT_NO_OCCLUSION, SLOT_OWN_BOUNDS},
+    gpu::{MeshRecord, SLOT_BIN, SLOT_NO_FRUSTUM, SLOT_NO_OCCLUSION, SLOT_OWN_BOUNDS, SLOT_SOURCED},
     scene::{instances::Instances, meshes::Meshes},
 };
 use glam::{Vec3, Vec3A, Vec4};
@@ -17,6 +17,8 @@ const CLASS_SHIFT: u32 = 120;
 /// In a class: occlusion may not hide the instance with its cell.
 const APART: u32 = 64;
 const EVERYWHERE: u32 = 127;
+/// In place of a size: only the GPU knows where the instance is, so it goes with the slots next to its own.
+const BY_SLOT: u32 = 1;
 /// The grid's coordinates start here. Its alternating bits keep the planes through the origin, along which scenes
 /// tend to lie, away from the curve's long jumps.
 const ORIGIN: i32 = 0x1555_5555;
@@ -60,6 +62,9 @@ pub(super) fn of_instance(instances: &Instances, meshes: &Meshes, slot: u32) -> 
         _ if info & SLOT_NO_OCCLUSION != 0 || overhang != 0.0 => APART,
         _ => 0,
     };
+    if info & SLOT_SOURCED != 0 {
+        return Key::from(kind | BY_SLOT) << CLASS_SHIFT | Key::from(slot) << ITEM_BITS | Key::from(slot);
+    }
     of_sphere(Vec3A::new(x.dot(center), y.dot(center), z.dot(center)), radius * squares.max_element().sqrt(), kind)
         | Key::from(slot)
 }

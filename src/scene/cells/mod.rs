@@ -17,10 +17,12 @@ use arrayvec::ArrayVec;
 use tier::Tier;
 
 /// A commit looks at this many instances that may have left their cells, and at one more for so many that moved.
-/// The rest wait, so that a scene in which everything flies about costs little more than its patches.
+/// The rest wait, so that a scene in which everything flies about costs little more than its patches. Only a frame's
+/// first commit looks at more than it has changed.
 const MOVES: usize = 8192;
 const CHANGES_PER_MOVE: usize = 16;
-/// Slots that a commit looks over after a mesh's bounds have changed.
+/// After a mesh's bounds have changed, each frame looks over so many slots for each of its instances, up to `SWEEP`.
+const SWEEP_PER_INSTANCE: u32 = 16;
 const SWEEP: u32 = 8192;
 
 /// How many cells and blocks there are, counting those that are free for use again.
@@ -54,6 +56,7 @@ pub(super) struct Cells {
     pub cells: Tier,
     sweep_at: u32,
     sweep_left: u32,
+    sweep_rate: u32,
 }
 
 impl Cells {
@@ -66,17 +69,35 @@ impl Cells {
     }
 
     /// Takes in what is dirty in `instances`, or all of them at first. If it fails, there are no cells.
-    pub fn update(&mut self, instances: &mut Instances, meshes: &Meshes) -> Result<()> {
+    pub fn update(&mut self, instances: &mut Instances, meshes: &Meshes, is_first: bool) -> Result<()> {
         let mut to_reassign = std::mem::take(&mut instances.to_reassign);
-        let updated = self.update_cells(instances, meshes, || to_reassign.pop()).and_then(|()| self.update_blocks());
+        if !self.is_in_use() {
+            to_reassign.clear();
+        }
+        let updated = self.update_cells(instances, meshes, is_first, || to_reassign.pop());
         instances.to_reassign = to_reassign;
-        updated.inspect_err(|_| *self = Self::default())
+        updated.and_then(|()| self.update_blocks()).inspect_err(|_| *self = Self::default())
+    }
+
+    /// Leaves no free cell or block, and gives up the room of the slots from `end` on. If it fails, there are no cells.
+    pub fn trim(&mut self, end: u32) -> Result<()> {
+        let mut pack = || {
+            self.slots.pack()?;
+            self.update_blocks()?;
+            self.slots.truncate(end);
+            self.cells.pack()?;
+            self.cells.changed.clear();
+            self.cells.truncate(self.slots.leaf_count());
+            Ok(())
+        };
+        pack().inspect_err(|_| *self = Self::default())
     }
 
     fn update_cells(
         &mut self,
         instances: &Instances,
         meshes: &Meshes,
+        is_first: bool,
         next_moved: impl FnMut() -> Option<u32>,
     ) -> Result<()> {
         let (end, key_of) = (instances.infos.len(), |slot| key::of_instance(instances, meshes, slot));
@@ -95,12 +116,15 @@ impl Cells {
             return self.slots.settle(&key_of);
         }
 
-        if meshes.spheres_are_stale {
-            self.sweep_left = end;
+        if meshes.stale_spheres != 0 {
+            let rate = meshes.stale_spheres.saturating_mul(SWEEP_PER_INSTANCE).min(SWEEP);
+            (self.sweep_rate, self.sweep_left) = (rate.max(self.sweep_rate.min(self.sweep_left)), end);
         }
-        let (first, swept) = (self.sweep_at, self.sweep_left.min(SWEEP));
+        let (first, swept) = (self.sweep_at, self.sweep_left.min(self.sweep_rate) * u32::from(is_first));
         (self.sweep_at, self.sweep_left) = ((first + swept) % end, self.sweep_left - swept);
-        let moves = MOVES + instances.transforms.dirty().len() / CHANGES_PER_MOVE;
+        let changes = instances.transforms.dirty().len();
+        let least = if is_first { MOVES } else { MOVES.min(changes + instances.own_bounds.dirty().len()) };
+        let moves = least + changes / CHANGES_PER_MOVE;
         let (renewed, mut to_reassign) = (instances.infos.dirty(), std::iter::from_fn(next_moved).take(moves));
         let mut recheck = |candidates: &mut dyn Iterator<Item = u32>, have_moved: bool| -> Result<()> {
             loop {

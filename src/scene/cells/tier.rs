@@ -7,8 +7,11 @@ use super::key::{self, Key};
 use crate::{
     error::Result,
     gpu::CELL,
-    heap::{probe, push},
-    scene::{column::Column, dirty::ones},
+    heap::{self, probe, push},
+    scene::{
+        column::{AnyColumn, Column},
+        dirty::ones,
+    },
 };
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
@@ -42,6 +45,40 @@ impl Tier {
     /// One past the highest leaf there has been.
     pub(super) fn leaf_count(&self) -> u32 {
         self.ranges.len() as u32
+    }
+
+    pub(in crate::scene) fn leaves_in_use(&self) -> u32 {
+        self.by_key.len() as u32
+    }
+
+    /// Moves the last leaves into the free ones before them, so that all which are free are at the end.
+    pub(super) fn pack(&mut self) -> Result<()> {
+        let used = self.leaves_in_use();
+        self.free.retain(|&leaf| leaf < used);
+        self.changed.try_reserve(2 * self.free.len())?;
+        for leaf in used..self.leaf_count() {
+            let [low, high] = self.ranges[leaf as usize];
+            let Some(to) = self.free.pop_if(|_| low != high) else { continue };
+            for index in ones(std::mem::take(&mut self.taken[leaf as usize])) {
+                self.put(to, self.members.get(leaf * CELL + index)[0] - 1);
+            }
+            self.ranges.swap(leaf as usize, to as usize);
+            self.by_key.insert(low, to);
+            self.changed.extend([leaf, to]);
+        }
+        Ok(())
+    }
+
+    /// Follows `pack`, and gives up the free leaves, and the room of the items from `end` on.
+    pub(super) fn truncate(&mut self, end: u32) {
+        let used = self.leaves_in_use();
+        self.ranges.truncate(used as usize);
+        self.taken.truncate(used as usize);
+        heap::shrink(&mut self.ranges);
+        heap::shrink(&mut self.taken);
+        self.members.truncate(used * CELL);
+        self.places.truncate(end);
+        (self.free, self.sparse) = Default::default();
     }
 
     /// That of a leaf as an item of the tier above, unless it is free.

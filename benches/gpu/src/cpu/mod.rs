@@ -1,9 +1,11 @@
 //! The rows about the CPU's time, and about memory. They count only what [`meter`](crate::meter) sees.
 
 mod churn;
+mod commits;
 mod memory;
 mod patch;
 mod record;
+mod stream;
 
 use crate::{Result, figure::Figure, options::Options, timing::Timer};
 
@@ -13,6 +15,8 @@ pub enum Chore {
     PatchRange,
     PatchScatter,
     Churn,
+    Stream,
+    Commits,
     Memory,
 }
 
@@ -23,6 +27,8 @@ pub fn measure(timer: Timer, count: u32, chore: Chore, options: &Options) -> Res
         Chore::PatchRange => patch::measure_range(timer, count, options),
         Chore::PatchScatter => patch::measure_scatter(timer, count, options),
         Chore::Churn => churn::measure(timer, count, options),
+        Chore::Stream => stream::measure(timer, count, options),
+        Chore::Commits => commits::measure(timer, count, options),
         Chore::Memory => memory::measure(timer, count, options),
     }
 }

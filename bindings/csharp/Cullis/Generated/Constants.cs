@@ -39,6 +39,12 @@ namespace Cullis
         /// <summary>Group maps in a scene.</summary>
         public const int MaxGroupMaps = 64;
 
+        /// <summary>Sources in a scene.</summary>
+        public const int MaxSources = 1024;
+
+        /// <summary>Bytes from one value of a source to the next.</summary>
+        public const int MaxSourceStride = 65536;
+
         /// <summary>Scenes of a context, and likewise its views.</summary>
         public const int MaxHandles = 65536;
 
@@ -60,7 +66,7 @@ namespace Cullis
         /// <summary>The width and the height of a depth image, and so the far edges of a viewport.</summary>
         public const int MaxDepthSize = 16384;
 
-        /// <summary>Accesses of one stage.</summary>
+        /// <summary>Accesses of one stage, apart from those of sources.</summary>
         public const int MaxAccesses = 59;
 
         /// <summary>In <c>Parents</c> and <c>Sources</c>, no LOD group. As a signed number it is -1.</summary>
@@ -68,6 +74,9 @@ namespace Cullis
 
         /// <summary>In a group map, leaves a group out.</summary>
         public const uint SkipGroup = 4294967295;
+
+        /// <summary>In a source's <c>Alive</c>: the instance is there, and has no motion in this frame.</summary>
+        public const int AliveTeleported = 2;
 
         /// <summary>
         /// See <see cref="OutputForm.MeshletIndices"/>. That form thus has at most 2^21 - 1 entries.
@@ -157,6 +166,12 @@ namespace Cullis
 
         /// <summary><c>VK_EXT_debug_utils</c>, with which passes get labels.</summary>
         DebugUtils = 2,
+
+        /// <summary>
+        /// The <c>bufferDeviceAddress</c> feature. The buffers from <c>Scene.GetBuffer</c> then have device
+        /// addresses, and <c>Allocate</c> must give memory with <c>VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT</c>.
+        /// </summary>
+        DeviceAddress = 4,
     }
 
     /// <summary>What the host's device can do.</summary>
@@ -256,7 +271,7 @@ namespace Cullis
         /// <summary>Gathered instances.</summary>
         Gathered = 128,
 
-        /// <summary>The visibility form.</summary>
+        /// <summary>The visibility form and the visible list.</summary>
         Visibility = 256,
 
         /// <summary>Weighing, explanations and copies of the pyramid.</summary>
@@ -264,6 +279,12 @@ namespace Cullis
 
         /// <summary>Scenes that are large enough to keep cells.</summary>
         Cells = 1024,
+
+        /// <summary>Instances with a source.</summary>
+        Sources = 2048,
+
+        /// <summary>Previous transforms.</summary>
+        Motion = 4096,
 
         /// <summary>By itself: all that the library has.</summary>
         All = 4294967295,
@@ -348,6 +369,19 @@ namespace Cullis
         /// origin_low)</c>.
         /// </summary>
         LowTranslations = 1,
+
+        /// <summary>
+        /// For motion vectors: the transforms of the last frame that uploaded the scene and was not abandoned. The
+        /// scene keeps them from the first time that they are asked for, and in that frame they are the transforms
+        /// themselves. So they are for an instance that is new or has teleported.
+        /// </summary>
+        PreviousTransforms = 2,
+
+        /// <summary>Likewise for the low translations.</summary>
+        PreviousLowTranslations = 3,
+
+        /// <summary>An <c>int32_t</c>, or an empty range while no vertex offset has been given.</summary>
+        VertexOffsets = 4,
     }
 
     /// <summary><c>cullis_mesh_flags</c> in cullis.h.</summary>
@@ -439,6 +473,14 @@ namespace Cullis
 
         /// <summary>Go back to the mesh's bounds.</summary>
         Bounds = 1,
+
+        /// <summary>Go back to measuring distances from the instance's origin.</summary>
+        DistanceOrigin = 2,
+
+        /// <summary>
+        /// The instance has teleported: in the frame that sees this, its previous transform is its transform.
+        /// </summary>
+        Motion = 4,
     }
 
     /// <summary>
@@ -499,6 +541,12 @@ namespace Cullis
         /// scene.
         /// </summary>
         Visibility = 7,
+
+        /// <summary>
+        /// No draws: <c>Instances</c> lists each instance that is kept, with no gaps, by phase and then by slot.
+        /// <c>Commands</c> gets a <see cref="VisibleDispatch"/>. It is for skinning, lights, decals and ray tracing.
+        /// </summary>
+        VisibleList = 8,
     }
 
     /// <summary>Which survivors an output holds.</summary>
@@ -544,6 +592,12 @@ namespace Cullis
         /// <c>View.GetVisibility</c>, and <c>Instances</c> may be left out.
         /// </summary>
         ReadBack = 4,
+
+        /// <summary>
+        /// Each element of <c>Gathered</c> has the previous transform between its transform and its payload, less the
+        /// <c>Origin</c> that the view's camera had in its last frame. See <see cref="Column.PreviousTransforms"/>.
+        /// </summary>
+        Previous = 8,
     }
 
     /// <summary><c>cullis_cull_flags</c> in cullis.h.</summary>
@@ -728,7 +782,7 @@ namespace Cullis
     /// <summary>A part of a frame that can be recorded by itself.</summary>
     public enum Stage : uint
     {
-        /// <summary><c>Scene.Upload</c></summary>
+        /// <summary><c>Scene.Upload</c>. For a scene with sources, see <c>Scene.GetAccesses</c>.</summary>
         Upload = 0,
 
         /// <summary><c>Cull.Early</c>, after the upload</summary>
@@ -759,7 +813,7 @@ namespace Cullis
         /// <summary>The host's depth image.</summary>
         Depth = 3,
 
-        /// <summary>A range of an output.</summary>
+        /// <summary>A range of an output or of a source.</summary>
         Buffer = 4,
     }
 

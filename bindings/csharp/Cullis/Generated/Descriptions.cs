@@ -279,7 +279,7 @@ namespace Cullis
         /// </summary>
         public float Margin;
 
-        /// <summary>At least one.</summary>
+        /// <summary>With none it draws nothing, and its instances are only culled, as lights and decals are.</summary>
         public StridedSpan<Part> Parts;
 
         /// <summary>Finest first, sharing out all the parts. With none, the parts make one LOD.</summary>
@@ -344,6 +344,20 @@ namespace Cullis
 
         /// <summary><c>cullis_instance_data.reset</c> in cullis.h.</summary>
         public ResetFlags Reset;
+
+        /// <summary>
+        /// <c>double[3]</c>: a point in the world that <c>Distances</c> are measured from, in place of the instance's
+        /// origin. Instances with the same point swap in the same frame, as a proxy and its children must. Takes 24
+        /// more bytes a slot.
+        /// </summary>
+        public StridedSpan<Double3> DistanceOrigins;
+
+        /// <summary>
+        /// <c>int32_t</c>, added to the part's <c>VertexOffset</c> in each command that draws one instance; 0 at
+        /// first. In the other forms the shader adds it: see <see cref="Column.VertexOffsets"/>. Takes 4 more bytes a
+        /// slot.
+        /// </summary>
+        public StridedSpan<int> VertexOffsets;
 
         private readonly cullis_instance_data Numbers() => new cullis_instance_data
         {

@@ -116,8 +116,8 @@ namespace Cullis.Interop
         /// <summary>
         /// Moves a scene and its views to another context, as after a lost device. The old one may have been
         /// destroyed. It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as
-        /// they are. The views lose their history and their statistics. It fails if the new device holds less than
-        /// the scene has used.
+        /// they are. The views lose their history and their statistics. Instances with a source are absent until it
+        /// is set again. It fails if the new device holds less than the scene has used.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_attach(cullis_scene* scene, cullis_context* context);
@@ -131,8 +131,9 @@ namespace Cullis.Interop
 
         /// <summary>
         /// Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first
-        /// records a stage of the scene or asks for its layout. After a commit or a stage has run out of memory, the
-        /// next commit gives up the room of what has been destroyed, and room that was only reserved. So destroy what
+        /// records a stage of the scene or asks for its layout. It gives memory back once the scene needs only a
+        /// quarter of its room, unless that was reserved. After a commit or a stage has run out of memory, the next
+        /// commit gives up all the room of what has been destroyed, and room that was only reserved. So destroy what
         /// did not fit, commit, and go on.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -146,7 +147,7 @@ namespace Cullis.Interop
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_buffer(cullis_scene* scene, Column column, BufferRange* range);
 
-        /// <summary>Adds a mesh.</summary>
+        /// <summary>Adds a mesh. If another has the same meshlets, in whichever groups, the two share them.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_mesh_create(cullis_scene* scene, cullis_mesh_desc* desc, MeshId* mesh);
 
@@ -221,6 +222,18 @@ namespace Cullis.Interop
             cullis_scene* scene, InstanceId* ids, uint count, uint stride);
 
         /// <summary>
+        /// Has the ids from <c>first</c> to <c>first + count - 1</c>, which one call must have created, take their
+        /// transforms from <c>source</c>. With a null one they go back to the values that they were given. All else
+        /// is patched as usual. The buffers must last until the frames that see this source have finished. A frame
+        /// costs the CPU the same however many the instances are, and so does giving just the same ones other
+        /// buffers. Each source is a dispatch, so prefer a few large ones. Its meshes get batches in both windings. A
+        /// scene with a source never reuses a cull.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_instances_set_source(
+            cullis_scene* scene, ulong first, uint count, InstanceSource* source);
+
+        /// <summary>
         /// Tells where an output's draws go: in the open frame, or with no frame open, as of the newest commit. It is
         /// cheap enough to ask in every frame. A null <c>output</c> takes the defaults. Its buffers do not matter,
         /// but in the meshlet forms the ranges depend on the sizes of <c>instances</c> and <c>commands</c>. One that
@@ -248,6 +261,18 @@ namespace Cullis.Interop
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_batches(
             cullis_scene* scene, Output* output, Batch* batches, uint capacity, uint stride);
+
+        /// <summary>
+        /// Writes only the batches that differ from those of the layout whose <c>version</c> was <c>since</c>, and
+        /// tells their <c>count</c>. With null <c>batches</c> and a <c>capacity</c> of zero it tells the count alone.
+        /// <c>stride</c> is <c>sizeof(cullis_batch)</c>. Put each at its <c>index</c> in your copy, and cut that to
+        /// the layout's <c>batch_count</c>. A mesh that comes or goes changes its own batches, and as many in each
+        /// draw range after theirs. You get them all if <c>since</c> is zero or old, or a draw range has come or
+        /// gone.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_scene_changed_batches(
+            cullis_scene* scene, Output* output, ulong since, Batch* batches, uint capacity, uint stride, uint* count);
 
         /// <summary>Makes a view of a scene, with no history. A null <c>desc</c> takes the defaults.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -295,6 +320,15 @@ namespace Cullis.Interop
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_stage_accesses(
             Stage stage, Output* outputs, uint output_count, Access* accesses, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        /// Tells all that the scene's upload uses: what <see cref="Stage.Upload"/> does, and up to three ranges for
+        /// each source. It is as of the same commit as <c>cullis_scene_layout</c>. With null <c>accesses</c> and a
+        /// <c>capacity</c> of zero it tells the count alone. <c>stride</c> is <c>sizeof(cullis_access)</c>.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_scene_accesses(
+            cullis_scene* scene, Access* accesses, uint capacity, uint stride, uint* count);
 
         /// <summary>
         /// Gives the statistics of the view's newest cull that is known to have finished. It never waits.
@@ -835,7 +869,7 @@ namespace Cullis.Interop
         /// </summary>
         public float margin;
 
-        /// <summary>At least one.</summary>
+        /// <summary>With none it draws nothing, and its instances are only culled, as lights and decals are.</summary>
         public Part* parts;
 
         /// <summary><c>cullis_mesh_desc.part_count</c> in cullis.h.</summary>
@@ -914,6 +948,20 @@ namespace Cullis.Interop
         public ResetFlags reset;
 
         private uint reserved;
+
+        /// <summary>
+        /// <c>double[3]</c>: a point in the world that <c>distances</c> are measured from, in place of the instance's
+        /// origin. Instances with the same point swap in the same frame, as a proxy and its children must. Takes 24
+        /// more bytes a slot.
+        /// </summary>
+        public cullis_array distance_origins;
+
+        /// <summary>
+        /// <c>int32_t</c>, added to the part's <c>vertex_offset</c> in each command that draws one instance; 0 at
+        /// first. In the other forms the shader adds it: see <see cref="Column.VertexOffsets"/>. Takes 4 more bytes a
+        /// slot.
+        /// </summary>
+        public cullis_array vertex_offsets;
     }
 
     /// <summary>

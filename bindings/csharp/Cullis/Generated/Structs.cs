@@ -99,7 +99,7 @@ namespace Cullis
 
         /// <summary>
         /// The most slots in a scene: <see cref="Library.MaxInstances"/>, or as many as fit a storage binding at 60
-        /// bytes each.
+        /// bytes each. A scene whose optional arrays take more than 52 bytes a slot holds fewer.
         /// </summary>
         public uint MaxInstances;
 
@@ -240,6 +240,56 @@ namespace Cullis
     }
 
     /// <summary>
+    /// Buffers that the host's GPU writes, with a value for each of some instances. Each frame's upload reads
+    /// them, so record the writes before that. The ranges are only read, and may overlap, as the fields of an
+    /// array of structs do. An instance whose values are not finite, or are past the limits of
+    /// <see cref="InstanceData"/>, is absent in that frame. One that is absent counts as hidden, and its
+    /// transform in <c>Scene.GetBuffer</c> is all zeros.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct InstanceSource
+    {
+        /// <summary>The struct's <c>sizeof</c>. Only a caller of the raw layer sets it.</summary>
+        public uint StructSize;
+
+        /// <summary>How <c>Transforms</c> are laid out. The last row of a 4 x 4 matrix is not read.</summary>
+        public MatrixLayout Matrix;
+
+        /// <summary>Affine matrices of floats.</summary>
+        public BufferRange Transforms;
+
+        /// <summary>Optional: <see cref="Bounds"/>, replacing the instance's or its mesh's.</summary>
+        public BufferRange Bounds;
+
+        /// <summary>
+        /// Optional: <c>uint32_t</c>, which is 0 if the instance is absent, and else 1 or
+        /// <see cref="Library.AliveTeleported"/>.
+        /// </summary>
+        public BufferRange Alive;
+
+        /// <summary>
+        /// For each of those, the bytes from one value to the next: a multiple of 4. Zero means tightly packed.
+        /// </summary>
+        public uint TransformsStride;
+
+        /// <summary><c>cullis_source.bounds_stride</c> in cullis.h.</summary>
+        public uint BoundsStride;
+
+        /// <summary><c>cullis_source.alive_stride</c> in cullis.h.</summary>
+        public uint AliveStride;
+
+        private uint reserved;
+
+        /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
+        public readonly InstanceSource Sized()
+        {
+            InstanceSource copy = this;
+            copy.StructSize = (uint)sizeof(InstanceSource);
+            return copy;
+        }
+    }
+
+    /// <summary>
     /// Draws to write into the host's buffers. No two ranges of a call may overlap. <c>Scene.GetLayout</c> gives
     /// sizes that cannot overflow. With less, draws that do not fit are left out and the statistics say what was
     /// needed; but <c>Counts</c> must be whole, and so must <c>Commands</c> in a form that does not pack them.
@@ -306,13 +356,21 @@ namespace Cullis
         public BufferRange Payload;
 
         /// <summary>
-        /// <see cref="OutputForm.MeshletList"/> only: the entries that one task or mesh workgroup takes, at most
-        /// 65,536. Zero means 1.
+        /// In the meshlet list and the visible list: the entries that one workgroup takes, at most 65,536. Zero means
+        /// 1.
         /// </summary>
         public uint EntriesPerTask;
 
         /// <summary>The bytes of one payload: a multiple of 4, at most 1,024.</summary>
         public uint PayloadSize;
+
+        /// <summary>
+        /// In the visibility form and the visible list: leaves out the instances that are on no other layer. So one
+        /// cull can list a crowd and the lights apart.
+        /// </summary>
+        public uint SkipLayers;
+
+        private uint reserved;
 
         /// <summary>A copy with <see cref="StructSize"/> set, as the raw layer needs it.</summary>
         public readonly Output Sized()
@@ -439,7 +497,8 @@ namespace Cullis
         /// <summary><c>cullis_batch.lod</c> in cullis.h.</summary>
         public uint Lod;
 
-        private uint reserved;
+        /// <summary>Its own index among the layout's batches.</summary>
+        public uint Index;
     }
 
     /// <summary><c>cullis_view_desc</c> in cullis.h.</summary>
@@ -1160,6 +1219,20 @@ namespace Cullis
 
         /// <summary>Where the range's entries start. It can differ from one stage to the next.</summary>
         public uint FirstEntry;
+    }
+
+    /// <summary>The <c>Commands</c> of <see cref="OutputForm.VisibleList"/>.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VisibleDispatch
+    {
+        /// <summary>
+        /// A <c>VkDispatchIndirectCommand</c>. Past 65,535 workgroups it has rows, and the last few may have no
+        /// entry.
+        /// </summary>
+        public UIntArray3 Workgroups;
+
+        /// <summary>The entries of the list.</summary>
+        public uint Count;
     }
 
     /// <summary>An array of 8, held in place.</summary>

@@ -17,7 +17,7 @@ use crate::{
     error::Result,
     gpu::{CopyConstants, NONE},
     plan::{BufferRange, Depth, DepthFormat, Kernel, Plan, Region, Role, Scope},
-    scene::Draft,
+    scene::{Commit, Draft, Listings},
     view::Detail,
 };
 use scene::{BOXES, GridBox, Kinds, SIDE, WALLS};
@@ -118,26 +118,24 @@ impl SelfTest<'_> {
         let (most, device) = (capacity(&self.settings.device), self.settings.device);
         let mut draft = Draft::boxed(most, if has_cells { 1 } else { u32::MAX });
         let kinds = scene::build(&mut draft, most.meshlet_rows)?;
-        let (commit, mut upload) = (&*draft.stage()?, Upload::default());
-        let (buffers, _) = upload.plan(&mut self.planner(), commit, None)?;
+        let (mut commit, mut listings, mut upload) = (Commit::boxed(), Listings::default(), Upload::default());
+        draft.stage(&mut commit, true)?;
+        listings.update(&mut commit)?;
+        upload.plan(&mut self.planner(), &Upload::default(), &commit, false)?;
         for trial in trials {
             if self.plan.dispatches().all(|it| it.kernel != trial.kernel) {
                 // Without FUSED, it is planned for a device that has the fewest bindings.
                 let is_fused = trial.conditions.contains(Conditions::FUSED);
                 self.settings.device.max_storage_buffers = if is_fused { device.max_storage_buffers } else { 8 };
-                self.run(
-                    trial,
-                    GpuScene { summary: &commit.summary, buffers: &buffers, tables: &upload.tables },
-                    &kinds,
-                )?;
+                self.run(trial, upload.scene(&commit.summary), &listings, &kinds)?;
             }
         }
         self.settings.device = device;
-        buffers.all().into_iter().chain(upload.buffers()).for_each(|buffer| self.plan.release(Some(buffer)));
+        upload.regions().for_each(|buffer| self.plan.release(Some(buffer)));
         Ok(())
     }
 
-    fn run(&mut self, trial: Trial, scene: GpuScene<'_>, kinds: &Kinds) -> Result<()> {
+    fn run(&mut self, trial: Trial, scene: GpuScene<'_>, listings: &Listings, kinds: &Kinds) -> Result<()> {
         let (has_depth, features) = (!self.depths.is_empty(), trial.features);
         let form = if features.contains(Features::MESHLETS) { Form::MeshletList } else { Form::Batches };
         let outputs: [_; RANGES / 2] = std::array::from_fn(|at| {
@@ -156,7 +154,7 @@ impl SelfTest<'_> {
             detail: features.contains(Features::LODS).then(Detail::default),
             ..Cull::default()
         }));
-        let layout = OutputLayout::new(scene.summary, &outputs[0], &mut Default::default(), None)?;
+        let layout = OutputLayout::new((scene.summary, listings), &outputs[0], &mut Default::default(), None)?;
         let mut views = Vec::new();
         CallView::extend_to(&mut views, count);
 

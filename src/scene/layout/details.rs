@@ -1,0 +1,79 @@
+//! What the LOD and meshlet passes need to know of a scene's bins, under whichever group map.
+
+use super::{
+    placed::Placed,
+    table::ByBin,
+    tally::{Sign, Tally},
+};
+use crate::gpu::{COARSER_SHIFT, DETAIL_BY_SIZE, DETAIL_FADES, DetailRow};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Details {
+    pub has_lods: bool,
+    pub has_graphs: bool,
+    /// The most spans of meshlets, and of nodes, that one cull can visit.
+    pub leaves: u64,
+    pub branches: u64,
+    /// The most leaves that one tree has.
+    pub largest_tree: u32,
+    /// Of the tallest tree.
+    pub height: u32,
+    /// The instances that the largest bin has room for, and that all have.
+    pub largest_bin: u32,
+    pub instance_room: u64,
+}
+
+/// The same, in a form from which a bin can be taken out again.
+#[derive(Debug, Default)]
+pub(super) struct DetailSums {
+    with_lods: u32,
+    with_graphs: u32,
+    leaves: u64,
+    branches: u64,
+    instance_room: u64,
+    tree_sizes: Tally,
+    heights: Tally,
+    capacities: Tally,
+}
+
+impl DetailSums {
+    pub fn count(&mut self, Placed { mesh, capacity, .. }: &Placed, sign: Sign) {
+        sign.apply(&mut self.with_lods, (mesh.levels.len() > 1).into());
+        sign.apply(&mut self.with_graphs, mesh.workloads.iter().any(|workload| workload.has_graph).into());
+        sign.apply(&mut self.instance_room, (*capacity).into());
+        self.capacities.count(*capacity, sign);
+        for tree in mesh.levels.iter().map(|level| level.tree).filter(|tree| tree.leaves != 0) {
+            sign.apply(&mut self.leaves, u64::from(tree.leaves) * u64::from(*capacity));
+            sign.apply(&mut self.branches, u64::from(tree.branches) * u64::from(*capacity));
+            self.tree_sizes.count(tree.leaves, sign);
+            self.heights.count(tree.height, sign);
+        }
+    }
+
+    pub fn details(&self) -> Details {
+        Details {
+            has_lods: self.with_lods != 0,
+            has_graphs: self.with_graphs != 0,
+            leaves: self.leaves,
+            branches: self.branches,
+            largest_tree: self.tree_sizes.greatest(),
+            height: self.heights.greatest(),
+            largest_bin: self.capacities.greatest(),
+            instance_room: self.instance_room,
+        }
+    }
+}
+
+pub(super) fn write_rows(placed: &Placed, rows: &mut ByBin) {
+    let mesh = &placed.mesh;
+    let flags = u32::from(mesh.lods_by_size) * DETAIL_BY_SIZE + u32::from(!mesh.has_meshlets()) * DETAIL_FADES;
+    for (lod, bin, level) in placed.levels() {
+        let row = DetailRow {
+            root: mesh.trees.map_or(0, |trees| trees.start) + level.tree.root,
+            shape: level.tree.shape | flags | (mesh.levels.len() as u32 - 1 - lod) << COARSER_SHIFT,
+            threshold: level.threshold,
+            next_bin: placed.first_coarser + lod,
+        };
+        rows.set(bin, row);
+    }
+}

@@ -1,0 +1,172 @@
+//! Where the rows of the meshes' meshlets are on the GPU. Meshes that have the same rows share them.
+//!
+//! The rows are never copied on the CPU: the thread that imports a mesh makes them, and they go from there to staging.
+
+use super::{
+    ranges::Ranges,
+    vacated::{self, Gaps},
+};
+use crate::error::{Result, ensure};
+use std::{
+    collections::{BTreeMap, HashMap},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    ops::Range,
+    sync::Arc,
+};
+
+/// Rows of four words.
+#[derive(Clone, Debug)]
+pub(crate) struct Rows {
+    hash: u64,
+    words: Arc<Vec<u32>>,
+}
+
+impl Rows {
+    pub(super) fn new(words: Vec<u32>) -> Option<Self> {
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&words);
+        (!words.is_empty()).then(|| Self { hash, words: Arc::new(words) })
+    }
+
+    /// Becomes `twin` if that is the same, so that the pool need not compare them again under its lock.
+    pub fn share(&mut self, twin: Self) {
+        if self.words == twin.words {
+            *self = twin;
+        }
+    }
+
+    fn count(&self) -> u32 {
+        u32::try_from(self.words.len() / 4).unwrap_or(u32::MAX)
+    }
+}
+
+/// A mesh's share in some rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Held {
+    key: u64,
+    pub start: u32,
+}
+
+#[derive(Debug)]
+struct Entry {
+    rows: Rows,
+    start: u32,
+    users: u32,
+}
+
+/// Rows that the GPU lacks, by where they start. No two overlap.
+#[derive(Debug, Default)]
+pub(crate) struct NewRows(BTreeMap<u32, Arc<Vec<u32>>>);
+
+impl NewRows {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Range<u32>, &Arc<Vec<u32>>)> + Clone {
+        self.0.iter().map(|(&start, words)| (start..start + words.len() as u32 / 4, words))
+    }
+
+    pub(super) fn remove(&mut self, gaps: &Gaps) {
+        self.0.retain(|&start, _| !vacated::is_in(gaps, start));
+    }
+
+    /// Rows are freed whole, so those that newer ones touch are of no more use.
+    pub(super) fn absorb(&mut self, newer: &mut Self) {
+        if self.0.is_empty() {
+            return std::mem::swap(self, newer);
+        }
+        for (start, words) in std::mem::take(&mut newer.0) {
+            let end = start + words.len() as u32 / 4;
+            while let Some((&old, _)) =
+                self.0.range(..end).next_back().filter(|&(old, words)| old + words.len() as u32 / 4 > start)
+            {
+                self.0.remove(&old);
+            }
+            self.0.insert(start, words);
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct MeshletPool {
+    /// By their hash, or if other rows have that, by the next number that is free.
+    entries: HashMap<u64, Entry>,
+    taken: Ranges,
+    pub new: NewRows,
+}
+
+impl MeshletPool {
+    /// One past the last row in use.
+    pub fn end(&self) -> u32 {
+        self.taken.end()
+    }
+
+    pub fn gaps(&self) -> Result<Vec<Range<u32>>> {
+        self.taken.gaps()
+    }
+
+    /// Rows that are likely to be the same.
+    pub fn twin_of(&self, rows: &Rows) -> Option<Rows> {
+        self.entries.get(&rows.hash).map(|entry| entry.rows.clone())
+    }
+
+    /// Holds `rows` in place of `old`, and gives back any rows that this frees. It changes nothing if it fails.
+    pub fn replace(
+        &mut self,
+        old: Option<Held>,
+        rows: Option<&Rows>,
+        limit: u32,
+    ) -> Result<(Option<Held>, Option<Rows>)> {
+        let Some(rows) = rows else { return Ok((None, self.release(old))) };
+        let mut key = rows.hash;
+        while let Some(entry) = self.entries.get_mut(&key) {
+            if entry.rows.words == rows.words {
+                entry.users += 1;
+                return Ok((Some(Held { key, start: entry.start }), self.release(old)));
+            }
+            key = key.wrapping_add(1);
+        }
+        let (count, start) = (rows.count(), self.taken.find_room(rows.count()));
+        let replaced = old.map(|old| &self.entries[&old.key]);
+        ensure!(
+            count <= limit - start || replaced.is_some_and(|old| old.users == 1 && count <= old.rows.count()),
+            Limit,
+            "meshlets takes {} bytes and {} are in use; a scene on this device holds {}",
+            size_of_val(&rows.words[..]),
+            16 * u64::from(start),
+            16 * u64::from(limit)
+        );
+        self.entries.try_reserve(1)?;
+        let freed = self.release(old);
+        let start = self.taken.find_room(count);
+        self.taken.take(start..start + count);
+        self.entries.insert(key, Entry { rows: rows.clone(), start, users: 1 });
+        self.new.0.insert(start, rows.words.clone());
+        Ok((Some(Held { key, start }), freed))
+    }
+
+    /// Gives back the rows if no other mesh has them. Freeing those takes time, so it is best done without a lock.
+    pub fn release(&mut self, held: Option<Held>) -> Option<Rows> {
+        let Held { key, start } = held?;
+        let entry = self.entries.get_mut(&key)?;
+        entry.users -= 1;
+        if entry.users != 0 {
+            return None;
+        }
+        self.taken.release(start..start + entry.rows.count());
+        self.new.0.remove(&start);
+        self.entries.remove(&key).map(|entry| entry.rows)
+    }
+
+    pub fn resend(&mut self) {
+        self.new.0.extend(self.entries.values().map(|entry| (entry.start, entry.rows.words.clone())));
+    }
+
+    pub fn trim(&mut self) {
+        let mut smaller = HashMap::new();
+        if self.entries.len() < self.entries.capacity() / 4 && smaller.try_reserve(self.entries.len()).is_ok() {
+            smaller.extend(self.entries.drain());
+            self.entries = smaller;
+        }
+    }
+}
