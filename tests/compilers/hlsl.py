@@ -10,6 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -52,6 +53,18 @@ def include():
         yield entry, "vert", entry, inputs
 
 
+def run(command):
+    """Gives its status and its output.
+
+    The first program starts Wine's services, which inherit its output. A pipe would stay open, and its thread idle,
+    until the other threads had compiled everything.
+    """
+    with tempfile.TemporaryFile("w+") as output:
+        status = subprocess.run(command, stdout=output, stderr=subprocess.DEVNULL).returncode
+        output.seek(0)
+        return status, output.read()
+
+
 def compile_program(compiler, folder, name, stage, entry, source):
     """Gives what is wrong with it, if anything."""
     if "firstbithigh" in source:
@@ -65,10 +78,10 @@ def compile_program(compiler, folder, name, stage, entry, source):
     if not cached.exists():
         text.write_text(source)
         command = ["wine", out / "compile.exe", "Z:" + str(library).replace("/", "\\"), profile, entry, text, code]
-        result = subprocess.run(command, capture_output=True, text=True)
-        warnings = [it for it in re.findall(r"warning(?: X\d+)?:.*", result.stdout) if not HARMLESS.search(it)]
-        if result.returncode or warnings:
-            return f"status {result.returncode}\n{result.stdout}"
+        status, said = run(command)
+        warnings = [it for it in re.findall(r"warning(?: X\d+)?:.*", said) if not HARMLESS.search(it)]
+        if status or warnings:
+            return f"status {status}\n{said}"
         code.rename(cached)
     shutil.copy(cached, code)
     # FXC's default allows Direct3D 11.1's 64 slots, and sets this bit among the features that the code needs.
@@ -82,6 +95,8 @@ def compile_set(what):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     jobs = list({"kernels": kernels, "unity": unity, "include": include}[shaders]())
+    # The longest go first, so that the cores finish together.
+    jobs.sort(key=lambda job: -len(job[-1]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         faults = list(pool.map(lambda job: compile_program(compiler, folder, *job), jobs))
     for job, fault in zip(jobs, faults):
