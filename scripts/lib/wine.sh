@@ -2,6 +2,7 @@
 # Provides Wine, and Microsoft's shader compilers to run under it. Source this file after packages.sh.
 #
 #   need_wine DIR               makes the command DIR/wine, whose Direct3D 12 runs on the system's Vulkan
+#   need_wine_driver DIR        a software Vulkan that only this Wine can load, with the manifest DIR/icd.json
 #   need_shader_compilers DIR   FXC as DIR/d3dcompiler_47.dll, and DXC as DIR/dxcompiler.dll
 
 # Debian 12's Wine is too old for Direct3D 12. So Debian 13's is unpacked, with the C library that it needs.
@@ -34,6 +35,19 @@ exec "\$WINELOADER" "\$@"
 END
     chmod +x "$1/wine.new"
     "$1/wine.new" wineboot --init 2>/dev/null && mv "$1/wine.new" "$1/wine"
+} >&2
+
+# Debian 13's Mesa 25, which needs the C library that Wine has. Debian 12's takes five times as long to compile what
+# vkd3d makes of the kernels, and Mesa 26 crashes in it.
+need_wine_driver() {
+    [[ -e $1/icd.json ]] && return
+    local libraries=$1/usr/lib/x86_64-linux-gnu
+    need_packages patchelf || return
+    echo "Unpacking Mesa from Debian into $1"
+    unpack_debian trixie "$1" install mesa-vulkan-drivers || return
+    patchelf --force-rpath --set-rpath "$libraries" "$libraries/libvulkan_lvp.so" || return
+    sed 's|"libvulkan_lvp|"./usr/lib/x86_64-linux-gnu/libvulkan_lvp|' "$1"/usr/share/vulkan/icd.d/lvp_icd*.json \
+        >"$1/icd.new" && mv "$1/icd.new" "$1/icd.json"
 } >&2
 
 # Neither Debian nor conda-forge has them. Dawn's package carries FXC's redistributable, and a wheel of Microsoft's
