@@ -5,6 +5,7 @@
 #include "picture/overview.h"
 
 #include <chrono>
+#include <utility>
 
 namespace {
 
@@ -20,7 +21,7 @@ double milliseconds_of(Work work) {
 Comparer::Comparer(const Options& options, const Scene& scene, const BuiltMeshlets& meshlets)
     : scene_(scene), lod_error_(options.lod_error), renderer_(device_, scene, options.shadows, options.samples),
       culled_(renderer_, options.size), unculled_(renderer_, options.size), reference_(renderer_, scene),
-      probe_(renderer_), library_(device_, scene, meshlets),
+      probe_(renderer_), library_(device_, scene, meshlets, renderer_.buffers),
       culler_(library_, renderer_, {options.min_pixels, options.lod_error, options.cone_bias}) {
     if (options.lod_error > 0)
         whole_cut_.emplace(library_, renderer_,
@@ -32,10 +33,11 @@ FrameRecord Comparer::draw_frame(const Camera& camera) {
     library_.scene().update_movers(scene_);
 
     FrameRecord record{};
-    record.culled_ms = milliseconds_of([&] { record.overflows = culler_.draw_frame(culled_, camera); });
+    record.culled_ms = milliseconds_of([&] { record.overflows = culler_.draw_frame(culled_, camera, Culler::Drive); });
+    record.uploaded_bytes = culler_.uploaded_bytes();
     record.unculled_ms = milliseconds_of([&] {
         if (whole_cut_)
-            whole_cut_->draw_frame(unculled_, camera);
+            whole_cut_->draw_frame(unculled_, camera, Culler::Keep);
         else
             reference_.draw(unculled_, camera);
     });
@@ -45,6 +47,8 @@ FrameRecord Comparer::draw_frame(const Camera& camera) {
         reference_.draw(unculled_, camera);
         record.pixels_in_holes = count_holes(probe_, unculled_, culled_, camera, lod_error_);
     }
+    const std::vector<Car> before = std::exchange(cars_, renderer_.traffic.read_back());
+    census_.add(before, cars_);
     return record;
 }
 
@@ -57,13 +61,15 @@ void Comparer::finish(Report& report, const Camera& camera, const std::filesyste
     }
     if (renderer_.shadows) report.casters = culler_.read_casters();
     const uint64_t meshlets = report.lod ? report.lod->cut.meshlets : scene_.meshlets();
-    report.fates = explain_last_frame(library_, culler_.view(), scene_, meshlets, camera, report.size);
+    report.fates = explain_last_frame(library_, culler_.view(), scene_, cars_, meshlets, camera, report.size);
 
     const auto write = [&](const char* name, const Canvas& picture) {
         picture.write_png(report.pictures.emplace_back(out / name));
     };
     write("frame.png", {report.size, culled_.colour.download()});
-    write("above.png", draw_overview(renderer_, reference_, scene_, report.fates, camera, report.size));
+    write("above.png", draw_overview(renderer_, reference_, scene_, cars_, report.fates, camera, report.size));
+    report.cars = census_;
+    if (!cars_.empty()) report.pixels_of_cars = count_car_pixels(culler_, culled_, scene_, camera);
     if (!report.with_meshlets) return;
     culler_.redraw(culled_, camera, Shading::Meshlets);
     write("meshlets.png", {report.size, culled_.colour.download()});

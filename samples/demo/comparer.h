@@ -32,4 +32,7 @@ private:
     Culler culler_;
     /// With LOD, this takes the place of the reference: the same cut, with nothing culled.
     std::optional<Culler> whole_cut_;
+    /// As the last frame had them.
+    std::vector<Car> cars_;
+    Census census_;
 };

@@ -7,7 +7,7 @@
 
 /// What became of an instance or a meshlet in one frame, in the order of the chain. An instance with meshlets shares
 /// the fate of the one that got furthest.
-enum class Fate : uint8_t { OutsideFrustum, FacingAway, TooSmall, Occluded, DrawnLate, DrawnEarly };
+enum class Fate : uint8_t { Absent, OutsideFrustum, FacingAway, TooSmall, Occluded, DrawnLate, DrawnEarly };
 
 struct FateStyle {
     Fate fate;
@@ -18,6 +18,7 @@ struct FateStyle {
 
 /// From Okabe and Ito's palette, which stays distinct under colour blindness.
 constexpr FateStyle fate_styles[] = {
+    {Fate::Absent, "absent", "absent", 0x000000},
     {Fate::OutsideFrustum, "outside the frustum", "culled_by_frustum", 0x5c6470},
     {Fate::FacingAway, "facing away", "culled_by_cone", 0x009e73},
     {Fate::TooSmall, "too small", "culled_by_size", 0xcc79a7},
@@ -35,8 +36,11 @@ struct Fates {
 
     uint64_t instances_that(Fate fate) const { return std::count(instances.begin(), instances.end(), fate); }
     uint64_t meshlets_that(Fate fate) const { return meshlets[size_t(fate)]; }
-    /// Only meshlets can face away, so without them tables and legends leave that out.
-    bool worth_listing(Fate fate) const { return fate != Fate::FacingAway || meshlets_that(fate) > 0; }
+    /// Only cars can be absent and only meshlets can face away, so without them tables and legends leave those out.
+    bool worth_listing(Fate fate) const {
+        if (fate == Fate::Absent) return instances_that(fate) > 0;
+        return fate != Fate::FacingAway || meshlets_that(fate) > 0;
+    }
 };
 
 /// What a frame's indirect buffers held.

@@ -20,7 +20,7 @@ struct Subject {
 };
 
 Subject subject_of(const Options& options) {
-    if (!options.file) return {make_city(), city_camera};
+    if (!options.file) return {make_city(options.traffic), city_camera};
     LoadedFile file = load_file(*options.file, options.camera);
     const auto held_still = [camera = file.camera](double) { return *camera; };
     const CameraPath path = file.camera ? held_still : tour_of(file.scene, options.size);

@@ -73,6 +73,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     add("--cone-bias", "B", "0 to 1: forgive this share of the LOD error along the line of sight",
         [&](auto& text) { options.cone_bias = parse_number("--cone-bias", text, 1); });
     app.add_flag("--shadows", options.shadows, "Add a sun with four shadow cascades, and compare the shadows too");
+    app.add_flag("--traffic", options.traffic, "Drive cars through the city with a compute shader");
     add("--msaa", "N", "Draw and compare N samples a pixel, 1 or 4 (default: 1)",
         [&](auto& text) { options.samples = parse_samples(text); });
     app.add_flag("--window", options.window, "Open a window to fly through the scene and look into the culling");
@@ -87,6 +88,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
         fail(error.what(), " (see --help)");
     }
     if (options.camera && !options.file) fail("--camera needs a FILE: the generated city has no cameras");
+    if (options.traffic && options.file) fail("--traffic needs the generated city: a FILE has no streets to drive on");
     const bool has_lod_error = app.count("--lod-error") > 0;
     if (app.count("--cone-bias") > 0 && !has_lod_error) fail("--cone-bias needs --lod-error, whose error it forgives");
     options.meshlets |= has_lod_error;

@@ -18,6 +18,7 @@ struct Options {
     float lod_error = 0;
     float cone_bias = 0;
     bool shadows = false;
+    bool traffic = false;
     uint32_t samples = 1;
     bool window = false;
 };

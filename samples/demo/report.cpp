@@ -18,13 +18,34 @@ double typical(const Report& report, double FrameRecord::*time) {
     return times[(times.size() - 1) / 2];
 }
 
+bool has_key(Fate fate, const Scene& scene) { return fate != Fate::Absent || scene.traffic.count() > 0; }
+
+uint64_t cars_drawn(const Report& report, const Scene& scene, bool only_mirrored = false) {
+    uint64_t drawn = 0;
+    for (uint32_t slot = scene.traffic.first_instance; scene.traffic.includes(slot); slot++)
+        drawn +=
+            report.fates.instances[slot] >= Fate::DrawnLate && (!only_mirrored || scene.instances[slot].mirrored());
+    return drawn;
+}
+
+void add_traffic(nlohmann::ordered_json& object, const Report& report, const Scene& scene) {
+    object["cars_drawn"] = cars_drawn(report, scene);
+    object["cars_drawn_mirrored"] = cars_drawn(report, scene, true);
+    object["pixels_of_cars"] = report.pixels_of_cars;
+    object["cars_moved"] = report.cars.moved;
+    object["cars_appeared"] = report.cars.appeared;
+    object["cars_vanished"] = report.cars.vanished;
+    object["cars_teleported"] = report.cars.teleported;
+}
+
 void add_meshlets(nlohmann::ordered_json& object, const Report& report, const Scene& scene) {
     uint64_t overflows = 0;
     for (const FrameRecord& frame : report.frames) overflows += frame.overflows;
     object["meshlets"] = scene.meshlets();
     object["meshlets_drawn"] = report.frames.back().drawn.meshlets;
     for (const FateStyle& style : fate_styles)
-        object[join("meshlets_", style.json_key)] = report.fates.meshlets_that(style.fate);
+        if (has_key(style.fate, scene))
+            object[join("meshlets_", style.json_key)] = report.fates.meshlets_that(style.fate);
     object["overflows"] = overflows;
     if (!report.lod) return;
     object["meshlets_in_cut"] = report.lod->cut.meshlets;
@@ -70,6 +91,10 @@ void print_table(std::ostream& out, const Report& report, const Scene& scene) {
     };
     list_fates("instances", scene.instances.size(), &Fates::instances_that);
     if (report.casters) share("drawn as shadow casters", *report.casters, scene.instances.size());
+    if (const uint32_t cars = scene.traffic.count()) {
+        label("cars driven by the GPU") << with_commas(cars) << '\n';
+        share("  drawn", cars_drawn(report, scene), cars);
+    }
     if (report.lod)
         list_fates("meshlets in the LOD cut", report.lod->cut.meshlets, &Fates::meshlets_that);
     else if (report.with_meshlets)
@@ -81,6 +106,7 @@ void print_table(std::ostream& out, const Report& report, const Scene& scene) {
         label("pixels covered") << with_commas(report.lod->change.covered) << '\n';
         share("  outline moved by LOD", report.lod->change.outline, report.lod->change.covered);
     }
+    label("uploaded") << with_commas(last.uploaded_bytes) << " bytes\n";
     out << '\n';
     label("median frame, culled") << typical(report, &FrameRecord::culled_ms) << " ms\n";
     label("median frame, unculled") << typical(report, &FrameRecord::unculled_ms) << " ms\n";
@@ -106,8 +132,12 @@ void print_json(std::ostream& out, const Report& report, const Scene& scene) {
     object["drawn"] = report.frames.back().drawn.instances;
     object["triangles_drawn"] = report.frames.back().drawn.triangles;
     object["drawn_nodes"] = drawn_nodes;
-    for (const FateStyle& style : fate_styles) object[style.json_key] = report.fates.instances_that(style.fate);
+    for (const FateStyle& style : fate_styles)
+        if (has_key(style.fate, scene)) object[style.json_key] = report.fates.instances_that(style.fate);
     object["drawn_by_frame"] = drawn_by_frame;
+    object["gpu_instances"] = scene.traffic.count();
+    object["uploaded_bytes"] = report.frames.back().uploaded_bytes;
+    if (scene.traffic.count() > 0) add_traffic(object, report, scene);
     if (report.casters) {
         object["casters_drawn"] = *report.casters;
         object["pixels_shadowed"] = report.frames.back().difference.shadowed;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "camera.h"
+#include "census.h"
 #include "difference.h"
 #include "fate.h"
 
@@ -15,6 +16,8 @@ struct FrameRecord {
     uint64_t pixels_in_holes;
     /// How often it was drawn again because its meshlets did not fit.
     uint32_t overflows;
+    /// The scene data that the library sent to the GPU.
+    uint64_t uploaded_bytes;
     /// Wall time from the start of recording until the GPU has finished.
     double culled_ms, unculled_ms;
 };
@@ -36,6 +39,9 @@ struct Report {
     std::optional<Lod> lod;
     /// With shadows: the distinct instances in the last frame's shadow lists.
     std::optional<uint64_t> casters;
+    /// With traffic: what the cars did, and the pixels of the last frame that show one.
+    Census cars;
+    uint64_t pixels_of_cars = 0;
     /// The GPU memory that the library had from the host after the last frame.
     uint64_t library_bytes = 0;
     std::vector<std::string> pictures;

@@ -32,8 +32,15 @@ uint32_t Scene::add_indices(const std::vector<uint32_t>& more) {
     return uint32_t(indices.size() - more.size());
 }
 
-void Scene::animate(double time) {
+void Scene::animate(double now) {
+    time = now;
     for (const Mover& mover : movers) instances[mover.instance].translation = glm::mix(mover.from, mover.to, time);
+}
+
+Instance Scene::placed(uint32_t instance, const std::vector<Car>& cars) const {
+    Instance found = instances[instance];
+    if (traffic.includes(instance)) found.translation = cars.at(instance - traffic.first_instance).position;
+    return found;
 }
 
 Box Scene::bounds_of(const Instance& instance) const {

@@ -82,24 +82,61 @@ struct Mover {
     glm::dvec3 from, to;
 };
 
+/// How shaders/traffic.comp drives one car. Times are in cycles of the traffic lights.
+struct Route {
+    /// Where its lane enters the city, and how far along the lane it waits at first.
+    glm::vec3 start;
+    float first_stop;
+    /// A level unit vector, and when in each cycle it pulls away.
+    glm::vec3 heading;
+    float departure;
+    /// -1 if it is mirrored, and else 1.
+    float handedness;
+    /// The share of the time that it is absent, and where it starts in that rhythm, from 0 to 1.
+    float absent_share, absent_phase;
+    float padding = 0;
+};
+
+/// The instances that the GPU moves. They are consecutive, and the CPU has each at the start of its lane for good.
+struct Traffic {
+    uint32_t first_instance = 0;
+    std::vector<Route> routes;
+    float lane_length = 0, junction_pitch = 0;
+
+    uint32_t count() const { return uint32_t(routes.size()); }
+    bool includes(uint32_t instance) const { return instance - first_instance < count(); }
+};
+
+/// What the GPU last wrote for a car.
+struct Car {
+    uint32_t slot;
+    glm::vec3 position;
+    bool present, teleported;
+};
+
 struct Scene {
     std::vector<Vertex> vertices;
     std::vector<uint32_t> indices;
     std::vector<Mesh> meshes;
     std::vector<Instance> instances;
     std::vector<Mover> movers;
+    Traffic traffic;
     /// Those of every level of detail. Empty unless meshlets have been built.
     std::vector<Meshlet> meshlets_by_id;
     /// The share of light that the air scatters in one unit of distance.
     float haze = 0;
+    /// Along the camera's path, from 0 to 1.
+    double time = 0;
 
     /// `mesh_indices` is a list, never a strip, and indexes `mesh_vertices`. Returns the mesh's index.
     uint32_t add_mesh(Group group, const std::vector<Vertex>& mesh_vertices, const std::vector<uint32_t>& mesh_indices);
     /// Adds to the index buffer, and returns where.
     uint32_t add_indices(const std::vector<uint32_t>& more);
-    /// Puts the movers where they are at `time`, from 0 to 1.
-    void animate(double time);
+    /// Sets the time, and puts the movers where they are then.
+    void animate(double now);
 
+    /// An instance as it stands, given all the cars if it is one.
+    Instance placed(uint32_t instance, const std::vector<Car>& cars) const;
     Box bounds_of(const Instance& instance) const;
     Box bounds() const;
     /// Over all instances, at full detail.

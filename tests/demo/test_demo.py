@@ -67,6 +67,8 @@ class City(DemoTest):
         report = self.report("--size", "320x180", program=SCRIPT, validated=True)
         self.assertGreaterEqual(report["instances"], 100_000)
         self.assertGreater(report["drawn"], 500)
+        self.assertEqual(report["gpu_instances"], 0)
+        self.assertGreater(report["uploaded_bytes"], 0, "without traffic the CPU moves a few cars")
         self.assertLess(max(report["drawn_by_frame"][1:]), report["instances"] / 10)
         self.assertLess(report["triangles_drawn"], report["triangles"] / 10)
         self.assertEqual([fate for fate in FATES if report[fate] == 0], ["culled_by_cone"])
@@ -94,6 +96,36 @@ class City(DemoTest):
         for fate in set(FATES) - {"culled_by_cone"}:
             self.assertGreater(report[f"meshlets_{fate}"], 0, fate)
         self.assertEqual(sum(report[fate] for fate in FATES), report["instances"])
+
+
+class Traffic(DemoTest):
+    def drive(self, *arguments, **options):
+        report = self.report("--traffic", "--size", "160x90", "--frames", 2, *arguments, **options)
+        cars = report["gpu_instances"]
+        self.assertGreater(report["absent"], cars / 20)
+        self.assertGreaterEqual(cars - report["absent"], 10_000)
+        self.assertEqual(report["uploaded_bytes"], 0)
+        self.assertTrue(0 < report["cars_drawn_mirrored"] < report["cars_drawn"] < cars / 10, report)
+        self.assertTrue(50 < report["pixels_of_cars"] < 160 * 90 / 4, report)
+        self.assertEqual(sum(report[fate] for fate in [*FATES, "absent"]), report["instances"])
+        return report
+
+    def test_cars_move_appear_vanish_and_wrap_around(self):
+        report = self.drive("--frames", 3, validated=True)
+        cars = report["gpu_instances"]
+        self.assertGreater(report["cars_moved"], cars)
+        self.assertGreater(report["cars_appeared"], cars / 20)
+        self.assertGreater(report["cars_vanished"], cars / 20)
+        # A car drives one or two of its lane's 24 blocks.
+        self.assertTrue(cars / 48 < report["cars_teleported"] < cars / 12, report)
+
+    def test_shadows_lose_no_pixel(self):
+        self.assertGreater(self.drive("--shadows")["pixels_shadowed"], 160 * 90 / 10)
+
+    def test_meshlets_lose_no_pixel(self):
+        report = self.drive("--meshlets")
+        self.assertGreaterEqual(report["meshlets_absent"], report["absent"])
+        self.assertEqual(sum(report[f"meshlets_{fate}"] for fate in [*FATES, "absent"]), report["meshlets"])
 
 
 class Culling(DemoTest):
@@ -484,6 +516,7 @@ class BadInput(DemoTest):
             (["--msaa"], "--msaa"),
             (["--shadows=maybe"], "--shadows"),
             (["--camera", "0"], "needs a FILE"),
+            ([name, "--traffic"], "a FILE has no streets"),
             ([name, "--camera", "1"], "cameras are 0 to 0"),
             ([self.write("a.obj", "v 0 0 0\np 1\n"), "--camera", "0"], "no cameras"),
             ([name, "--out", name], "--out"),

@@ -109,7 +109,11 @@ class Window(DemoTest):
         for at, scale in SQUARES:
             file.place(shape, at, scale)
         file.camera()
-        command = [VIEWER, self.write(name, file.text()), "--camera", "0", "--size", f"{WIDTH}x{HEIGHT}"]
+        return self.launch([self.write(name, file.text()), "--camera", "0", *arguments], "scene", culled_by_occlusion=1)
+
+    def launch(self, arguments, title, **fields):
+        """Starts the viewer, and gives its first frame with these fields."""
+        command = [VIEWER, "--size", f"{WIDTH}x{HEIGHT}"]
         self.errors = self.dir / "errors"
         with self.errors.open("w") as errors:
             self.viewer = subprocess.Popen(
@@ -122,8 +126,8 @@ class Window(DemoTest):
         self.addCleanup(stop, self.viewer)
         self.frames = queue.Queue()
         threading.Thread(target=self.listen, args=(self.viewer.stdout, self.frames), daemon=True).start()
-        first = self.until(culled_by_occlusion=1)
-        self.window = self.display.do("search", "--sync", "--onlyvisible", "--name", "^Cullis: scene").strip()
+        first = self.until(**fields)
+        self.window = self.display.do("search", "--sync", "--onlyvisible", "--name", f"^Cullis: {title}").strip()
         self.display.do("windowactivate", "--sync", self.window)
         return first
 
@@ -192,6 +196,21 @@ class Window(DemoTest):
         self.display.do("keyup", "w")
         self.assertEqual(passed["culled_by_occlusion"], 0)
         self.assertGreaterEqual(passed["culled_by_frustum"], 4)
+        self.close()
+
+    def test_a_car_is_picked_and_followed_where_the_gpu_drives_it(self):
+        frame = self.launch(["--traffic"], "the city", uploaded_bytes=0)
+        self.assertGreater(frame["absent"], 0)
+        # A car is crossing the junction ahead, in the nearer lane.
+        lane = 3 * 69 + 2.1
+        self.click(pixel_of((0.5, 0.7, lane), frame, half_height=math.tan(math.radians(55 / 2))))
+        car = self.until(lambda frame: frame["selected"])["selected"]
+        self.assertEqual(car["fate"], "drawn early")
+        self.assertLess(math.dist(car["position"], (0.5, 0, lane)), 2.5)
+
+        frame = self.press("t", lambda frame: frame["selected"]["position"] != car["position"])
+        self.assertAlmostEqual(frame["selected"]["position"][2], lane, delta=0.01)
+        self.assertEqual(frame["uploaded_bytes"], 0)
         self.close()
 
     def test_each_switch_changes_the_counts(self):

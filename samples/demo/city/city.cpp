@@ -12,6 +12,11 @@ constexpr int blocks_across = 24;
 constexpr double city_radius = blocks_across * block_pitch / 2;
 constexpr double drive_start = 4.9 * block_pitch, drive_end = 3.24 * block_pitch;
 constexpr double lane_offset = 2.1;
+constexpr int queue_length = 6;
+/// From a junction's middle to that of the first car that waits for it, and from each car to the next.
+constexpr double stop_line = 13, queue_spacing = 7.5;
+/// In cycles of the lights. With `driving_share` of shaders/traffic.comp, a whole queue must move in half a cycle.
+constexpr double reaction_time = 0.016;
 
 constexpr Colour wall_paints[] = {0xb8664c, 0xd9b98c, 0xe6d8bd, 0xa9553f, 0xc9ccc8, 0xd99a6c, 0x9db2b8, 0xe3c579};
 constexpr Colour tower_paints[] = {0xc9d3da, 0x9fb7c6, 0xd9cdb8, 0x8ea3a8};
@@ -36,13 +41,16 @@ struct Place {
 // No expression here draws two random numbers: C++ leaves their order open, and the city would vary by compiler.
 class CityBuilder {
 public:
-    Scene build() && {
+    Scene build(bool traffic) && {
         scene_.haze = 1.0f / 900;
         for (int row = 0; row < blocks_across; row++)
             for (int column = 0; column < blocks_across; column++)
                 add_block(Place().moved((column + 0.5) * block_pitch - city_radius, 0,
                                         (row + 0.5) * block_pitch - city_radius));
-        add_traffic();
+        if (traffic)
+            add_traffic();
+        else
+            add_movers();
         return std::move(scene_);
     }
 
@@ -138,8 +146,8 @@ private:
         for (const double x : {-26, 26}) add(kit_.crossing, gutter.moved(x, 0, road_width / 2));
     }
 
-    /// Traffic on the camera's street, both ways. A lane keeps one speed, so nothing collides.
-    void add_traffic() {
+    /// Cars on the camera's street, both ways. A lane keeps one speed, so nothing collides.
+    void add_movers() {
         for (const double heading : {0, 180}) {
             for (double z = -city_radius + 20; z < city_radius - 100; z += between(16, 40)) {
                 const Place start = Place().turned(heading).moved(-lane_offset, 0, z);
@@ -151,6 +159,34 @@ private:
         }
     }
 
+    /// A lane each way in every street but the four at the edges, which are half as wide.
+    void add_traffic() {
+        scene_.traffic = {uint32_t(scene_.instances.size()), {}, float(2 * city_radius), block_pitch};
+        for (int quarter = 0; quarter < 4; quarter++) {
+            for (int street = 1; street < blocks_across; street++) {
+                const double across = street * block_pitch - city_radius - lane_offset;
+                const Place start = Place().turned(90 * quarter).moved(across, 0, -city_radius);
+                // Streets that cross have green in different halves of the cycle, so nothing collides.
+                for (int block = 1; block <= blocks_across; block++)
+                    add_queue(start, block * block_pitch, quarter % 2 * 0.5);
+            }
+        }
+    }
+
+    /// The cars that wait for one light, `junction` along the lane. Each pulls away a little after the one ahead.
+    void add_queue(const Place& start, double junction, double green) {
+        for (int place = 0; place < queue_length; place++) {
+            const bool mirrored = chance(0.25);
+            Route route{start.origin, 0, start.axes[2], float(green + place * reaction_time), mirrored ? -1.0f : 1.0f};
+            route.first_stop = float(junction - stop_line - place * queue_spacing - between(0, 1.2));
+            route.absent_share = chance(0.3) ? 0.35f : 0;
+            route.absent_phase = float(between(0, 1));
+            scene_.traffic.routes.push_back(route);
+            const uint32_t mesh = any_of(kit_.cars);
+            add(mesh, mirrored ? start.mirrored() : start, any_of(car_paints));
+        }
+    }
+
     Scene scene_;
     const Kit kit_ = make_kit(scene_);
     std::mt19937 random_{1};
@@ -158,7 +194,7 @@ private:
 
 } // namespace
 
-Scene make_city() { return CityBuilder().build(); }
+Scene make_city(bool traffic) { return CityBuilder().build(traffic); }
 
 Camera city_camera(double time) {
     Lens lens;

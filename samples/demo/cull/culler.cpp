@@ -23,10 +23,13 @@ Culler::Culler(Library& library, const Renderer& renderer, const ViewSettings& s
     for (size_t i = 0; i < Cascades().size(); i++) cascade_views_.emplace_back(library, for_cascades(settings));
 }
 
-uint32_t Culler::draw_frame(Target& target, const Camera& camera, Shading shading) {
+uint32_t Culler::draw_frame(Target& target, const Camera& camera, Cars cars, Shading shading) {
     for (View& view : cascade_views_) view.set_settings(for_cascades(view_.settings()));
+    uploaded_bytes_ = 0;
     for (uint32_t overflows = 0;; overflows++) {
         library_.run_frame([&](VkCommandBuffer commands) {
+            // Before the first early stage, which records the upload that reads the source.
+            if (cars == Drive && overflows == 0) renderer_.traffic.record(commands);
             if (renderer_.shadows)
                 cull_early_and_draw_shadows(commands, target, camera);
             else
@@ -37,6 +40,7 @@ uint32_t Culler::draw_frame(Target& target, const Camera& camera, Shading shadin
             view_.cull_late(commands, target);
             view_.draw(Pass(commands, renderer_, target, camera, Pass::Continue, shading), cullis::List::Late);
         });
+        uploaded_bytes_ += view_.statistics().uploaded_bytes;
         // An engine would hear of an overflow some frames later, and grow its buffers for the next.
         bool again = view_.grow_if_overflowed();
         for (View& view : cascade_views_) again |= view.grow_if_overflowed();

@@ -9,8 +9,11 @@ class Culler {
 public:
     Culler(Library& library, const Renderer& renderer, const ViewSettings& settings);
 
+    /// Whether a frame starts by driving the cars, or takes them as another left them.
+    enum Cars { Drive, Keep };
+
     /// Clears `target`, draws, and waits for the GPU. Returns how often it had to start again with more room.
-    uint32_t draw_frame(Target& target, const Camera& camera, Shading shading = Shading::Lit);
+    uint32_t draw_frame(Target& target, const Camera& camera, Cars cars, Shading shading = Shading::Lit);
     /// Draws the last frame's lists once more.
     void redraw(Target& target, const Camera& camera, Shading shading) const;
 
@@ -18,6 +21,8 @@ public:
     Drawn read_drawn() const;
     /// The distinct instances in its shadow lists.
     uint64_t read_casters() const;
+    /// The scene data that the library sent to the GPU for it, in all attempts.
+    uint64_t uploaded_bytes() const { return uploaded_bytes_; }
     const View& view() const { return view_; }
     View& view() { return view_; }
 
@@ -28,4 +33,5 @@ private:
     const Renderer& renderer_;
     View view_;
     std::vector<View> cascade_views_;
+    uint64_t uploaded_bytes_ = 0;
 };

@@ -15,9 +15,23 @@ cullis::Mesh create_mesh(const cullis::Scene& scene, const Mesh& mesh, const Mes
     return scene.create_mesh(desc.set_parts(part)).value();
 }
 
+/// The cars' part of the buffers that the host draws from.
+cullis::Source source_of(const Traffic& traffic, const SceneBuffers& buffers) {
+    const auto cars_in = [&](const Buffer& buffer, uint64_t stride) {
+        return cullis::BufferRange{buffer.handle(), traffic.first_instance * stride, traffic.count() * stride};
+    };
+    cullis::Source source;
+    source.matrix = cullis::Matrix::Rows3x4;
+    source.transforms = cars_in(buffers.instances(), sizeof(GpuInstance));
+    source.transforms_stride = sizeof(GpuInstance);
+    source.alive = cars_in(buffers.alive(), sizeof(uint32_t));
+    return source;
+}
+
 } // namespace
 
-CullisScene::CullisScene(const cullis::Context& context, const Scene& scene, const BuiltMeshlets& meshlets)
+CullisScene::CullisScene(const cullis::Context& context, const Scene& scene, const BuiltMeshlets& meshlets,
+                         const SceneBuffers& buffers)
     : meshlets_(scene.meshlets_by_id), handle_(context.create_scene().value()) {
     handle_.set_group(uint32_t(Group::TwoSided), cullis::GroupFlags::TwoSided).value();
     std::vector<cullis::Mesh> mesh_ids;
@@ -39,6 +53,9 @@ CullisScene::CullisScene(const cullis::Context& context, const Scene& scene, con
     data.transforms = transforms;
     data.translations = cullis::members(scene.instances, &Instance::translation);
     instances_ = handle_.create_instances(uint32_t(scene.instances.size()), data).value();
+    // This changes the layout, so it comes before any list is made. From here on the cars cost the CPU nothing.
+    if (const Traffic& traffic = scene.traffic; traffic.count() > 0)
+        handle_.set_source({instance_in(traffic.first_instance), traffic.count()}, source_of(traffic, buffers)).value();
     handle_.commit().value();
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "cull/meshlets.h"
+#include "draw/scene_buffers.h"
 
 /// The library's copy of a scene. The instances are created in one call, so an instance's index is its slot.
 class CullisScene {
 public:
-    /// Leaves the scene committed. `scene` must outlive this.
-    CullisScene(const cullis::Context& context, const Scene& scene, const BuiltMeshlets& meshlets);
+    /// Leaves the scene committed. `scene` must outlive this, and so must `buffers`, where it reads the cars.
+    CullisScene(const cullis::Context& context, const Scene& scene, const BuiltMeshlets& meshlets,
+                const SceneBuffers& buffers);
 
     /// Sends the movers' positions, and commits.
     void update_movers(const Scene& scene) const;

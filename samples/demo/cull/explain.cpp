@@ -19,7 +19,11 @@ void compare_with_statistics(const cullis::Statistics& statistics, const Fates& 
     };
     // Instances that were hidden with their cell took no test of their own, so any of three would have rejected them.
     const uint32_t together = statistics.occluded_together;
-    instances(Fate::OutsideFrustum, statistics.rejected_frustum, together);
+    // An absent car in a cell that was rejected counts as outside the frustum.
+    const uint64_t absent = fates.instances_that(Fate::Absent);
+    const uint64_t absent_in_cells = absent - std::min<uint64_t>(absent, statistics.rejected_layers);
+    instances(Fate::Absent, statistics.rejected_layers, absent_in_cells);
+    instances(Fate::OutsideFrustum, statistics.rejected_frustum - absent_in_cells, together);
     instances(Fate::TooSmall, statistics.rejected_size, together);
     instances(Fate::Occluded, statistics.rejected_occlusion - together, together);
     instances(Fate::DrawnEarly, statistics.drawn_early, 0);
@@ -28,9 +32,18 @@ void compare_with_statistics(const cullis::Statistics& statistics, const Fates& 
 
 } // namespace
 
-Fates explain_last_frame(Library& library, const View& view, const Scene& scene, uint64_t meshlets,
-                         const Camera& camera, Size image) {
-    Fates fates{std::vector(scene.instances.size(), Fate::OutsideFrustum), {meshlets}};
+Fates explain_last_frame(Library& library, const View& view, const Scene& scene, const std::vector<Car>& cars,
+                         uint64_t meshlets, const Camera& camera, Size image) {
+    Fates fates{std::vector(scene.instances.size(), Fate::OutsideFrustum)};
+    uint64_t& absent_meshlets = fates.meshlets[size_t(Fate::Absent)];
+    for (const Car& car : cars) {
+        if (car.present) continue;
+        fates.instances[car.slot] = Fate::Absent;
+        // A LOD cut has none of them.
+        if (view.settings().lod_error == 0)
+            absent_meshlets += scene.meshes[scene.instances[car.slot].mesh].meshlets.size();
+    }
+    fates.meshlets[size_t(Fate::OutsideFrustum)] = meshlets - absent_meshlets;
     // Each list is within the one before. What is in one and not in the next was rejected by the test between them.
     Fate previous = Fate::OutsideFrustum;
     const auto advance = [&](const Listed& listed, Fate fate) {

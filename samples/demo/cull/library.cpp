@@ -38,9 +38,9 @@ cullis::Context make_context(const Device& device, LibraryMemory& memory) {
 
 } // namespace
 
-Library::Library(const Device& device, const Scene& scene, const BuiltMeshlets& meshlets)
+Library::Library(const Device& device, const Scene& scene, const BuiltMeshlets& meshlets, const SceneBuffers& buffers)
     : device_(device), memory_{device.allocator}, context_(make_context(device, memory_)),
-      scene_(context_, scene, meshlets) {}
+      scene_(context_, scene, meshlets, buffers) {}
 
 void Library::run_frame(const std::function<void(VkCommandBuffer)>& record) {
     cullis::Frame frame;

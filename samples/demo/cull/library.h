@@ -16,7 +16,7 @@ struct LibraryMemory {
 /// The library on the host's device, with its copy of the scene. Every view shares it.
 class Library {
 public:
-    Library(const Device& device, const Scene& scene, const BuiltMeshlets& meshlets);
+    Library(const Device& device, const Scene& scene, const BuiltMeshlets& meshlets, const SceneBuffers& buffers);
     /// The context holds the address of `memory_`.
     Library(Library&&) = delete;
 

@@ -22,7 +22,7 @@ struct Program {
 
 VkPipelineLayout make_layout(const Device& device, Cleanup& owner) {
     return make_pipeline_layout(device, owner,
-                                {make_storage_layout(device, owner, 5), make_storage_layout(device, owner, 1),
+                                {make_storage_layout(device, owner, 6), make_storage_layout(device, owner, 1),
                                  make_image_layout(device, owner)},
                                 {constant_stages, 0, sizeof(Constants)});
 }

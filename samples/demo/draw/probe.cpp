@@ -28,12 +28,7 @@ Probe::Probe(const Renderer& renderer) : renderer_(renderer) {
     const VkSpecializationInfo specialization{1, &entry, sizeof shadows, &shadows};
     const VkShaderModule shader =
         renderer.samples > 1 ? make_shader(device, cleanup_, probe_ms_comp) : make_shader(device, cleanup_, probe_comp);
-    VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO};
-    info.stage = shader_stage(VK_SHADER_STAGE_COMPUTE_BIT, shader, specialization);
-    info.layout = layout_;
-    check(vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline_),
-          "vkCreateComputePipelines");
-    cleanup_.add([handle = device.handle, pipeline = pipeline_] { vkDestroyPipeline(handle, pipeline, nullptr); });
+    pipeline_ = make_compute_pipeline(device, cleanup_, shader, layout_, specialization);
 }
 
 std::vector<Sample> Probe::read(Target& target, ShadowMap& map, const Camera& camera, uint32_t first_row,

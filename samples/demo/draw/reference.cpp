@@ -39,7 +39,7 @@ void Reference::draw(Target& target, const Camera& camera, Shading shading) cons
 }
 
 void Reference::draw(const Pass& pass) const {
-    pass.use_list(slot_set_, Entries::Slots);
+    pass.use_list(slot_set_, Entries::AllSlots);
     const Draw* previous = nullptr;
     for (const Draw& draw : draws_) {
         if (!previous || previous->group != draw.group || previous->mirrored != draw.mirrored)

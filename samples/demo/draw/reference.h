@@ -3,6 +3,7 @@
 #include "draw/renderer.h"
 
 /// Draws every instance with direct draws. Cullis culls nothing for it, so a fault there cannot hide in both images.
+/// The cars' transforms and alive words come from the host's own buffers.
 class Reference {
 public:
     Reference(const Renderer& renderer, const Scene& scene);

@@ -4,15 +4,17 @@
 #include "draw/pipelines.h"
 #include "draw/scene_buffers.h"
 #include "draw/shadow_map.h"
+#include "draw/traffic_pass.h"
 
 struct Renderer {
     Renderer(const Device& device, const Scene& scene, bool shadows = false, uint32_t samples = 1)
-        : device(device), pipelines(device, shadows, samples), buffers(device, scene), haze(scene.haze),
-          bounds(scene.bounds()), shadows(shadows), samples(samples) {}
+        : device(device), pipelines(device, shadows, samples), buffers(device, scene), traffic(device, scene, buffers),
+          haze(scene.haze), bounds(scene.bounds()), shadows(shadows), samples(samples) {}
 
     const Device& device;
     const Pipelines pipelines;
     const SceneBuffers buffers;
+    const TrafficPass traffic;
     const float haze;
     /// Of all that can be in shadow.
     const Box bounds;

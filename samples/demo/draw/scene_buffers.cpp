@@ -8,13 +8,6 @@
 
 namespace {
 
-struct GpuInstance {
-    glm::vec4 rows[3];
-    glm::vec3 translation_low;
-    Colour paint;
-};
-static_assert(sizeof(GpuInstance) == 64, "must match Instance in shaders/scene.vert");
-
 GpuInstance pack(const Instance& instance) {
     const SplitPosition translation(instance.translation);
     const glm::mat3 rows = glm::transpose(instance.linear);
@@ -52,6 +45,7 @@ SceneBuffers::SceneBuffers(const Device& device, const Scene& scene)
       vertices_(device, padded_vertices(scene), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT),
       indices_(device, scene.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT),
       instances_(device, pack_all(scene), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT),
+      alive_(device, std::vector<uint32_t>(scene.instances.size(), 1), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT),
       marks_(device, std::vector<Colour>(scene.instances.size(), white), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT),
       // A buffer cannot be empty.
       meshlets_(device, scene.meshlets_by_id.empty() ? std::vector<Meshlet>(1) : scene.meshlets_by_id,
@@ -60,10 +54,11 @@ SceneBuffers::SceneBuffers(const Device& device, const Scene& scene)
     const bool pulls = !scene.meshlets_by_id.empty();
     set_ = make_storage_set(
         device, cleanup_,
-        {&instances_, &marks_, &meshlets_, pulls ? &indices_ : &meshlets_, pulls ? &vertices_ : &meshlets_});
+        {&instances_, &marks_, &meshlets_, pulls ? &indices_ : &meshlets_, pulls ? &vertices_ : &meshlets_, &alive_});
 }
 
 void SceneBuffers::update_movers(const Scene& scene) const {
+    if (scene.movers.empty()) return;
     device_.run([&](VkCommandBuffer commands) {
         for (const Mover& mover : scene.movers) {
             const GpuInstance packed = pack(scene.instances[mover.instance]);

@@ -9,6 +9,13 @@ struct SplitPosition {
     glm::vec3 high, low;
 };
 
+struct GpuInstance {
+    glm::vec4 rows[3];
+    glm::vec3 translation_low;
+    Colour paint;
+};
+static_assert(sizeof(GpuInstance) == 64, "must match Instance in shaders/instance.glsl");
+
 /// The host's own copy of the scene on the GPU. An instance's index is its slot.
 class SceneBuffers {
 public:
@@ -21,9 +28,14 @@ public:
 
     void bind(VkCommandBuffer commands, VkPipelineLayout layout) const;
 
+    /// A GpuInstance for each slot.
+    const Buffer& instances() const { return instances_; }
+    /// A word for each slot, which is 0 while its instance is absent.
+    const Buffer& alive() const { return alive_; }
+
 private:
     const Device& device_;
-    Buffer vertices_, indices_, instances_, marks_, meshlets_;
+    Buffer vertices_, indices_, instances_, alive_, marks_, meshlets_;
     Cleanup cleanup_;
     VkDescriptorSet set_{};
 };

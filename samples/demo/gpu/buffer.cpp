@@ -30,9 +30,9 @@ void Buffer::upload(const void* from, size_t size) const {
     });
 }
 
-void Buffer::download(void* into, size_t size) const {
+void Buffer::download(void* into, size_t offset, size_t size) const {
     read_back(device_, into, size, [&](VkCommandBuffer commands, VkBuffer staging) {
-        const VkBufferCopy region{0, 0, size};
+        const VkBufferCopy region{offset, 0, size};
         vkCmdCopyBuffer(commands, handle_, staging, 1, &region);
     });
 }

@@ -20,8 +20,13 @@ public:
 
     template <typename Item>
     std::vector<Item> download() const {
-        std::vector<Item> items(size_ / sizeof(Item));
-        download(items.data(), items.size() * sizeof(Item));
+        return download<Item>(0, size_ / sizeof(Item));
+    }
+
+    template <typename Item>
+    std::vector<Item> download(size_t first, size_t count) const {
+        std::vector<Item> items(count);
+        download(items.data(), first * sizeof(Item), count * sizeof(Item));
         return items;
     }
 
@@ -35,7 +40,7 @@ public:
 private:
     Buffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped);
     void upload(const void* from, size_t size) const;
-    void download(void* into, size_t size) const;
+    void download(void* into, size_t offset, size_t size) const;
 
     const Device& device_;
     Cleanup cleanup_;

@@ -7,9 +7,10 @@ namespace {
 using Bindings = std::vector<VkDescriptorSetLayoutBinding>;
 
 Bindings storage_bindings(uint32_t count) {
+    constexpr VkShaderStageFlags stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
     Bindings bindings;
     for (uint32_t binding = 0; binding < count; binding++)
-        bindings.push_back({binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT});
+        bindings.push_back({binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, stages});
     return bindings;
 }
 

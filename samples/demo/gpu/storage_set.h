@@ -3,7 +3,7 @@
 #include "gpu/buffer.h"
 #include "gpu/image.h"
 
-/// A layout of `count` storage buffers for the vertex shader, at bindings 0 and up.
+/// A layout of `count` storage buffers for vertex and compute shaders, at bindings 0 and up.
 VkDescriptorSetLayout make_storage_layout(const Device& device, Cleanup& owner, uint32_t count);
 
 /// A set that holds `buffers`, compatible with that layout.

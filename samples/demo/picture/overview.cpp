@@ -25,6 +25,7 @@ struct Mapmaker {
     const Renderer& renderer;
     const Reference& reference;
     const Scene& scene;
+    const std::vector<Car>& cars;
     const std::vector<Fate>& fates;
     const Box bounds;
     const Camera& camera;
@@ -49,9 +50,10 @@ struct Mapmaker {
     /// A post or an upright sheet covers no pixel from above, so it is marked by its footprint. Drawn ones go on top.
     void add_thin_instances(Canvas& canvas, const Map& map) const {
         for (const FateStyle& style : fate_styles) {
-            for (size_t i = 0; i < fates.size(); i++) {
+            if (style.fate == Fate::Absent) continue;
+            for (uint32_t i = 0; i < fates.size(); i++) {
                 if (fates[i] != style.fate) continue;
-                const Box box = scene.bounds_of(scene.instances[i]);
+                const Box box = scene.bounds_of(scene.placed(i, cars));
                 const glm::dvec2 min = map.to_pixels(box.min), max = map.to_pixels(box.max), middle = (min + max) / 2.0;
                 const glm::bvec2 thin = glm::lessThan(max - min, glm::dvec2(1));
                 if (glm::any(thin)) canvas.fill(glm::mix(min, middle, thin), glm::mix(max, middle, thin), style.colour);
@@ -103,12 +105,12 @@ void draw_legend(Canvas& canvas, const Fates& fates) {
 
 } // namespace
 
-Canvas draw_overview(const Renderer& renderer, const Reference& reference, const Scene& scene, const Fates& fates,
-                     const Camera& camera, Size image) {
+Canvas draw_overview(const Renderer& renderer, const Reference& reference, const Scene& scene,
+                     const std::vector<Car>& cars, const Fates& fates, const Camera& camera, Size image) {
     std::vector<Colour> marks;
     for (const Fate fate : fates.instances) marks.push_back(style_of(fate).colour);
     renderer.buffers.set_marks(marks);
-    const Mapmaker mapmaker{renderer, reference, scene, fates.instances, scene.bounds(), camera, image};
+    const Mapmaker mapmaker{renderer, reference, scene, cars, fates.instances, scene.bounds(), camera, image};
 
     Box shown = mapmaker.bounds;
     shown.add(camera.eye);

@@ -1,16 +1,9 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "constants.glsl"
-#include "cullis/cullis.glsl"
+#include "instance.glsl"
 
 layout(constant_id = 2) const bool depth_only = false;
-
-// Mirrors GpuInstance in draw/scene_buffers.cpp.
-struct Instance {
-    cullis_transform transform;
-    vec3 translation_low; // what rounding the translation to floats lost
-    uint paint;
-};
 
 // These two mirror scene.h.
 struct Meshlet {
@@ -26,6 +19,7 @@ layout(set = 0, binding = 1) readonly buffer Marks { uint marks[]; };
 layout(set = 0, binding = 2) readonly buffer Meshlets { Meshlet meshlets[]; };
 layout(set = 0, binding = 3) readonly buffer Indices { uint indices[]; };
 layout(set = 0, binding = 4) readonly buffer Vertices { Vertex vertices[]; };
+layout(set = 0, binding = 5) readonly buffer Alive { uint alive[]; };
 // Cullis's list of visible slots, or the reference's list of them all.
 layout(set = 1, binding = 0) readonly buffer Slots { uint slots[]; };
 // The same buffer, when it is Cullis's list of visible meshlets.
@@ -70,7 +64,7 @@ vec4 colour_of_slot(uint slot) {
 void main() {
     uint slot = 0, meshlet_id = 0;
     Vertex vertex = Vertex(fetched_position, fetched_surface);
-    if (lists_meshlets) {
+    if (listed == visible_meshlets) {
         slot = entries[gl_InstanceIndex].instance;
         meshlet_id = entries[gl_InstanceIndex].meshlet;
         // Each entry is drawn with the corners of the largest meshlet. The spare ones all fall on its last.
@@ -85,6 +79,8 @@ void main() {
 
     relative = cullis_transform_relative(instance.transform, instance.translation_low, eye_high, eye_low, position);
     gl_Position = clip_from_relative * vec4(relative, 1);
+    // Only the reference drops the absent, by putting them outside the clip volume. Cullis must not list them.
+    if (listed == all_slots && alive[slot] == 0) gl_Position = vec4(2, 2, 2, 1);
     gl_PointSize = 1;
     if (depth_only) return;
 
@@ -100,7 +96,7 @@ void main() {
         colour = colour_of_number(meshlet_id + slot * 7919);
         finish = plain;
     } else if (shading == by_lods) {
-        colour = colour_of_level(lists_meshlets ? meshlets[meshlet_id].level : 0);
+        colour = colour_of_level(listed == visible_meshlets ? meshlets[meshlet_id].level : 0);
         finish = plain;
     } else if (shading == by_phases) {
         colour = linear_colour(late ? 0xd55e00 : 0xf0e442); // as in fate.h

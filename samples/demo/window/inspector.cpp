@@ -6,7 +6,8 @@
 
 Inspector::Inspector(const Device& device, const Options& options, const Scene& scene, const BuiltMeshlets& meshlets)
     : scene_(scene), renderer_(device, scene, options.shadows, options.samples), reference_(renderer_, scene),
-      library_(device, scene, meshlets), culler_(library_, renderer_, Controls(options).view_settings()) {
+      library_(device, scene, meshlets, renderer_.buffers),
+      culler_(library_, renderer_, Controls(options).view_settings()) {
     library_.set_timed(true);
 }
 
@@ -33,10 +34,14 @@ const Findings& Inspector::draw(const Controls& controls, const Outlook& outlook
         controls.selected ? library_.scene().instance_in(*controls.selected) : cullis::Instance{};
     view.handle().explain(asked).value();
     const auto start = std::chrono::steady_clock::now();
-    culler_.draw_frame(*target_, outlook.camera, controls.shading());
+    culler_.draw_frame(*target_, outlook.camera, Culler::Drive, controls.shading());
     findings_.frame_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     const cullis::Explanation explanation = view.handle().explain(asked).value();
     findings_.explanation = controls.selected ? std::optional(explanation) : std::nullopt;
+    findings_.selected.reset();
+    if (const auto slot = controls.selected)
+        findings_.selected =
+            scene_.placed(*slot, scene_.traffic.includes(*slot) ? renderer_.traffic.read_back() : std::vector<Car>());
     findings_.statistics = view.statistics();
 
     const bool occludes = settings.occlusion != cullis::Occlusion::Off && !controls.cull_nothing;
@@ -52,7 +57,8 @@ const Findings& Inspector::draw(const Controls& controls, const Outlook& outlook
 
 void Inspector::draw_fates() {
     const auto& [camera, size] = findings_.culled;
-    const Fates fates = explain_last_frame(library_, culler_.view(), scene_, scene_.meshlets(), camera, size);
+    const std::vector<Car> cars = renderer_.traffic.read_back();
+    const Fates fates = explain_last_frame(library_, culler_.view(), scene_, cars, scene_.meshlets(), camera, size);
     std::vector<Colour> marks;
     for (const Fate fate : fates.instances) marks.push_back(style_of(fate).colour);
     renderer_.buffers.set_marks(marks);
@@ -63,6 +69,8 @@ std::optional<uint32_t> Inspector::pick(glm::dvec2 share) {
     if (!target_ || glm::clamp(share, 0.0, 1.0) != share) return std::nullopt;
     if (!plain_renderer_ && (renderer_.shadows || renderer_.samples > 1))
         plain_renderer_.emplace(renderer_.device, scene_);
+    if (plain_renderer_)
+        renderer_.device.run([&](VkCommandBuffer commands) { plain_renderer_->traffic.record(commands); });
     const Renderer& renderer = plain_renderer_ ? *plain_renderer_ : renderer_;
     const auto& [camera, size] = findings_.seen;
     const glm::uvec2 extent(size.width, size.height);

@@ -20,6 +20,8 @@ struct Findings {
     double frame_ms = 0;
     /// Of the selected instance.
     std::optional<cullis::Explanation> explanation;
+    /// That instance, where it now stands.
+    std::optional<Instance> selected;
     std::optional<PyramidLevel> pyramid;
 };
 

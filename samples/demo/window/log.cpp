@@ -11,8 +11,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json describe(uint32_t slot, const cullis::Explanation& found) {
+Json describe(uint32_t slot, const Findings& findings) {
+    const cullis::Explanation& found = *findings.explanation;
+    const glm::dvec3 at = findings.selected->translation;
     Json selected{{"slot", slot}, {"fate", verdict_of(found.fate).name}, {"distance", found.distance}};
+    selected["position"] = {at.x, at.y, at.z};
     if (has(found.flags, cullis::ExplanationFlags::Plane))
         selected.update({{"plane", found.plane}, {"plane_distance", found.plane_distance}});
     if (has(found.flags, cullis::ExplanationFlags::Rectangle)) selected["rectangle"] = found.rectangle.values;
@@ -41,13 +44,15 @@ void log_frame(uint64_t number, const Controls& controls, const Findings& findin
                      {"occlusion", occlusion_names[controls.occlusion]},
                      {"drawn", found.drawn_early + found.drawn_late},
                      {"drawn_late", found.drawn_late},
+                     {"absent", found.rejected_layers},
+                     {"uploaded_bytes", found.uploaded_bytes},
                      {"culled_by_frustum", found.rejected_frustum},
                      {"culled_by_size", found.rejected_size},
                      {"culled_by_occlusion", found.rejected_occlusion},
                      {"meshlets_drawn", found.meshlets_drawn_early + found.meshlets_drawn_late},
                      {"meshlets_culled_by_cone", found.meshlets_rejected_cone},
                      {"triangles_occluded", found.triangles_occluded},
-                     {"selected", findings.explanation ? describe(*controls.selected, *findings.explanation) : Json()},
+                     {"selected", findings.explanation ? describe(*controls.selected, findings) : Json()},
                      {"pyramid", findings.pyramid ? describe(*findings.pyramid) : Json()}};
     std::cout << frame << std::endl;
 }

@@ -66,8 +66,8 @@ void show_overlay(const Layout& layout, const Scene& scene, const Controls& cont
         pen.box(findings.culled.camera.corners(findings.culled.size, reach), white);
         label(layout.point_in(layout.scene, {0, 0}), {0, 0}, "The culling is frozen. F lets it go.");
     }
-    if (controls.selected && findings.explanation) {
-        const Instance& instance = scene.instances[*controls.selected];
+    if (controls.selected && findings.selected) {
+        const Instance& instance = *findings.selected;
         Corners corners;
         for (int i = 0; i < 8; i++) corners[i] = instance.to_world(scene.meshes[instance.mesh].bounds.corner(i));
         pen.box(corners, 0x40ffd0);

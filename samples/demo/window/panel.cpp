@@ -85,6 +85,7 @@ void show_picture(Controls& controls, const Findings& findings) {
 
 void show_counts(const Controls& controls, const cullis::Statistics& found) {
     const std::tuple<Fate, std::optional<uint32_t>, uint32_t> rows[] = {
+        {Fate::Absent, found.rejected_layers, 0},
         {Fate::OutsideFrustum, found.rejected_frustum, found.meshlets_rejected_frustum},
         {Fate::FacingAway, std::nullopt, found.meshlets_rejected_cone},
         {Fate::TooSmall, found.rejected_size, found.meshlets_rejected_size},
@@ -117,6 +118,7 @@ void show_counts(const Controls& controls, const cullis::Statistics& found) {
         ImGui::TableNextColumn(), row("of another LOD", "", with_commas(found.meshlets_rejected_lod));
     for (const auto& [fate, instances, meshlets] : rows) {
         if (!instances && !controls.has_meshlets) continue;
+        if (fate == Fate::Absent && instances == 0u) continue;
         ImGui::TableNextColumn();
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         list.AddRectFilled({corner.x, corner.y + line * 0.15f}, {corner.x + line * 0.7f, corner.y + line * 0.85f},

@@ -42,7 +42,8 @@ Verdict verdict_of(cullis::Fate fate) {
     case cullis::Fate::Frustum: return like(Fate::OutsideFrustum);
     case cullis::Fate::Size: return like(Fate::TooSmall);
     case cullis::Fate::Occlusion: return like(Fate::Occluded);
-    case cullis::Fate::Layers: return {"on no layer of the view", white};
+    case cullis::Fate::Layers:
+        return {style_of(Fate::Absent).name, white}; // The demo has one layer, and hides nothing.
     case cullis::Fate::Distance: return {"outside its draw distances", white};
     default: return {"no answer", white};
     }
