@@ -175,6 +175,11 @@ cullis_transform cullis_unpack_transform(cullis_packed_transform gathered) {
     return transform;
 }
 
+// ---- Sources ----
+
+// In a source's `alive`: the instance is there, and has no motion in this frame.
+static const uint CULLIS_ALIVE_TELEPORTED = 2u;
+
 // ---- Visibility bits ----
 
 // CULLIS_FORM_VISIBILITY: the index in `instances` of the word that has a slot's bit.

@@ -145,6 +145,11 @@ fn cullis_unpack_transform(gathered: cullis_packed_transform) -> cullis_transfor
     );
 }
 
+// ---- Sources ----
+
+// In a source's `alive`: the instance is there, and has no motion in this frame.
+const CULLIS_ALIVE_TELEPORTED = 2u;
+
 // ---- Visibility bits ----
 
 // CULLIS_FORM_VISIBILITY: the index in `instances` of the word that has a slot's bit.

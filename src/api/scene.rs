@@ -43,7 +43,7 @@ impl Scene {
     /// Moves the scene and its views to another context, as after a lost device. The old one may have been dropped.
     ///
     /// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The
-    /// views lose their history and their statistics. Instances with a source are absent until it is set again.
+    /// views lose their history and their statistics. Instances with a source are hidden until it is set again.
     pub fn attach(&self, context: &Context) -> Result<()> {
         self.registration.lock().move_to(&context.engine, &self.mailbox, |settings| {
             let (mut draft, most) = (self.draft.lock(), capacity(&settings.device));

@@ -1,10 +1,13 @@
 //! Checks the ranges of a whole call against each other.
 
 use super::cull::Cull;
-use crate::error::{Result, error};
+use crate::{
+    error::{Result, error},
+    scene::PlacedSource,
+};
 
-/// No range that a call writes may overlap another, or a payload. The outputs have been checked one by one.
-pub fn check(culls: &[Cull<'_>], sorted: &mut Vec<[u64; 4]>) -> Result<()> {
+/// No range that a call writes may overlap another, a payload or a source. The outputs have been checked one by one.
+pub fn check(culls: &[Cull<'_>], sources: &[PlacedSource], sorted: &mut Vec<[u64; 4]>) -> Result<()> {
     let outputs =
         || culls.iter().enumerate().flat_map(|(view, cull)| cull.outputs.iter().enumerate().map(move |it| (view, it)));
     let ranges = || {
@@ -18,9 +21,11 @@ pub fn check(culls: &[Cull<'_>], sorted: &mut Vec<[u64; 4]>) -> Result<()> {
     sorted.extend(lent.map(|(place, (.., name, it))| {
         [it.buffer, it.offset, it.offset + it.size, 2 * place + u64::from(name == "payload")]
     }));
+    let sources = sources.iter().flat_map(PlacedSource::ranges);
+    sorted.extend(sources.map(|(_, it)| [it.buffer, it.offset, it.offset + it.size, u64::MAX]));
     sorted.sort_unstable();
     let name = |word: u64| {
-        let (view, index, name, _) = ranges().nth(word as usize / 2).unwrap_or_default();
+        let Some((view, index, name, _)) = ranges().nth(word as usize / 2) else { return "a source".into() };
         format!("{}outputs[{index}].{name}", if culls.len() == 1 { String::new() } else { format!("view {view}'s ") })
     };
     for same in sorted.chunk_by(|a, b| a[0] == b[0]) {

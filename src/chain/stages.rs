@@ -57,7 +57,7 @@ impl Call<'_> {
         let (scene, frame) = (self.scene, self.frame);
         self.planner.begin(Label::Early);
         self.side_by_side(|planner, index, view| view.state.begin(planner, scene, frame, &culls[index]))?;
-        overlaps::check(culls, &mut self.views[0].ranges)?;
+        overlaps::check(culls, &scene.summary.sources, &mut self.views[0].ranges)?;
         let states = self.views.iter().map(|view| &view.state);
         let cameras: usize = states.clone().map(|state| state.cameras.len()).sum();
         ensure!(cameras <= MAX_VIEWS, Limit, "the culls have {cameras} cameras in all; the limit is {MAX_VIEWS}");

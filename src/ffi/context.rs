@@ -26,8 +26,9 @@ pub struct cullis_context_flags(pub u32);
 impl cullis_context_flags {
     /// Runs the plain kernels even where the tuned ones would run.
     pub const PLAIN_KERNELS: cullis_context_flags = cullis_context_flags(1);
-    /// The host places the barriers around its outputs and its reads of the transforms: see cullis_stage_accesses().
-    /// Without this flag the library places those. The depth image always needs the host's own barrier.
+    /// The host places the barriers around its outputs, its sources and its reads of the transforms: see
+    /// cullis_stage_accesses(). Without this flag the library places those. The depth image always needs the host's
+    /// own barrier.
     pub const HOST_BARRIERS: cullis_context_flags = cullis_context_flags(2);
     /// Checks every barrier that the library places against what its steps read and write. Slow; for testing.
     pub const CHECK_PLANS: cullis_context_flags = cullis_context_flags(4);

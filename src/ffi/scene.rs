@@ -211,7 +211,7 @@ pub unsafe extern "C" fn cullis_scene_destroy(scene: *mut cullis_scene) {
 /// Moves a scene and its views to another context, as after a lost device. The old one may have been destroyed.
 ///
 /// It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The views
-/// lose their history and their statistics. Instances with a source are absent until it is set again. It fails if the
+/// lose their history and their statistics. Instances with a source are hidden until it is set again. It fails if the
 /// new device holds less than the scene has used.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_attach(scene: *mut cullis_scene, context: *mut cullis_context) -> cullis_result {

@@ -20,8 +20,8 @@ const _: () = assert!(CULLIS_ALIVE_TELEPORTED == crate::ALIVE_TELEPORTED);
 /// Buffers that the host's GPU writes, with a value for each of some instances. Each frame's upload reads them, so
 /// record the writes before that. The ranges are only read, and may overlap, as the fields of an array of structs do.
 ///
-/// An instance whose values are not finite, or are past the limits of cullis_instance_data, is absent in that frame. One
-/// that is absent counts as hidden, and its transform in cullis_scene_buffer() is all zeros.
+/// An instance whose values are not finite, or are past the limits of cullis_instance_data, is hidden in that frame. Its
+/// transform in cullis_scene_buffer() is then all zeros, as is that of one which `alive` hides.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cullis_source {
@@ -32,7 +32,7 @@ pub struct cullis_source {
     pub transforms: cullis_buffer_range,
     /// Optional: `cullis_bounds`, replacing the instance's or its mesh's.
     pub bounds: cullis_buffer_range,
-    /// Optional: `uint32_t`, which is 0 if the instance is absent, and else 1 or CULLIS_ALIVE_TELEPORTED.
+    /// Optional: `uint32_t`, which is 0 to hide the instance, and else 1 or CULLIS_ALIVE_TELEPORTED.
     pub alive: cullis_buffer_range,
     /// For each of those, the bytes from one value to the next: a multiple of 4. Zero means tightly packed.
     pub transforms_stride: u32,

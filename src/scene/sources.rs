@@ -31,7 +31,7 @@ pub const ALIVE_TELEPORTED: u32 = crate::gpu::ALIVE_TELEPORTED;
 
 /// Buffers that the host's GPU writes, with a value for each of some instances. Each frame's upload reads them.
 ///
-/// An instance whose values are not finite, or are past the limits, is absent in that frame.
+/// An instance whose values are not finite, or are past the limits, is hidden in that frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Source {
     /// How `transforms` are laid out. The last row of a 4 x 4 matrix is not read.
@@ -40,7 +40,7 @@ pub struct Source {
     pub transforms: BufferRange,
     /// Optional: a [`Bounds`](crate::Bounds), which replaces the instance's or its mesh's.
     pub bounds: BufferRange,
-    /// Optional: a `u32`, which is 0 if the instance is absent, and else 1 or [`ALIVE_TELEPORTED`].
+    /// Optional: a `u32`, which is 0 to hide the instance, and else 1 or [`ALIVE_TELEPORTED`].
     pub alive: BufferRange,
     /// Bytes from one transform to the next: a multiple of 4. Zero means tightly packed.
     pub transforms_stride: u32,
@@ -192,7 +192,7 @@ impl Sources {
         }
     }
 
-    /// For another device, where the buffers mean nothing. The instances are absent until they get a source again.
+    /// For another device, where the buffers mean nothing. The instances are hidden until they get a source again.
     pub fn without_buffers(&self) -> Result<Arc<Vec<PlacedSource>>> {
         let bare = self.placed.iter().map(|source| PlacedSource { arrays: Default::default(), ..source.clone() });
         heap::collect(bare).map(Arc::new)

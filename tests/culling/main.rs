@@ -26,6 +26,7 @@ mod inspect;
 mod lod;
 mod many_views;
 mod meshlets;
+mod moving;
 mod occlusion;
 mod order;
 mod outputs;

@@ -31,12 +31,13 @@ impl InstancePass {
     pub fn prepare(&mut self, settings: &Settings, scene: GpuScene<'_>, lists: &mut ListLayout, view: &mut ViewRecord) {
         let (slots, layouts) = (scene.buffers.slot_capacity, &scene.summary.layouts);
         view.bin_count = scene.bin_count();
-        let bins = view.bin_count.max(2 * scene.summary.mesh_room).next_power_of_two();
+        let needed = view.bin_count.max(2 * scene.summary.mesh_room);
+        let bins = needed.next_power_of_two();
         // In a large scene few bins are contended, so each gets a cache line. Elsewhere that only costs clearing.
         view.bin_stride = (8192 / bins).clamp(2, if slots < SLOTS_PER_ROUND { 8 } else { 32 });
         let rank_room = layouts.details.largest_bin.min(slots).next_power_of_two();
         view.bin_scale = if bins <= (1 << 31) / rank_room { rank_room } else { 0 };
-        self.list_counters = COUNT_BINS + bins * view.bin_stride;
+        self.list_counters = COUNT_BINS + needed.next_multiple_of(bins.div_ceil(16)) * view.bin_stride;
         (view.drawn_counters, view.drawn_queue) = (lists.take_counters(self.list_counters), lists.take_entries(slots));
         (view.queue_size, view.drawn_queue_size) = (slots, slots);
 

@@ -3,13 +3,8 @@
 use crate::support::model::{Model, Place, cube, cull};
 use crate::support::{cells::with_cells, *};
 use cullis::{
-    Commands, Context, ContextOptions, ErrorKind, Frame, InstanceData, Output, Part, ReplayDesc, Scene, Strided,
-    Transforms, View,
+    Commands, Context, ContextOptions, ErrorKind, Frame, InstanceData, Output, Part, Scene, Strided, Transforms, View,
 };
-
-fn without_a_device(options: ContextOptions) -> Context {
-    Context::for_replay(&ReplayDesc::default(), &options).unwrap()
-}
 
 #[test]
 fn a_scene_goes_from_device_to_device_with_every_column_and_with_or_without_cells() {

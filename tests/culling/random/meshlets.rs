@@ -143,7 +143,7 @@ fn edit(rng: &mut Rng, shot: &Shot, world: &mut World, meshes: &mut Vec<MeshId>)
     for _ in 0..rng.choice([0, 1, 3, 10]).unwrap() {
         let slots = Vec::from_iter(world.instances.keys().copied());
         let (other, slot) = (instance(rng, shot, meshes), *rng.choice(&slots).unwrap());
-        match rng.u32(0..12) {
+        match rng.u32(0..15) {
             0..2 => _ = world.insert(other),
             2 if slots.len() > 10 => world.remove(slot),
             3..5 => world.edit(slot, |it| *it = other),
@@ -152,6 +152,11 @@ fn edit(rng: &mut Rng, shot: &Shot, world: &mut World, meshes: &mut Vec<MeshId>)
             7 => meshes.push(world.compound(mesh(rng))),
             8 => world.set_group(rng.u32(0..3), cullis::GroupFlags::from_bits_retain(rng.one_in(3).into())),
             9 => world.scene.commit().unwrap(),
+            10 => {
+                meshes.push(world.variant(other.mesh, |group| (group + 1) % 3));
+                world.insert(instance(rng, shot, &[meshes[0], meshes[1], meshes[meshes.len() - 1]]));
+            }
+            11 if meshes.len() > 5 && slots.len() > 30 => world.remove_mesh(meshes.remove(rng.usize(2..meshes.len()))),
             _ => world.edit(slot, |it| it.transform *= Mat4::from_translation(rng.vector(0.5))),
         }
     }
@@ -163,9 +168,7 @@ pub fn world<'r>(rig: &'r Rig, rng: &mut Rng, shot: &Shot) -> (World<'r>, Vec<Me
     let mut meshes = vec![world.mesh(&Shape::sheet(6, 6)), world.mesh(&Shape::cube())];
     meshes.extend((0..4).map(|_| world.compound(mesh(rng))));
     world.set_group(0, cullis::GroupFlags::from_bits_retain(rng.bool().into()));
-    for _ in 0..40 {
-        world.insert(instance(rng, shot, &meshes));
-    }
+    scenes::populate(rng, &mut world, 40, |rng| instance(rng, shot, &meshes));
     (world, meshes)
 }
 

@@ -2,3 +2,4 @@
 
 mod scale;
 mod slots;
+mod streaming;

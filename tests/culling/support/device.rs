@@ -90,6 +90,10 @@ pub struct Rig {
     _owner: Option<Gpu>,
 }
 
+pub fn without_a_device(options: ContextOptions) -> Context {
+    Context::for_replay(&cullis::ReplayDesc::default(), &options).unwrap()
+}
+
 /// Some drivers fail when devices are opened at the same moment.
 fn one_at_a_time() -> MutexGuard<'static, ()> {
     static OPENING: Mutex<()> = Mutex::new(());

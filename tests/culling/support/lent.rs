@@ -1,6 +1,6 @@
 //! The host's buffers and depth, with the names by which the library knows them on each backend.
 
-use super::{Backend, Format, Rig, host};
+use super::{Backend, Format, Recorder, Rig, host};
 use cullis::{BufferRange, Depth, DepthFormat, ImageImport};
 use host::{Buffer, DepthTarget, Memory, vk, vk::Handle};
 
@@ -71,9 +71,18 @@ impl Rig {
         LentDepth { host, depth, format, rig: self }
     }
 
+    /// Records a copy of one of a scene's arrays.
+    pub fn copy_column(&self, recorder: &mut Recorder, range: BufferRange) -> Buffer {
+        let whole = self.scene_buffer(BufferRange { offset: 0, size: range.offset + range.size, ..range });
+        let copy = self.gpu.buffer(range.size, Memory::Device);
+        recorder.host().copy(whole.range(range.offset, range.size), copy.all());
+        recorder.host().barrier(host::Access::TRANSFER_WRITE, host::Access::ALL);
+        copy
+    }
+
     /// One of a scene's arrays, as a buffer of the host's. It lasts for the open frame.
     pub fn scene_buffer(&self, range: BufferRange) -> Buffer {
-        assert_eq!(range.offset, 0);
+        assert_eq!(range.offset, 0, "copy it with Rig::copy_column");
         let raw = match self.backend {
             Backend::Vulkan => vk::Buffer::from_raw(range.buffer),
             Backend::Own => self.context.native_buffer(range.buffer).unwrap(),

@@ -17,6 +17,7 @@
 //! | build a scene that can also be drawn | [`World`], [`Shape`], [`Mesh`], [`Instance`] |
 //! | run a whole frame and read its lists | [`Viewer`], [`Culled`] |
 //! | do that with meshlets or LODs | [`Viewer::draw_parts`], [`Viewer::frame_parts`] |
+//! | give instances a source | [`World::insert_fed`], [`feed::Packing`] |
 //! | get a large mixed scene | [`Crowd`] |
 //! | record stages yourself | [`Rig::frame`], [`Rig::recorder`], [`Rig::buffer`], [`Rig::depth`], [`Lists`] |
 //! | lend, read and draw an output of any form | [`target::Target`] |
@@ -32,6 +33,7 @@ pub mod d3d12;
 mod dense;
 mod device;
 pub mod errors;
+pub mod feed;
 pub mod heap;
 mod lent;
 mod lists;
@@ -57,7 +59,7 @@ mod world;
 pub use cameras::*;
 pub use crowd::Crowd;
 pub use cullis_test_host::{self as host, DepthFormat as Format, Features};
-pub use device::{Backend, Rig, Setup};
+pub use device::{Backend, Rig, Setup, without_a_device};
 pub use glam::{DVec3, Mat4, Quat, Vec3, vec3};
 pub use lent::{LentBuffer, LentDepth};
 pub use lists::{Culled, Lending, Lists};

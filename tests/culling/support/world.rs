@@ -1,13 +1,15 @@
 //! A scene, and the host's own copy of it to draw from.
 
+use super::feed::{Feed, Packing};
 use super::{CameraExt, Mesh, Rig, Shape, host};
 use cullis::{Bounds, Camera, InstanceData, InstanceFlags, InstanceId, MeshId, Part, Scene, Strided, Transforms};
 use glam::{DVec3, Mat4, Vec3};
 use host::{Buffer, Geometry, Memory, Topology, transform_rows};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Instance {
     pub mesh: MeshId,
     pub transform: Mat4,
@@ -61,6 +63,16 @@ impl Instance {
         !self.flags.contains(InstanceFlags::HIDDEN) && self.layers & !skip_layers != 0
     }
 
+    /// A source has no doubles, so a matrix that is flat but for rounding could get either winding. It is made flat.
+    fn in_floats(self) -> Self {
+        let mut transform = Mat4 { w_axis: self.position().as_vec3().extend(1.0), ..self.transform };
+        let [x, y, z] = [0, 1, 2].map(|axis| transform.col(axis).truncate().as_dvec3().normalize_or_zero());
+        if x.dot(y.cross(z)).abs() < 1e-5 && ![x, y].contains(&DVec3::ZERO) {
+            transform.z_axis *= 0.0;
+        }
+        Self { transform, translation: None, ..self }
+    }
+
     fn with_data<T>(&self, call: impl FnOnce(&InstanceData) -> T) -> T {
         let (transform, translation) = (self.transform.to_cols_array(), self.translation.map(|at| at.to_array()));
         call(&InstanceData {
@@ -84,6 +96,9 @@ pub struct World<'r> {
     pub instances: BTreeMap<u32, (InstanceId, Instance)>,
     pub topology: Topology,
     pub two_sided: BTreeSet<u32>,
+    pub feeds: Vec<Feed<'r>>,
+    /// For each slot with a source: its feed, and its index there.
+    fed: BTreeMap<u32, (usize, u32)>,
     meshes: Vec<(MeshId, Mesh, Vec<Part>)>,
     positions: Vec<[f32; 3]>,
     indices: Vec<u32>,
@@ -98,6 +113,8 @@ impl<'r> World<'r> {
             instances: BTreeMap::new(),
             topology: Topology::Triangles,
             two_sided: BTreeSet::new(),
+            feeds: Vec::new(),
+            fed: BTreeMap::new(),
             meshes: Vec::new(),
             // Vulkan binds no empty buffer, and no real part should start at zero.
             positions: vec![[0.0; 3]],
@@ -127,6 +144,25 @@ impl<'r> World<'r> {
         mesh.describe(&parts, |desc| self.scene.replace_mesh(id, desc)).unwrap();
         self.meshes.retain(|entry| entry.0 != id);
         self.meshes.push((id, mesh, parts));
+    }
+
+    /// The same geometry in other groups.
+    pub fn variant(&mut self, of: MeshId, group: impl Fn(u32) -> u32) -> MeshId {
+        let (mut mesh, mut parts) = (self.parts(of).0.clone(), self.parts(of).1.to_vec());
+        for (shape, part) in mesh.shapes.iter_mut().zip(&mut parts) {
+            [shape.group, part.group] = [group(part.group); 2];
+        }
+        let id = mesh.describe(&parts, |desc| self.scene.create_mesh(desc)).unwrap();
+        self.meshes.push((id, mesh, parts));
+        id
+    }
+
+    /// With its instances.
+    pub fn remove_mesh(&mut self, mesh: MeshId) {
+        let users = Vec::from_iter(self.instances.iter().filter(|it| it.1.1.mesh == mesh).map(|it| *it.0));
+        users.into_iter().for_each(|slot| self.remove(slot));
+        self.scene.destroy_mesh(mesh).unwrap();
+        self.meshes.retain(|entry| entry.0 != mesh);
     }
 
     pub fn parts(&self, id: MeshId) -> (&Mesh, &[Part]) {
@@ -161,13 +197,54 @@ impl<'r> World<'r> {
         id.slot()
     }
 
+    /// Adds instances with a new source. Edits write to its buffer.
+    pub fn insert_fed(&mut self, packing: Packing, instances: impl IntoIterator<Item = Instance>) -> Range<u32> {
+        let instances = Vec::from_iter(instances.into_iter().map(Instance::in_floats));
+        let (count, feed) = (instances.len() as u32, Feed::new(self.rig, packing, &instances));
+        let data = InstanceData { meshes: Some(Strided::repeat(&instances[0].mesh)), ..InstanceData::default() };
+        let first = self.scene.create_instances(count, &data).unwrap();
+        self.scene.set_source(first, count, Some(&feed.source)).unwrap();
+        for (index, instance) in (0..).zip(instances) {
+            let id = first.nth(index);
+            packing.decoy(&instance).with_data(|data| self.scene.patch_instances(id, data)).unwrap();
+            assert!(self.instances.insert(id.slot(), (id, instance)).is_none(), "slot {} is taken", id.slot());
+            self.fed.insert(id.slot(), (self.feeds.len(), index));
+        }
+        self.feeds.push(feed);
+        first.slot()..first.slot() + count
+    }
+
+    /// Takes the source away. The instances are then where the scene was told on the CPU.
+    pub fn stop_feeding(&mut self, slots: Range<u32>) {
+        self.scene.set_source(self.id(slots.start), slots.len() as u32, None).unwrap();
+        for slot in slots {
+            let (instance, (feed, _)) =
+                (&mut self.instances.get_mut(&slot).unwrap().1, self.fed.remove(&slot).unwrap());
+            *instance = self.feeds[feed].packing.decoy(instance);
+        }
+    }
+
     pub fn edit(&mut self, slot: u32, change: impl FnOnce(&mut Instance)) {
         let (id, instance) = self.instances.get_mut(&slot).unwrap();
+        let mut told = *instance;
         change(instance);
-        instance.with_data(|data| self.scene.patch_instances(*id, data)).unwrap();
+        if let Some(&(feed, index)) = self.fed.get(&slot) {
+            let feed = &self.feeds[feed];
+            *instance = instance.in_floats();
+            feed.write(index, 0, &feed.packing.words(instance));
+            // What only the GPU changes must need no call.
+            if feed.packing.decoy(&told) == feed.packing.decoy(instance) {
+                return;
+            }
+            told = feed.packing.decoy(instance);
+        } else {
+            told = *instance;
+        }
+        told.with_data(|data| self.scene.patch_instances(*id, data)).unwrap();
     }
 
     pub fn remove(&mut self, slot: u32) {
+        self.fed.remove(&slot);
         self.scene.destroy_instances(self.instances.remove(&slot).unwrap().0).unwrap();
     }
 

@@ -1,7 +1,7 @@
 //! Random meshes, instances and edits, placed where a camera finds them hard.
 
 use super::cameras::Shot;
-use crate::support::{rng::Draw, *};
+use crate::support::{feed::Packing, rng::Draw, *};
 use cullis::{Bounds, InstanceFlags, MeshId};
 use fastrand::Rng;
 
@@ -9,10 +9,17 @@ use fastrand::Rng;
 pub fn world<'r>(rig: &'r Rig, rng: &mut Rng, shot: &Shot, count: u32) -> (World<'r>, Vec<MeshId>) {
     let mut world = World::new(rig);
     let meshes = [Shape::quad(), Shape::cube(), shape(rng), shape(rng), shape(rng)].map(|shape| world.mesh(&shape));
-    for _ in 0..count {
-        world.insert(instance(rng, shot, &meshes));
-    }
+    populate(rng, &mut world, count, |rng| instance(rng, shot, &meshes));
     (world, meshes.into())
+}
+
+/// Half of the time, half of them get a source.
+pub fn populate(rng: &mut Rng, world: &mut World, count: u32, instance: impl Fn(&mut Rng) -> Instance) {
+    let fed = if rng.bool() { count / 2 } else { 0 };
+    (fed..count).for_each(|_| _ = world.insert(instance(rng)));
+    if fed != 0 {
+        world.insert_fed(Packing::random(rng), (0..fed).map(|_| instance(rng)));
+    }
 }
 
 fn shape(rng: &mut Rng) -> Shape {
@@ -122,10 +129,13 @@ pub fn edit(rng: &mut Rng, shot: &Shot, world: &mut World, meshes: &mut Vec<Mesh
             75..80 => world.edit(slot, |it| it.transform.x_axis *= -1.0),
             80..84 => world.replace_mesh(meshes[rng.usize(2..meshes.len())], &shape(rng)),
             84..86 => meshes.push(world.mesh(&shape(rng))),
-            86..88 if slots.len() < 600 => (0..150).for_each(|_| _ = world.insert(instance(rng, shot, meshes))),
+            86..88 if slots.len() < 600 => populate(rng, world, 150, |rng| instance(rng, shot, meshes)),
             88 => slots[20..].iter().filter(|_| rng.bool()).for_each(|&slot| world.remove(slot)),
             // Two commits before a frame must add up.
             89..92 => world.scene.commit().unwrap(),
+            92..94 if meshes.len() > 4 && slots.len() > 60 => {
+                world.remove_mesh(meshes.remove(rng.usize(2..meshes.len())))
+            }
             _ => world.edit(slot, |it| it.transform *= Mat4::from_translation(rng.vector(0.5))),
         }
     }

@@ -18,6 +18,13 @@ pub struct Geometry {
     indices: Buffer,
 }
 
+impl Geometry {
+    /// For a compute shader that skins.
+    pub fn positions(&self) -> &Buffer {
+        &self.positions
+    }
+}
+
 /// Which fragments pass the depth test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compare {
@@ -43,6 +50,8 @@ pub struct Pass<'a> {
     pub geometry: &'a Geometry,
     /// A row-major 3 x 4 matrix for each slot: see [`transform_rows`].
     pub transforms: BufferRange<'a>,
+    /// The same for the frame before. Then `owners` gets each pixel's motion in clip space, as two half floats.
+    pub previous: Option<BufferRange<'a>>,
     /// To Vulkan's clip space, used as it is: Y points down the viewport, and depth runs from 0 to 1.
     pub view_projection: Mat4,
     /// The height may be negative.
@@ -66,6 +75,7 @@ impl<'a> Pass<'a> {
             owners: None,
             geometry,
             transforms,
+            previous: None,
             view_projection,
             viewport: depth.viewport(),
             compare: Compare::LessOrEqual,
@@ -99,7 +109,10 @@ impl Commands {
             assert_eq!((owners.size(), 1), (pass.depth.size(), pass.depth.samples()), "the targets do not match");
         }
         let state = GraphicsState {
-            source: include_str!("shaders/raster.wgsl"),
+            source: match pass.previous {
+                None => include_str!("shaders/raster.wgsl"),
+                Some(_) => include_str!("shaders/motion.wgsl"),
+            },
             bound_stage: vk::ShaderStageFlags::VERTEX,
             attachments: Attachments::of(pass.depth, pass.owners),
             topology: match pass.topology {
@@ -147,7 +160,8 @@ impl Draws<'_> {
 
     /// As [`Draws::use_list`], for entries of `stride` words that each start with a slot.
     pub fn use_entries(&mut self, list: BufferRange, stride: u32) {
-        self.commands.bind(&self.pipeline, &[Binding::Buffer(self.pass.transforms), Binding::Buffer(list)]);
+        let buffers = [self.pass.transforms, list].into_iter().chain(self.pass.previous);
+        self.commands.bind(&self.pipeline, &Vec::from_iter(buffers.map(Binding::Buffer)));
         self.list_stride = stride;
     }
 
