@@ -87,6 +87,8 @@ static void each_large_allocation_of_an_edit_fails_in_turn(void) {
     const float distances[2] = {0, 1000};
     cullis_instance_data data = {sizeof data, .meshes = {&cube, .repeat = 1}, .translations = {behind, .repeat = 1}};
     cullis_instance_data more = {sizeof more, .distances = {distances, .repeat = 1}};
+    cullis_instance_data origins = {sizeof origins, .distance_origins = {behind, .repeat = 1}};
+    cullis_source source = {sizeof source, CULLIS_MATRIX_ROWS_3X4, {1, 0, 48 * MANY}, .bounds = {2, 0, 28 * MANY}};
     cullis_mesh_desc meshlets = meshlet_mesh(20000), parts = cube_desc();
     cullis_instance first;
     cullis_mesh mesh;
@@ -98,11 +100,16 @@ static void each_large_allocation_of_an_edit_fails_in_turn(void) {
     SWEEP(cullis_instances_create(scene, MANY, &data, &first));
     EQUAL(CULLIS_SLOT(first), 4);
     SWEEP(cullis_instances_patch(scene, first, MANY, &more));
+    SWEEP(cullis_instances_patch(scene, first, MANY, &origins));
+    SWEEP(cullis_instances_set_source(scene, first, MANY, &source));
+    OK(cullis_instances_set_source(scene, first, MANY, NULL));
     SWEEP(cullis_group_map_create(scene, nothing, CULLIS_MAX_GROUPS, &map));
     SWEEP(cullis_mesh_create(scene, &parts, &mesh));
     cullis_instance user = add_at(scene, mesh, 0, 0, 50, 1);
     SWEEP(cullis_scene_commit(scene));
     SWEEP(cullis_mesh_replace(scene, mesh, &meshlets));
+    // A commit does not copy meshlets, so it needs something else that is large.
+    OK(cullis_instances_patch(scene, first, MANY, &data));
     SWEEP(cullis_scene_commit(scene));
     SWEEP(cullis_scene_attach(scene, context));
     EQUAL(settled(), SEEN);

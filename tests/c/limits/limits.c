@@ -77,6 +77,39 @@ static void a_scene_can_be_filled_with_parts_and_with_meshes(void) {
     return_to_the_device();
 }
 
+static void a_scene_can_be_filled_with_sources(void) {
+    enum { MANY = CULLIS_MAX_SOURCES + 3 };
+    cullis_instance_data data = {sizeof data, .meshes = {&cube, .repeat = 1}};
+    const cullis_buffer_range range = {1, 0, 4 * CULLIS_MAX_SOURCE_STRIDE};
+    cullis_source source = {sizeof source, CULLIS_MATRIX_ROWS_3X4, range, range, .alive = range};
+    cullis_instance first;
+    uint32_t count;
+    source.transforms_stride = source.bounds_stride = source.alive_stride = CULLIS_MAX_SOURCE_STRIDE;
+    leave_the_device(), cap_memory(64 * MIB);
+    OK(cullis_instances_create(scene, MANY, &data, &first));
+#define SET_THREE cullis_instances_set_source(scene, first, 3, &source)
+    PAST_WITH(source, transforms_stride += 4, SET_THREE, "source.transforms_stride is 65540");
+    PAST_WITH(source, bounds_stride += 4, SET_THREE, "source.bounds_stride is 65540");
+    PAST_WITH(source, alive_stride += 4, SET_THREE, "source.alive_stride is 65540");
+    OK(SET_THREE);
+    for (uint32_t i = 3; i < MANY - 1; i++) OK(cullis_instances_set_source(scene, first + i, 1, &source));
+    PAST(cullis_instances_set_source(scene, first + MANY - 1, 1, &source), "1025 sources");
+    // Taking the middle out of one makes two.
+    PAST(cullis_instances_set_source(scene, first + 1, 1, NULL), "1025 sources");
+    OK(SET_THREE);
+    OK(cullis_scene_commit(scene));
+    OK(cullis_scene_accesses(scene, NULL, 0, 0, &count));
+    EQUAL(count, 1 + 3 * CULLIS_MAX_SOURCES);
+    OK(cullis_frame_begin(roomy, NULL));
+    OK(cullis_scene_upload(scene, NULL));
+    OK(cullis_frame_end(roomy));
+    OK(cullis_instances_destroy(scene, first + 3, 1));
+    OK(cullis_instances_set_source(scene, first + MANY - 1, 1, &source));
+    OK(cullis_instances_destroy(scene, first, 3));
+    OK(cullis_instances_destroy(scene, first + 4, MANY - 4));
+    return_to_the_device();
+}
+
 static void a_context_can_be_filled_with_views_and_with_scenes(void) {
     static cullis_view* views[CULLIS_MAX_HANDLES + 1];
     static cullis_scene* scenes[CULLIS_MAX_HANDLES + 1];
@@ -128,6 +161,7 @@ void limit_tests(void) {
     RUN_IN_CHILD(one_past_a_limit_of_the_scene);
     RUN_IN_CHILD(the_small_limits_of_a_scene_can_be_reached);
     RUN_IN_CHILD(a_scene_can_be_filled_with_parts_and_with_meshes);
+    RUN_IN_CHILD(a_scene_can_be_filled_with_sources);
     RUN_IN_CHILD(a_context_can_be_filled_with_views_and_with_scenes);
     RUN_IN_CHILD(one_past_a_limit_of_a_cull);
 }

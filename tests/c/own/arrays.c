@@ -31,7 +31,7 @@ static void each_matrix_layout_gives_the_same_rows(void) {
     for (int slot = 4; slot < 12; slot++) CHECK(memcmp(found[slot], rows, sizeof rows) == 0);
     cullis_buffer_range none;
     POISON(none);
-    FAILS(cullis_scene_buffer(scene, 2, &none), INVALID_ARGUMENT, "column is 2");
+    FAILS(cullis_scene_buffer(scene, 5, &none), INVALID_ARGUMENT, "column is 5");
     UNWRITTEN(none);
     OK(cullis_scene_buffer(scene, CULLIS_COLUMN_LOW_TRANSLATIONS, &none));
     EQUAL(none.size, 0);

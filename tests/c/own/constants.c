@@ -98,6 +98,18 @@ static void draw_distances_have_two_ends(void) {
     EQUAL(statistics().rejected_distance, 2);
 }
 
+static void a_distance_origin_can_be_set_and_reset(void) {
+    const float distances[2] = {0, 10};
+    const double origins[4][3] = {{0, 50, 0}, {0}, {0}, {0, 9, 0}};
+    cullis_instance_data data = {sizeof data, .distances = {distances, .repeat = 1}, .distance_origins.data = origins};
+    cullis_instance_data reset = {sizeof reset, .reset = CULLIS_RESET_DISTANCE_ORIGIN};
+    cull.occlusion = CULLIS_OCCLUSION_OFF;
+    OK(cullis_instances_patch_list(scene, ids, 4, 0, &data));
+    EQUAL(frame(), OCCLUDED);
+    OK(cullis_instances_patch_list(scene, ids, 4, 0, &reset));
+    EQUAL(frame(), SEEN);
+}
+
 static void each_clip_plane_clips(void) {
     cull.occlusion = CULLIS_OCCLUSION_OFF;
     for (int i = 0; i < CULLIS_MAX_CLIP_PLANES; i++) {
@@ -214,6 +226,7 @@ void constant_tests(void) {
     RUN(a_frozen_view_keeps_its_camera_and_pyramid);
     RUN(weighing_counts_triangles);
     RUN(draw_distances_have_two_ends);
+    RUN(a_distance_origin_can_be_set_and_reset);
     RUN(each_clip_plane_clips);
     RUN(min_pixels_drops_what_is_small);
     RUN(lines_and_points_are_never_too_small);

@@ -38,7 +38,7 @@ static void bad_meshes_and_groups(void) {
     BAD_MESH(desc, bounds.max[0] = INFINITY, INVALID_ARGUMENT, "bounds");
     BAD_MESH(desc, bounds.radius = -1, INVALID_ARGUMENT, "bounds.radius");
     BAD_MESH(desc, margin = NAN, INVALID_ARGUMENT, "margin");
-    BAD_MESH(desc, part_count = 0, INVALID_ARGUMENT, "parts");
+    BAD_MESH(desc, parts = NULL, INVALID_ARGUMENT, "parts is null");
     BAD_MESH(desc, part_count = UINT32_MAX, LIMIT_EXCEEDED, "parts");
     BAD_MESH(desc, part_stride = 15, INVALID_ARGUMENT, "stride");
     BAD_MESH(part, group = 65536, LIMIT_EXCEEDED, "parts[0].group");
@@ -46,6 +46,7 @@ static void bad_meshes_and_groups(void) {
     cullis_lod lod = {.part_count = 1};
     desc.lods = &lod, desc.lod_count = 1;
     BAD_MESH(desc, lods = NULL, INVALID_ARGUMENT, "lods is null");
+    BAD_MESH(desc, part_count = 0, INVALID_ARGUMENT, "parts holds 0");
     BAD_MESH(desc, lod_count = 17, LIMIT_EXCEEDED, "lods");
     BAD_MESH(desc, lod_stride = 7, INVALID_ARGUMENT, "lods has the stride 7");
     BAD_MESH(lod, part_count = 2, INVALID_ARGUMENT, "lods");
@@ -76,6 +77,7 @@ static void one_bad_value_refuses_a_whole_call(void) {
         cullis_bounds bounds[2];
         float distances[2][2];
     } in = {{cube, cube}, {{[15] = 1}, {[15] = 1}}, .flags = {CULLIS_INSTANCE_HIDDEN}};
+    double origins[2][3] = {{0}};
     cullis_instance_data data = {sizeof data,
                                  CULLIS_MATRIX_COLUMNS_4X4,
                                  .meshes.data = in.meshes,
@@ -83,7 +85,9 @@ static void one_bad_value_refuses_a_whole_call(void) {
                                  .translations.data = in.places,
                                  .flags.data = in.flags,
                                  .bounds.data = in.bounds,
-                                 .distances.data = in.distances};
+                                 .distances.data = in.distances,
+                                 .distance_origins.data = origins,
+                                 .vertex_offsets.data = (int32_t[]){0, -1}};
     cullis_instance made;
     POISON(made), frame();
 #define BAD_DATA(value, change, result, words)                                                                         \
@@ -98,9 +102,17 @@ static void one_bad_value_refuses_a_whole_call(void) {
     BAD_DATA(in, distances[1][0] = -1, INVALID_ARGUMENT, "distances[1]");
     BAD_DATA(in, distances[1][1] = NAN, INVALID_ARGUMENT, "distances[1]");
     BAD_DATA(in, bounds[1].min[0] = 1, INVALID_ARGUMENT, "bounds[1]");
+    for (int i = 0; i < 2; i++) {
+        origins[1][i] = i ? NAN : 2e18;
+        FAILS(cullis_instances_patch_list(scene, ids, 2, 0, &data), INVALID_ARGUMENT, "distance_origins[1]");
+        origins[1][i] = 0;
+    }
+    BAD_DATA(data, distance_origins.stride = 16, INVALID_ARGUMENT, "distance_origins");
+    BAD_DATA(data, vertex_offsets.stride = 2, INVALID_ARGUMENT, "vertex_offsets");
     BAD_DATA(data, matrix = 0, INVALID_ARGUMENT, "data.matrix");
     BAD_DATA(data, matrix = 5, INVALID_ARGUMENT, "data.matrix");
-    BAD_DATA(data, reset = 2, INVALID_ARGUMENT, "data.reset");
+    BAD_DATA(data, reset = 8, INVALID_ARGUMENT, "data.reset");
+    BAD_DATA(data, reset = CULLIS_RESET_DISTANCE_ORIGIN, INVALID_ARGUMENT, "reset of the distance origin");
     BAD_DATA(data, reset = CULLIS_RESET_BOUNDS, INVALID_ARGUMENT, "reset");
     BAD_DATA(data, reserved = 1, INVALID_ARGUMENT, "data.reserved");
     BAD_DATA(data, transforms.stride = 48, INVALID_ARGUMENT, "transforms");
@@ -200,9 +212,10 @@ static void bad_culls_write_nothing(void) {
     cull.output_count = 2;
     BAD_CULL(outputs[1], indices = outputs[2].commands, INVALID_ARGUMENT, "outputs[1].indices");
     BAD_CULL(outputs[1], entries_per_task = 2, INVALID_ARGUMENT, "outputs[1].entries_per_task");
-    BAD_CULL(outputs[1], form = 8, INVALID_ARGUMENT, "outputs[1].form");
+    BAD_CULL(outputs[1], form = 9, INVALID_ARGUMENT, "outputs[1].form");
     BAD_CULL(outputs[1], list = 3, INVALID_ARGUMENT, "outputs[1].list");
-    BAD_CULL(outputs[1], flags = 8, INVALID_ARGUMENT, "outputs[1].flags");
+    BAD_CULL(outputs[1], flags = 16, INVALID_ARGUMENT, "outputs[1].flags");
+    BAD_CULL(outputs[1], skip_layers = 1, INVALID_ARGUMENT, "outputs[1].skip_layers");
     BAD_CULL(outputs[1], flags = CULLIS_OUTPUT_READ_BACK, INVALID_ARGUMENT, "outputs[1] is read back");
     BAD_CULL(outputs[1], form = CULLIS_FORM_VISIBILITY, INVALID_ARGUMENT, "outputs[1].commands is given");
     BAD_CULL(outputs[1], group_map = 1, INVALID_ID, "outputs[1].group_map");

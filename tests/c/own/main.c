@@ -3,6 +3,10 @@
 int main(void) {
     constant_tests();
     output_tests();
+    source_tests();
+    motion_tests();
+    visible_tests();
+    streaming_tests();
     lod_tests();
     meshlet_tests();
     builder_tests();

@@ -71,6 +71,9 @@ static void a_null_scene_or_view_is_refused(void) {
     REFUSES(cullis_instances_patch_list(NULL, ids, 1, 0, &data), "scene");
     REFUSES(cullis_instances_destroy(NULL, ids[0], 1), "scene");
     REFUSES(cullis_instances_destroy_list(NULL, ids, 1, 0), "scene");
+    REFUSES(cullis_instances_set_source(NULL, ids[0], 1, NULL), "scene");
+    REFUSES(cullis_scene_changed_batches(NULL, NULL, 0, NULL, 0, 0, &out.count), "scene");
+    REFUSES(cullis_scene_accesses(NULL, NULL, 0, 0, &out.count), "scene");
     REFUSES(cullis_scene_layout(NULL, NULL, &layout), "scene");
     REFUSES(cullis_scene_draw_ranges(NULL, NULL, &out.draw_range, 1, sizeof out.draw_range), "scene");
     REFUSES(cullis_scene_batches(NULL, NULL, &out.batch, 1, sizeof out.batch), "scene");
@@ -142,6 +145,10 @@ static void a_null_result_is_refused_before_anything_is_made(void) {
     REFUSES(cullis_scene_layout(scene, NULL, NULL), "layout");
     REFUSES(cullis_scene_draw_ranges(scene, NULL, NULL, 1, sizeof(cullis_draw_range)), "ranges");
     REFUSES(cullis_scene_batches(scene, NULL, NULL, 1, sizeof(cullis_batch)), "batches");
+    REFUSES(cullis_scene_changed_batches(scene, NULL, 0, NULL, 1, sizeof(cullis_batch), &out.count), "batches");
+    REFUSES(cullis_scene_changed_batches(scene, NULL, 0, &out.batch, 1, sizeof(cullis_batch), NULL), "count");
+    REFUSES(cullis_scene_accesses(scene, NULL, 1, sizeof(cullis_access), &out.count), "accesses");
+    REFUSES(cullis_scene_accesses(scene, out.accesses, 1, sizeof(cullis_access), NULL), "count");
     REFUSES(cullis_scene_buffer(scene, CULLIS_COLUMN_TRANSFORMS, NULL), "range");
     REFUSES(cullis_view_statistics(view, NULL), "statistics");
     REFUSES(cullis_view_explain(view, ids[0], NULL), "explanation");

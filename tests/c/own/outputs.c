@@ -95,6 +95,21 @@ static void gathered_instances_have_a_transform_and_a_payload(void) {
     BAD_GATHER(form = CULLIS_FORM_COMPACT_INSTANCES, "outputs[0].gathered is given");
 }
 
+static void vertex_offsets_reach_the_commands_of_one_instance(void) {
+    const int32_t offsets[4] = {-7, 1, 2, 3};
+    cullis_instance_data data = {sizeof data, .vertex_offsets.data = offsets};
+    outputs[1].form = CULLIS_FORM_COMPACT_INSTANCES, cull.output_count = 2;
+    EQUAL(column(CULLIS_COLUMN_VERTEX_OFFSETS, list, 0), 0);
+    OK(cullis_instances_patch_list(scene, ids, 4, 0, &data));
+    EQUAL(settled(), SEEN);
+    read_words(outputs[1].commands, commands);
+    CHECK(commands[1] == 1 && commands[3] == (uint32_t)-7 && commands[6] == 0);
+    read_words(outputs[0].commands, commands);
+    EQUAL(commands[3], 0);
+    column(CULLIS_COLUMN_VERTEX_OFFSETS, list, sizeof offsets);
+    CHECK(memcmp(list, offsets, sizeof offsets) == 0);
+}
+
 static void ranges_follow_groups_windings_and_maps(void) {
     cullis_part parts[2] = {{0, 3, 0, 1}, {3, 3, 0, 2}};
     cullis_mesh_desc desc = cube_desc();
@@ -204,6 +219,7 @@ void output_tests(void) {
     RUN(compact_batches_leave_out_the_empty_one);
     RUN(compact_instances_have_a_command_each);
     RUN(gathered_instances_have_a_transform_and_a_payload);
+    RUN(vertex_offsets_reach_the_commands_of_one_instance);
     RUN(ranges_follow_groups_windings_and_maps);
     RUN(stages_tell_what_they_use);
     RUN(the_most_outputs_take_the_most_accesses);

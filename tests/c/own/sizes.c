@@ -25,6 +25,16 @@ static void fields_past_a_short_size_are_zero(void) {
     EQUAL(settled(), SEEN | OUTSIDE);
 }
 
+// Each of these would be refused if it were read.
+static void the_fields_that_came_after_1_0_are_not_read_at_its_sizes(void) {
+    cullis_instance_data data = {offsetof(cullis_instance_data, distance_origins), .distance_origins = {ids, 1},
+                                 .vertex_offsets = {ids, 1}};
+    OK(cullis_instances_patch(scene, ids[0], 1, &data));
+    WITH(data, size = sizeof data, cullis_instances_patch(scene, ids[0], 1, &data), INVALID_ARGUMENT, "stride");
+    outputs[0].size = offsetof(cullis_output, skip_layers), outputs[0].skip_layers = outputs[0].reserved = 1;
+    EQUAL(settled(), SEEN);
+}
+
 static void an_array_of_outputs_steps_by_their_sizes(void) {
     const uint32_t sizes[2] = {offsetof(cullis_output, counts), sizeof(cullis_output) + 16};
     outputs[1].list = CULLIS_LIST_LATE;
@@ -70,11 +80,22 @@ static void returned_arrays_take_the_hosts_stride(void) {
     OK(cullis_scene_batches(scene, NULL, batches, 2, 8));
     CHECK(words[0] == cube && words[1] == cube && all_bytes(words, 16, sizeof words, 0xA5));
     OK(cullis_scene_batches(scene, NULL, batches, 9, 32));
-    CHECK(words[0] == cube && !words[3] && words[4] == cube && !words[7] && all_bytes(words, 64, sizeof words, 0xA5));
+    CHECK(words[0] == cube && !words[3] && words[4] == cube && all_bytes(words, 64, sizeof words, 0xA5));
+    CHECK(batches[1].lod == 0 && batches[1].index == 1);
+    uint32_t count;
+    POISON(words);
+    OK(cullis_scene_changed_batches(scene, NULL, 0, batches, 2, 8, &count));
+    CHECK(count == 2 && words[0] == cube && words[1] == cube && all_bytes(words, 16, sizeof words, 0xA5));
+    OK(cullis_scene_changed_batches(scene, NULL, 0, batches, 2, 40, &count));
+    CHECK(words[0] == cube && !words[4] && words[5] == cube && !words[9]);
+    POISON(words);
+    OK(cullis_scene_accesses(scene, (void*)words, 1, 40, &count));
+    CHECK(count == 1 && all_bytes(words, 8, 40, 0) && all_bytes(words, 40, sizeof words, 0xA5));
 }
 
 void size_tests(void) {
     RUN(fields_past_a_short_size_are_zero);
+    RUN(the_fields_that_came_after_1_0_are_not_read_at_its_sizes);
     RUN(an_array_of_outputs_steps_by_their_sizes);
     RUN(arrays_of_culls_and_cameras_step_by_their_sizes);
     RUN(returned_arrays_take_the_hosts_stride);

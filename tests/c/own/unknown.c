@@ -18,21 +18,22 @@ typedef struct field {
 static const field fields[] = {
     FLAGS(cullis_context_desc, flags, CONTEXT_OWN_D3D12),
     FLAGS(cullis_d3d12, flags, D3D12_MARKERS),
-    FLAGS(cullis_vulkan, enabled, VULKAN_DEBUG_UTILS),
+    FLAGS(cullis_vulkan, enabled, VULKAN_DEVICE_ADDRESS),
     FLAGS(cullis_replay, flags, REPLAY_STANDARD_SAMPLES),
     FLAGS(cullis_frame, flags, FRAME_TIMED),
     FLAGS(cullis_build_desc, flags, BUILD_WELD),
     FLAGS(cullis_build_attribute, flags, ATTRIBUTE_KEEP_SEAMS),
     FLAGS(cullis_meshlets, flags, MESHLETS_CLOCKWISE),
     FLAGS(cullis_mesh_desc, flags, MESH_LODS_BY_SIZE),
-    FLAGS(cullis_instance_data, reset, RESET_BOUNDS),
-    FLAGS(cullis_output, flags, OUTPUT_READ_BACK),
+    FLAGS(cullis_instance_data, reset, RESET_MOTION),
+    FLAGS(cullis_output, flags, OUTPUT_PREVIOUS),
     FLAGS(cullis_camera, flags, CAMERA_CONSERVATIVE),
     FLAGS(cullis_detail, flags, DETAIL_FIRST_CAMERA_ONLY),
     FLAGS(cullis_shadow, flags, SHADOW_NO_RECEIVERS),
     FLAGS(cullis_cull, flags, CULL_UNCHANGED),
     CHOICE(cullis_instance_data, matrix, MATRIX_COLUMNS_4X4),
-    CHOICE(cullis_output, form, FORM_VISIBILITY),
+    CHOICE(cullis_source, matrix, MATRIX_COLUMNS_4X4),
+    CHOICE(cullis_output, form, FORM_VISIBLE_LIST),
     CHOICE(cullis_output, list, LIST_LATE),
     CHOICE(cullis_cull, occlusion, OCCLUSION_LAST_FRAME),
     CHOICE(cullis_camera, depth_encoding, DEPTH_ENCODING_LOGARITHMIC),
@@ -44,6 +45,8 @@ static const field fields[] = {
     RESERVED(cullis_build_desc),
     RESERVED(cullis_meshlets),
     RESERVED(cullis_instance_data),
+    RESERVED(cullis_source),
+    RESERVED(cullis_output),
     RESERVED(cullis_camera),
     RESERVED(cullis_depth),
     RESERVED(cullis_detail),
@@ -89,11 +92,11 @@ static void unknown_arguments_are_named(void) {
     POISON(accesses), POISON(range), POISON(bytes), POISON(count), frame();
     OK(cullis_frame_begin(context, NULL));
     OK(cullis_scene_upload(scene, NULL));
-    ARGUMENT(2 * CULLIS_FEATURE_CELLS, 1, cullis_context_prewarm(context, value), "features");
-    ARGUMENT(2 * CULLIS_FEATURE_CELLS, 1, cullis_context_self_test(context, value, NULL), "features");
+    ARGUMENT(2 * CULLIS_FEATURE_MOTION, 1, cullis_context_prewarm(context, value), "features");
+    ARGUMENT(2 * CULLIS_FEATURE_MOTION, 1, cullis_context_self_test(context, value, NULL), "features");
     ARGUMENT(2 * CULLIS_GROUP_BACK_TO_FRONT, 1, cullis_group_set(scene, 0, value), "group_flags");
     ARGUMENT(2 * CULLIS_RANGE_TWO_SIDED, 1, cullis_group_reserve_commands(scene, 0, value, 0), "range_flags");
-    ARGUMENT(CULLIS_COLUMN_LOW_TRANSLATIONS + 1, 0, cullis_scene_buffer(scene, value, &range), "column");
+    ARGUMENT(CULLIS_COLUMN_VERTEX_OFFSETS + 1, 0, cullis_scene_buffer(scene, value, &range), "column");
     ARGUMENT(CULLIS_LANGUAGE_WGSL + 1, 0, cullis_kernel_code(0, value, NULL, 0, &bytes), "language");
     ARGUMENT(CULLIS_STAGE_LATE + 1, 0,
              cullis_stage_accesses(value, outputs, 1, accesses, COUNT(accesses), sizeof accesses[0], &count), "stage");

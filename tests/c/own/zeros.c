@@ -67,6 +67,8 @@ static void every_function_survives_zeros(void) {
     SCENE(cullis_scene_layout(h, 0, 0), INVALID_ARGUMENT, "layout is null");
     SCENE(cullis_scene_draw_ranges(h, 0, 0, 0, 0), INVALID_ARGUMENT, "capacity is 0");
     SCENE(cullis_scene_batches(h, 0, 0, 0, 0), INVALID_ARGUMENT, "capacity is 0");
+    SCENE(cullis_scene_changed_batches(h, 0, 0, 0, 0, 0, 0), INVALID_ARGUMENT, "count is null");
+    SCENE(cullis_scene_accesses(h, 0, 0, 0, 0), INVALID_ARGUMENT, "count is null");
     SCENE(cullis_scene_upload(h, 0), INVALID_STATE, "no frame is open");
     SCENE(cullis_mesh_create(h, 0, 0), INVALID_ARGUMENT, "mesh is null");
     SCENE(cullis_mesh_replace(h, 0, 0), INVALID_ARGUMENT, "desc is null");
@@ -78,6 +80,7 @@ static void every_function_survives_zeros(void) {
     SCENE(cullis_instances_create(h, 0, 0, 0), INVALID_ARGUMENT, "is null");
     SCENE(cullis_instances_patch(h, 0, 0, 0), INVALID_ARGUMENT, "data is null");
     SCENE(cullis_instances_patch_list(h, 0, 0, 0, 0), INVALID_ARGUMENT, "data is null");
+    SCENE(cullis_instances_set_source(h, 0, 0, 0), OK, "");
     SCENE(cullis_instances_destroy(h, 0, 0), OK, "");
     SCENE(cullis_instances_destroy_list(h, 0, 0, 0), OK, "");
     SCENE(cullis_view_create(h, 0, 0), INVALID_ARGUMENT, "view is null");

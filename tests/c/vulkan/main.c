@@ -24,9 +24,9 @@ static void lend(uint64_t buffer) {
     output = (cullis_output){sizeof output, .commands = {buffer, 0, 400}, .instances = {buffer, 404, 400}};
 }
 
-void before_test(void) {
+static void set_up(void (*open)(void)) {
     validation_messages = 0, watch = (Watch){0};
-    open_host();
+    open();
     VkPipelineCacheCreateInfo cache = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
     VK(vkCreatePipelineCache(host.device, &cache, NULL, &watch.cache));
     vulkan = watched_vulkan();
@@ -35,6 +35,8 @@ void before_test(void) {
     lend((uint64_t)mapped_buffer(1024, &words));
     set_wall(1, 5);
 }
+
+void before_test(void) { set_up(open_host); }
 
 static void close_context(void) {
     cullis_context_destroy(context), cullis_scene_destroy(scene), cullis_view_destroy(view);
@@ -156,6 +158,65 @@ static void order_gathering_and_bits_can_be_prewarmed(void) {
     prewarm(CULLIS_FEATURE_MANY_VIEWS);
 }
 
+static void sources_motion_and_the_visible_list_can_be_prewarmed(void) {
+    const float rows[2][12] = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 10}, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -3}};
+    uint32_t *more, *values;
+    uint64_t buffer = (uint64_t)mapped_buffer(1024, &more);
+    cullis_source source = {sizeof source, CULLIS_MATRIX_ROWS_3X4,
+                            .transforms = {(uint64_t)mapped_buffer(96, &values), 0, 96}};
+    cullis_output both[2] = {
+        output, {sizeof output, CULLIS_FORM_VISIBLE_LIST, .commands = {buffer, 0, 16}, .instances = {buffer, 16, 64}}};
+    cullis_instance_data data = {sizeof data, .meshes = {&cube, .repeat = 1}};
+    cullis_instance first;
+    open_context(0), prewarm(CULLIS_FEATURE_OCCLUSION | CULLIS_FEATURE_GATHERED | CULLIS_FEATURE_VISIBILITY);
+    prewarm(CULLIS_FEATURE_SOURCES), memcpy(values, rows, sizeof rows), cull.outputs = both, cull.output_count = 2;
+    OK(cullis_instances_create(scene, 2, &data, &first));
+    OK(cullis_instances_set_source(scene, first, 2, &source));
+    OK(cullis_scene_commit(scene));
+    EQUAL(pipelines_made_by_frames(), 0);
+    EQUAL(bits_of(more + 4, more[3]), SEEN | 32);
+    prewarm(CULLIS_FEATURE_MOTION);
+    both[0].flags = CULLIS_OUTPUT_PREVIOUS, both[0].gathered = (cullis_buffer_range){buffer, 256, 768};
+    EQUAL(pipelines_made_by_frames(), 0);
+}
+
+static void check_addresses(int has_allocator) {
+    const double ahead[3] = {0, 0, -30};
+    cullis_instance_data data = {sizeof data, .meshes.data = &cube, .translations.data = ahead,
+                                 .vertex_offsets.data = &(int32_t){1}};
+    cullis_instance made;
+    after_test(), set_up(open_host_with_addresses);
+    vulkan.enabled = CULLIS_VULKAN_DEVICE_ADDRESS, watch.allocates_addresses = 1;
+    if (!has_allocator) vulkan.allocate = NULL, vulkan.free = NULL;
+    open_context(0);
+    OK(cullis_instances_create(scene, 1, &data, &made));
+    OK(cullis_scene_commit(scene));
+    PFN_vkGetBufferDeviceAddressKHR address_of =
+        (PFN_vkGetBufferDeviceAddressKHR)vkGetDeviceProcAddr(host.device, "vkGetBufferDeviceAddressKHR");
+    // The previous transforms have buffers of their own from the second frame on.
+    for (int round = 0; round < 2; round++) {
+        VkCommandBuffer commands = begin_commands();
+        OK(cullis_frame_begin(context, NULL));
+        OK(cullis_scene_upload(scene, commands));
+        for (cullis_column column = 0; column <= CULLIS_COLUMN_VERTEX_OFFSETS; column++) {
+            cullis_buffer_range range;
+            OK(cullis_scene_buffer(scene, column, &range));
+            VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
+                                              (VkBuffer)range.buffer};
+            CHECK(range.size != 0 && address_of(host.device, &info) != 0);
+        }
+        OK(cullis_frame_end(context));
+        submit_and_wait(commands);
+    }
+    EQUAL(settled(), SEEN);
+    EQUAL(watch.allocations != 0, has_allocator);
+    EQUAL(watch.direct_allocations == 0, has_allocator);
+}
+
+static void the_scenes_buffers_have_addresses_in_the_librarys_memory(void) { check_addresses(0); }
+
+static void the_scenes_buffers_have_addresses_in_the_hosts_memory(void) { check_addresses(1); }
+
 static void each_context_flag_has_its_effect(void) {
     cullis_device_flags tuned = open_context(0) & CULLIS_DEVICE_TUNED_KERNELS;
     const cullis_context_flags flags[3] = {CULLIS_CONTEXT_PLAIN_KERNELS, CULLIS_CONTEXT_HOST_BARRIERS,
@@ -220,7 +281,7 @@ static void a_bad_description_is_refused(void) {
     vulkan = watched_vulkan(), vulkan.change;                                                                          \
     FAILS(cullis_context_create(&desc, &context), INVALID_ARGUMENT, words)
     BAD(size = 0, "vulkan.size");
-    BAD(enabled = 4, "vulkan.enabled");
+    BAD(enabled = 8, "vulkan.enabled");
     BAD(reserved = 1, "vulkan.reserved");
     BAD(instance = NULL, "vulkan.instance");
     BAD(physical_device = NULL, "vulkan.physical_device");
@@ -298,6 +359,9 @@ int main(void) {
     RUN(without_callbacks_the_library_allocates);
     RUN(each_prewarm_flag_makes_its_pipelines);
     RUN(order_gathering_and_bits_can_be_prewarmed);
+    RUN(sources_motion_and_the_visible_list_can_be_prewarmed);
+    RUN(the_scenes_buffers_have_addresses_in_the_librarys_memory);
+    RUN(the_scenes_buffers_have_addresses_in_the_hosts_memory);
     RUN(each_context_flag_has_its_effect);
     RUN(only_what_the_host_declares_is_used);
     RUN(each_depth_format_allows_for_its_own_rounding);

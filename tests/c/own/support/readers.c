@@ -61,6 +61,12 @@ static cullis_result instance_data(const void* value) {
     return result;
 }
 
+static cullis_result source(const void* value) {
+    cullis_result result = cullis_instances_set_source(scene, ids[0], 1, value);
+    if (result == CULLIS_OK) OK(cullis_instances_set_source(scene, ids[0], 1, NULL));
+    return result;
+}
+
 static cullis_result next_frame(const void* value) {
     cullis_result result = cullis_frame_begin(context, value);
     if (result == CULLIS_OK) OK(cullis_frame_end(context));
@@ -130,6 +136,8 @@ const reader* readers(void) {
           (cullis_meshlets){.count = 1, .index_ranges.data = range, .spheres.data = sphere});
     READS(cullis_instance_data, "instances_create", "data", instance_data, OK,
           (cullis_instance_data){.meshes.data = &cube});
+    READS(cullis_source, "instances_set_source", "source", source, OK,
+          (cullis_source){.matrix = CULLIS_MATRIX_ROWS_3X4, .transforms = outputs[2].commands});
     READS(cullis_frame, "frame_begin", "frame", next_frame, OK, (cullis_frame){.latency = 2});
     READS(cullis_cull, "cull_early", "culls[0]", early, OK, cull);
     READS(cullis_camera, "cull_early", "cameras[0]", cull_cameras, OK, camera);

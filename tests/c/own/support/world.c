@@ -77,6 +77,18 @@ uint64_t settled(void) {
     return frame();
 }
 
+uint64_t column(cullis_column which, void* values, uint64_t bytes) {
+    cullis_buffer_range range;
+    OK(cullis_scene_commit(scene));
+    OK(cullis_frame_begin(context, NULL));
+    OK(cullis_scene_upload(scene, NULL));
+    OK(cullis_scene_buffer(scene, which, &range));
+    CHECK(range.size >= bytes);
+    if (bytes) OK(cullis_buffer_read(context, range.buffer, range.offset, bytes, values));
+    OK(cullis_frame_end(context));
+    return range.size;
+}
+
 void check_unchanged(void) {
     EQUAL(frame(), SEEN);
     CHECK(statistics().instances == 4 && statistics().uploaded_bytes == 0);

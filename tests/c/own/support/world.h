@@ -32,6 +32,8 @@ uint64_t drawn(const cullis_output* output);
 uint64_t frame(void);
 // The second of two frames, in which occlusion has a history.
 uint64_t settled(void);
+// Commits, runs a frame with only an upload, and reads the first bytes of a column. It gives the column's size.
+uint64_t column(cullis_column which, void* values, uint64_t bytes);
 // For a scene that has had a frame, and only failed calls since.
 void check_unchanged(void);
 cullis_statistics statistics(void);
@@ -45,6 +47,10 @@ cullis_context* replay_context(cullis_replay_flags flags);
 
 void constant_tests(void);
 void output_tests(void);
+void source_tests(void);
+void motion_tests(void);
+void visible_tests(void);
+void streaming_tests(void);
 void lod_tests(void);
 void meshlet_tests(void);
 void builder_tests(void);

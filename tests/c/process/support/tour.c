@@ -101,6 +101,8 @@ static cullis_instance add_instances(void) {
     DO(cullis_instances_patch(scene, first + 10, 6, &data));
     data.bounds = (cullis_array){&bounds, .repeat = 1}, data.distances = (cullis_array){distances, .repeat = 1};
     data.user_values.data = (uint32_t[]){7, 8}, ids[0] = first + 30, ids[1] = first + 20;
+    data.distance_origins.data = places, data.vertex_offsets.data = (int32_t[]){-1, 1};
+    data.reset = CULLIS_RESET_MOTION;
     DO(cullis_instances_patch_list(scene, ids, 2, 0, &data));
     DO(cullis_scene_commit(scene));
     ids[0]++, ids[1]++;
@@ -108,6 +110,24 @@ static cullis_instance add_instances(void) {
     DO(cullis_instances_destroy(scene, first + 40, 5));
     DO(cullis_scene_commit(scene));
     return first;
+}
+
+// One that is split in two. Its buffer is one that no cull writes.
+static void add_sources(cullis_instance first) {
+    const cullis_source source = {sizeof source, CULLIS_MATRIX_COLUMNS_4X4, payload, .bounds = payload, payload};
+    DO(cullis_instances_set_source(scene, first + 50, 20, &source));
+    DO(cullis_instances_set_source(scene, first + 55, 2, NULL));
+    DO(cullis_scene_commit(scene));
+}
+
+// So many that the scene gives memory back.
+static void load_and_unload(void) {
+    const cullis_instance_data data = {sizeof data, .meshes = {meshes, .repeat = 1}};
+    cullis_instance first;
+    DO(cullis_instances_create(scene, 1 << 14, &data, &first));
+    DO(cullis_scene_commit(scene));
+    DO(cullis_instances_destroy(scene, first, 1 << 14));
+    DO(cullis_scene_commit(scene));
 }
 
 static cullis_buffer_range next_range(void) {
@@ -120,16 +140,19 @@ static cullis_output output_of(cullis_form form) {
     cullis_layout layout = CULLIS_INIT(cullis_layout);
     cullis_draw_range ranges[16];
     cullis_batch batches[16];
+    uint32_t count;
     if (form == CULLIS_FORM_MESHLET_COMMANDS || form == CULLIS_FORM_COMPACT_BATCHES) output.group_map = map;
     if (form != CULLIS_FORM_VISIBILITY) output.commands = next_range();
     if (form == CULLIS_FORM_VISIBILITY) output.flags = CULLIS_OUTPUT_READ_BACK;
     if (form == CULLIS_FORM_MESHLET_COMMANDS) output.counts = next_range();
     if (form == CULLIS_FORM_MESHLET_INDICES) output.indices = next_range();
     if (form == CULLIS_FORM_COMPACT_BATCHES) output.gathered = next_range(), output.payload = payload;
+    if (form == CULLIS_FORM_COMPACT_BATCHES) output.flags = CULLIS_OUTPUT_PREVIOUS;
     output.payload_size = output.payload.buffer ? 4 : 0;
     DO(cullis_scene_layout(scene, &output, &layout));
     DO(cullis_scene_draw_ranges(scene, &output, ranges, COUNT(ranges), sizeof ranges[0]));
     DO(cullis_scene_batches(scene, &output, batches, COUNT(batches), sizeof batches[0]));
+    DO(cullis_scene_changed_batches(scene, &output, 1, batches, COUNT(batches), sizeof batches[0], &count));
     return output;
 }
 
@@ -172,6 +195,7 @@ static void run_culls(const cullis_cull* culls, uint32_t count, cullis_instance 
         if (frame) DO(cullis_scene_upload(scene, commands));
         DO(cullis_cull_early(culls, count, commands));
         DO(cullis_scene_buffer(scene, CULLIS_COLUMN_TRANSFORMS, &transforms));
+        DO(cullis_scene_buffer(scene, CULLIS_COLUMN_PREVIOUS_TRANSFORMS, &transforms));
         DO(cullis_cull_late(culls, count, commands));
         DO(cullis_view_build_pyramid(views[0], &depth, commands));
         DO(cullis_view_copy_pyramid(views[0], 0, 0, &copy, &level, commands));
@@ -202,7 +226,8 @@ static void cull_with_everything(cullis_instance watched) {
     const cullis_detail detail = {sizeof detail, .pixels = 1.3f, .bias = 0.3f, .fade = 0.1f, .cone_bias = 0.5f};
     static cullis_camera cameras[CULLIS_MAX_CAMERAS];
     cullis_depth depths[CULLIS_MAX_CAMERAS];
-    cullis_output outputs[CULLIS_MAX_OUTPUTS], casters = output_of(CULLIS_FORM_BATCHES);
+    cullis_output outputs[CULLIS_MAX_OUTPUTS],
+        of_sun[2] = {output_of(CULLIS_FORM_BATCHES), output_of(CULLIS_FORM_VISIBLE_LIST)};
     cullis_access accesses[CULLIS_MAX_ACCESSES];
     uint32_t count;
     for (uint32_t i = 0; i < COUNT(cameras); i++) {
@@ -217,9 +242,10 @@ static void cull_with_everything(cullis_instance watched) {
     const cullis_cull culls[2] = {
         {sizeof culls[0], CULLIS_CULL_STABLE_ORDER | CULLIS_CULL_WEIGH, views[0], cameras, outputs, depths,
          COUNT(cameras), COUNT(outputs), COUNT(depths), .min_pixels = 0.5f, .detail = &detail},
-        {sizeof culls[1], .view = views[1], &sun, &casters, &depth, .shadow = &shadow}};
+        {sizeof culls[1], .view = views[1], &sun, of_sun, &depth, .output_count = 2, .shadow = &shadow}};
     DO(cullis_stage_accesses(CULLIS_STAGE_EARLY, outputs, COUNT(outputs), accesses, COUNT(accesses),
                              sizeof accesses[0], &count));
+    DO(cullis_scene_accesses(scene, accesses, COUNT(accesses), sizeof accesses[0], &count));
     run_culls(culls, 2, watched);
 }
 
@@ -278,6 +304,7 @@ uint64_t tour(Device on, Hooks around) {
     DO(cullis_scene_commit(scene));
     cull_with_everything(first);
     for (int count = 0; count < CELLS_FROM; count += MANY) add_instances();
+    add_sources(first), load_and_unload();
     cull_with_everything(first);
     give_bad_numbers(first);
     prepare_and_test_kernels();

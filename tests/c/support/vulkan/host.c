@@ -50,7 +50,7 @@ static void open_instance(void) {
     VK(((PFN_vkCreateDebugUtilsMessengerEXT)create)(host.instance, &listen, NULL, &messenger));
 }
 
-void open_host(void) {
+static void open_device(uint32_t has_addresses) {
     open_instance();
     uint32_t count = 1;
     CHECK(vkEnumeratePhysicalDevices(host.instance, &count, &host.physical) >= VK_SUCCESS && count == 1);
@@ -61,9 +61,18 @@ void open_host(void) {
     float priority = 1;
     VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, host.family, 1, &priority};
     VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, &queue};
+    const char* extension = VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME;
+    VkPhysicalDeviceBufferDeviceAddressFeatures addresses = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES, .bufferDeviceAddress = VK_TRUE};
+    if (has_addresses)
+        info.pNext = &addresses, info.enabledExtensionCount = 1, info.ppEnabledExtensionNames = &extension;
     VK(vkCreateDevice(host.physical, &info, NULL, &host.device));
     vkGetDeviceQueue(host.device, host.family, 0, &host.queue);
 }
+
+void open_host(void) { open_device(0); }
+
+void open_host_with_addresses(void) { open_device(1); }
 
 void close_host(void) {
     vkDestroyDevice(host.device, NULL); // the layer reports whatever was leaked

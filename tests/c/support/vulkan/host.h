@@ -22,6 +22,8 @@ extern Host host;
 extern uint32_t validation_messages;
 
 void open_host(void);
+// The same with `bufferDeviceAddress`, through its extension.
+void open_host_with_addresses(void);
 void close_host(void);
 // Each of these lasts until free_resources().
 VkCommandBuffer begin_commands(void);
@@ -34,7 +36,7 @@ void free_resources(void);
 typedef struct {
     uint32_t pipelines, uncached_pipelines, labels, host_barriers, allocations, live_allocations, direct_allocations;
     VkPipelineCache cache;
-    int refuse_memory;
+    int refuse_memory, allocates_addresses;
 } Watch;
 
 extern Watch watch;

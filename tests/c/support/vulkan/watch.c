@@ -48,6 +48,9 @@ static int32_t allocate(void* user, const cullis_memory_request* request, cullis
     Watch* counts = user;
     VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, request->alignment + request->bytes,
                                  request->memory_type};
+    VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    if (counts->allocates_addresses) info.pNext = &flags;
     VkDeviceMemory memory;
     void* mapped = NULL;
     if (counts->refuse_memory || !(request->memory_type_bits >> request->memory_type & 1)) return 1;
