@@ -7,17 +7,19 @@
 
 namespace {
 
-Result<Mesh> mesh_without_parts(const Context& context) {
+Result<Mesh> mesh_with_bad_margin(const Context& context) {
     const Result<Scene> scene = context.create_scene();
     if (!scene) return scene.failure();
-    return scene->create_mesh({});
+    MeshDesc desc;
+    desc.margin = -1;
+    return scene->create_mesh(desc);
 }
 
 void a_failure_carries_its_code_and_message() {
     const World world;
     EQUAL(version(), CULLIS_VERSION);
-    REFUSED(mesh_without_parts(world.context), InvalidArgument, "part");
-    REFUSED(mesh_without_parts(Context()), InvalidArgument, "context is null");
+    REFUSED(mesh_with_bad_margin(world.context), InvalidArgument, "margin");
+    REFUSED(mesh_with_bad_margin(Context()), InvalidArgument, "context is null");
     REFUSED(world.scene.destroy_mesh({}), InvalidId, "mesh");
     const float one = 0;
     REFUSED(world.context.create_image(2, 2, one), InvalidArgument, "width x height");
@@ -130,6 +132,32 @@ void groups_and_maps_shape_the_draw_ranges() {
     REFUSED(world.scene.destroy_group_map(output.group_map), InvalidId, "");
 }
 
+void a_copy_of_the_batches_is_kept_from_their_changes() {
+    const World world;
+    const Scene& scene = world.scene;
+    const auto add_mesh = [&](double z) {
+        const Mesh mesh = scene.create_mesh(world.cube).value();
+        const double place[] = {0, 0, z};
+        InstanceData data;
+        data.meshes = repeat(mesh);
+        data.translations = place;
+        scene.create_instances(1, data).value();
+        scene.commit().value();
+        return mesh;
+    };
+    for (int i = 0; i < 8; i++) add_mesh(10);
+    const uint64_t since = scene.layout()->version;
+    EQUAL(scene.changed_batches({}, 0).value(), 9);
+    EQUAL(scene.changed_batches({}, since).value(), 0);
+
+    const Mesh last = add_mesh(-3);
+    Batch changed;
+    EQUAL(scene.changed_batches({}, since, changed).value(), 1);
+    CHECK(changed.mesh == last && changed.index == 9);
+    REFUSED(scene.changed_batches({}, 0, changed), InvalidArgument, "capacity is 1");
+    EQUAL(world.visible(), SEEN | OCCLUDED | 1 << 12);
+}
+
 void built_meshlets_are_imported_and_culled() {
     // A triangle ahead of the eye, and one far to its side.
     const std::vector<std::array<float, 3>> positions{{-1, -1, 0}, {1, -1, 0},   {0, 1, 0},
@@ -215,6 +243,7 @@ void run_scene_tests() {
     RUN(a_scene_moves_to_another_context);
     RUN(edits_change_what_is_kept);
     RUN(groups_and_maps_shape_the_draw_ranges);
+    RUN(a_copy_of_the_batches_is_kept_from_their_changes);
     RUN(built_meshlets_are_imported_and_culled);
     RUN(buffers_and_transforms_can_be_read);
 }

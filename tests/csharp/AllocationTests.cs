@@ -17,6 +17,9 @@ namespace Cullis.Tests
             var bits = new Output { Form = OutputForm.Visibility, Flags = OutputFlags.ReadBack };
             var culls = new Cull[1];
             var bodies = new (int Other, Matrix4x4 World)[] { (0, Four[2]), (0, Four[3]) };
+            var source = new InstanceSource { Matrix = MatrixLayout.Columns4x4 };
+            source.Transforms = context.CreateBuffer(64);
+            context.WriteBuffer(source.Transforms, new[] { Four[1] });
             var words = new uint[1];
 
             void Frame()
@@ -27,12 +30,16 @@ namespace Cullis.Tests
                 foreach (InstanceId id in ids)
                     scene.PatchInstances(id, new InstanceData { Layers = 1u });
                 scene.DestroyInstances(scene.CreateInstances(1, new InstanceData { Meshes = world.Cube, Transforms = Four[0] }));
+                scene.ClearSource(ids[1..2]);
+                scene.SetSource(ids[1..2], source);
                 scene.Commit();
 
                 context.BeginFrame(new Frame { Flags = FrameFlags.Timed });
                 scene.GetLayout(world.Outputs[0]);
                 scene.GetDrawRanges(world.Outputs[0], stackalloc DrawRange[4]);
                 scene.GetBatches(world.Outputs[0], stackalloc Batch[4]);
+                scene.GetChangedBatches(world.Outputs[0], 0, stackalloc Batch[4]);
+                scene.GetAccesses(stackalloc Access[2]);
                 Library.GetStageAccesses(Stage.Early, world.Outputs, stackalloc Access[Library.MaxAccesses]);
                 scene.Upload();
                 scene.GetBuffer(Column.Transforms);

@@ -86,6 +86,57 @@ namespace Cullis.Tests
             True(scene.GetBuffer(Column.LowTranslations).Size >= 7 * (ulong)sizeof(Vector3));
         }
 
+        public static void DistancesAreMeasuredFromTheGivenOrigins()
+        {
+            using var world = new World();
+            InstanceRange ids = world.Add(Four[0], Four[0]);
+            Double3[] origins = { new(0, 50, 0), new(0, 9, 0) };
+            world.Scene.PatchInstances(ids, new() { Distances = new Vector2(0, 10), DistanceOrigins = origins });
+            Same(world.Settled(), 1u);
+            world.Scene.PatchInstances(ids, new InstanceData { Reset = ResetFlags.DistanceOrigin });
+            Same(world.Settled(), 0u, 1u);
+            Throws<ArgumentException>("DistanceOrigins", () =>
+                world.Scene.CreateInstances(3, new() { Meshes = world.Cube, DistanceOrigins = origins }));
+        }
+
+        public static void AVertexOffsetIsInTheCommandOfItsInstance()
+        {
+            using var world = new World();
+            world.Scene.PatchInstances(world.Add(Four), new InstanceData { VertexOffsets = new[] { -7, 1, 2, 3 } });
+            world.Outputs[1] = world.NewOutput(OutputForm.CompactInstances);
+            Same(world.Settled(), 0u);
+            DrawCommand[] commands = world.Context.ReadBuffer<DrawCommand>(world.Outputs[1].Commands);
+            Same(commands.Where(command => command.InstanceCount != 0).Select(command => command.VertexOffset), -7);
+
+            world.Context.BeginFrame();
+            world.Scene.Upload();
+            Same(world.Context.ReadBuffer<int>(world.Scene.GetBuffer(Column.VertexOffsets)).Take(4), -7, 1, 2, 3);
+        }
+
+        public static void PreviousTransformsAreAFrameBehindUnlessTeleported()
+        {
+            using var world = new World();
+            InstanceRange ids = world.Add(Four);
+            world.Outputs[0].Flags = OutputFlags.Previous;
+            world.Outputs[0].Gathered = world.Context.CreateBuffer(1024);
+            float[] GatheredX() =>
+                world.Context.ReadBuffer<float>(world.Outputs[0].Gathered).Where((_, at) => at is 3 or 15).ToArray();
+            Same(world.Settled(), 0u);
+            world.Scene.PatchInstances(ids[0], new InstanceData { Transforms = At(1, 0, -3) });
+            world.Frame();
+            Same(GatheredX(), 1f, 0f);
+            world.Scene.PatchInstances(ids[0], new() { Transforms = At(2, 0, -3), Reset = ResetFlags.Motion });
+            world.Frame();
+            Same(GatheredX(), 2f, 2f);
+
+            world.Scene.PatchInstances(ids[0], new InstanceData { Translations = new Double3(3, 0, -3) });
+            world.Scene.Commit();
+            world.Context.BeginFrame();
+            world.Scene.Upload();
+            Equal(world.Context.ReadBuffer<float>(world.Scene.GetBuffer(Column.PreviousTransforms))[3], 2f);
+            True(world.Scene.GetBuffer(Column.PreviousLowTranslations).Size >= 4 * (ulong)sizeof(Vector3));
+        }
+
         public static void InstancesAndMeshesComeAndGo()
         {
             using var world = new World();

@@ -34,7 +34,8 @@ namespace Cullis.Tests
         private static Type StructNamed(string name) =>
             Types.SingleOrDefault(type => type.Name == name)
             ?? Types.SingleOrDefault(type => Folded(type.Name) == Folded(name))
-            ?? Types.Single(type => Folded(type.Name) == Folded(name) + "desc");
+            ?? Types.SingleOrDefault(type => Folded(type.Name) == Folded(name) + "desc")
+            ?? Types.Single(type => Folded(type.Name) == "instance" + Folded(name));
 
         public static void EverySizeAndOffsetIsTheCCompilers()
         {
