@@ -7,7 +7,7 @@
 use super::{
     placed::Placed,
     snapshot::{Layout, Range},
-    table::{NO_ROOM, Table, VACANT_BIN},
+    table::{LISTED_RANGE_SHIFT, NO_ROOM, Table, VACANT_BIN},
     tally::{Sign, Tally},
 };
 use crate::{
@@ -242,7 +242,8 @@ impl Batches {
         };
         self.table.batches.set(batch, bytemuck::cast(row));
         let (low, high) = crate::ids::unpack(placed.id.0);
-        self.table.listing.set(batch, [low, high, index, lod, list_offset, placed.capacity]);
+        let lod_and_range = lod | range.id << LISTED_RANGE_SHIFT;
+        self.table.listing.set(batch, [low, high, index, lod_and_range, list_offset, placed.capacity]);
         self.link(bin, NONE, batch);
         self.link(bin, batch, first_batch);
     }

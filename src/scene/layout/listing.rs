@@ -5,7 +5,7 @@
 
 use super::{
     snapshot::Layout,
-    table::{LISTED_WORDS, Section},
+    table::{LISTED_RANGE_SHIFT, LISTED_WORDS, Section},
 };
 use crate::{
     error::Result,
@@ -79,7 +79,8 @@ impl Listing {
     }
 
     fn batch(&self, index: u32, range: u32) -> Batch {
-        let [low, high, part, lod, first_instance, instance_capacity] = self.batches[index as usize].0;
+        let [low, high, part, lod_and_range, first_instance, instance_capacity] = self.batches[index as usize].0;
+        let lod = lod_and_range % (1 << LISTED_RANGE_SHIFT);
         Batch { mesh: MeshId(ids::pack(low, high)), part, lod, range, first_instance, instance_capacity, index }
     }
 

@@ -33,8 +33,10 @@ impl Section {
     const WIDTHS: [usize; Self::ON_GPU + 1] = [4, 4, 8, 4, 4, 4, LISTED_WORDS];
 }
 
-/// A mesh's id, a part, an LOD, and the first and the number of entries in the list.
+/// A mesh's id, a part, an LOD under the id of the draw range, and the first and the number of entries in the list.
 pub(super) const LISTED_WORDS: usize = 6;
+/// The range's id is there so that a batch which changes nothing but its range still counts as changed.
+pub(super) const LISTED_RANGE_SHIFT: u32 = crate::limits::MAX_LODS.next_power_of_two().ilog2();
 /// The row of a bin that has no batch. Its offset in the list is past any buffer.
 pub(super) const NO_ROOM: u32 = 1 << 31;
 pub(super) const VACANT_BIN: [u32; 4] = [NO_ROOM, NONE, 0, 0];

@@ -75,6 +75,16 @@ static void a_new_range_or_an_unknown_version_gives_every_batch(void) {
     UNWRITTEN(found), UNWRITTEN(count);
 }
 
+static void a_batch_that_changes_only_its_range_has_changed(void) {
+    add_meshes();
+    const cullis_batch before = copy[MESHES / 2 + 1];
+    const cullis_mesh_desc desc = in_group(0);
+    // The first of group 1 becomes the last of group 0, which is the same place.
+    OK(cullis_mesh_replace(scene, before.mesh, &desc));
+    CHECK(follow() != 0);
+    CHECK(before.range == 1 && copy[before.index].range == 0 && copy[before.index].mesh == before.mesh);
+}
+
 static void many_commits_wait_for_one_frame(void) {
     uint64_t expected = SEEN;
     for (int i = 0; i < 20; i++) {
@@ -120,6 +130,7 @@ static void a_scene_gives_its_room_back_unless_that_was_reserved(void) {
 void streaming_tests(void) {
     RUN(a_mesh_changes_its_own_batch_and_one_in_each_later_range);
     RUN(a_new_range_or_an_unknown_version_gives_every_batch);
+    RUN(a_batch_that_changes_only_its_range_has_changed);
     RUN(many_commits_wait_for_one_frame);
     RUN(meshes_that_differ_only_in_groups_share_their_meshlets);
     RUN(a_scene_gives_its_room_back_unless_that_was_reserved);
