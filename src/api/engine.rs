@@ -103,6 +103,7 @@ impl Engine {
         for id in self.touched_scenes.drain(..) {
             if let Some(scene) = self.scenes.find_mut(id) {
                 release_unshared(&mut *self.backend, &scene.upload, &scene.settled);
+                scene.settled.note_abandoned();
                 scene.upload.copy_from(&scene.settled);
             }
         }

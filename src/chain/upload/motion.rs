@@ -35,6 +35,11 @@ impl Motion {
         self.has_moved_all || self.runs.is_some() || self.sources.is_some()
     }
 
+    /// A later frame has been abandoned. On the library's own device that one has run, and has written over the list.
+    pub fn forget_list(&mut self) {
+        self.has_moved_all |= self.runs.take().is_some();
+    }
+
     /// Comes before any transform is written.
     pub fn catch_up(&self, planner: &mut Planner<'_>, summary: &Summary, buffers: &SceneBuffers) -> Result<()> {
         let (ours, sources) = (Scope::KERNELS | Scope::COPIES, self.sources.as_deref().map_or(&[][..], |it| it));

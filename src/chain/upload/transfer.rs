@@ -35,6 +35,11 @@ impl Upload {
         (self.buffers, self.refit_runs, self.motion) = (other.buffers, other.refit_runs, other.motion.clone());
     }
 
+    /// The upload that followed this one has been abandoned.
+    pub fn note_abandoned(&mut self) {
+        self.motion.forget_list();
+    }
+
     pub fn regions(&self) -> impl Iterator<Item = Region> + Clone {
         let (scene, tables) = (self.buffers.iter().flat_map(SceneBuffers::all), self.tables.iter().map(|it| it.buffer));
         scene.chain(tables).chain(self.refit_runs).chain(self.motion.list)

@@ -64,9 +64,26 @@ static void a_gathered_instance_has_its_previous_transform_less_the_previous_ori
     FAILS(cullis_cull_early(&cull, 1, NULL), INVALID_ARGUMENT, "outputs[0] asks for previous transforms");
 }
 
+// The abandoned frame has run here. It moves another instance, and it grows the scene, so that it does not touch the
+// buffers which the scene then goes back to.
+static void an_instance_comes_to_rest_after_an_abandoned_frame(void) {
+    move(ids[0], 1, 0), previous_x();
+    move(ids[0], 2, 0);
+    CHECK(previous_x() == 1);
+    move(ids[1], 5, 0);
+    OK(cullis_scene_reserve(scene, 1000, 1));
+    OK(cullis_scene_commit(scene));
+    OK(cullis_frame_begin(context, NULL));
+    OK(cullis_scene_upload(scene, NULL));
+    OK(cullis_frame_abandon(context));
+    CHECK(previous_x() == 2);
+    CHECK(previous_x() == 2);
+}
+
 void motion_tests(void) {
     RUN(previous_transforms_are_a_frame_behind);
     RUN(previous_low_translations_go_with_them);
     RUN(a_source_says_that_its_instance_has_teleported);
     RUN(a_gathered_instance_has_its_previous_transform_less_the_previous_origin);
+    RUN(an_instance_comes_to_rest_after_an_abandoned_frame);
 }
