@@ -50,6 +50,10 @@ private:
 // What has been checked so far, to show that a run was not empty.
 struct Tally {
     uint64_t calls, refusals, dispatches, transforms, lists, kept, culled, meshlets;
+    // Instances that a source gave and that it left out, those with motion, and those that were gathered.
+    uint64_t sourced, absent, moved, gathered;
+    // Copies of the batches that were kept with only some of them, and scenes that gave slots back.
+    uint64_t patches, trims;
 };
 extern Tally tally;
 

@@ -7,6 +7,7 @@ void Device::open(const cullis_context_desc& desc) {
     MUST(cullis_context_create(&desc, &context));
     MUST(cullis_context_info(context, &info));
     is_tight = desc.max_binding_bytes != 0;
+    if (is_tight) binding_bytes = desc.max_binding_bytes;
 }
 
 bool Device::begin(const cullis_frame* frame) {

@@ -13,12 +13,16 @@ constexpr uint32_t UNWRITTEN = 0xa5a5a5a5;
 // The side of the depth images that hold any plain viewport.
 constexpr uint32_t DEPTH_SIDE = 160;
 
-class Device {
+class Device : public std::enable_shared_from_this<Device> {
 public:
     virtual ~Device() = default;
 
     // Puts the ranges, whose offsets and sizes are set, in a new buffer. It lasts until the next frame begins.
     virtual cullis_buffer_range lend(uint64_t bytes, const std::vector<cullis_buffer_range*>& ranges) = 0;
+    // The same for a source's buffer, which lasts until it is dropped.
+    virtual uint64_t keep(uint64_t bytes, const std::vector<cullis_buffer_range*>& ranges) = 0;
+    virtual void write(uint64_t kept, const Words& words) = 0;
+    virtual void drop(uint64_t kept) = 0;
     // An image of ones, or of zeros.
     virtual cullis_depth depth(bool is_one) = 0;
     // Does all that has been recorded.
@@ -48,6 +52,8 @@ public:
     bool runs_kernels = false;
     // Its storage bindings are so small that the harness's scenes may not fit.
     bool is_tight = false;
+    // The least that any device has, unless it is tight.
+    uint64_t binding_bytes = 1 << 27;
     uint64_t newest = 0;
     uint64_t dispatches = 0;
 

@@ -17,6 +17,13 @@ public:
             if (*element(output.instances, slot / 32, 1) >> slot % 32 & 1) draws.push_back({slot});
     }
 
+    void read_visible() {
+        const uint32_t *dispatch = element(output.commands, 0, 4), count = dispatch[3];
+        const uint32_t per_task = std::max(output.entries_per_task, 1u);
+        REQUIRE(dispatch[0] == (count + per_task - 1) / per_task && dispatch[1] == 1 && dispatch[2] == 1);
+        for (uint32_t at = 0; at < count; at++) draws.push_back({*element(output.instances, at, 1)});
+    }
+
     void read_parts(uint32_t index) {
         const cullis_draw_range& range = output.layout.ranges[index];
         const bool has_first = output.flags & CULLIS_OUTPUT_FIRST_INSTANCE;
@@ -31,24 +38,26 @@ public:
             REQUIRE(!output.draw_map.buffer || *element(output.draw_map, at, 2) == first);
             for (uint32_t entry = first; entry - first < command[1]; entry++) {
                 const uint32_t value = *element(output.instances, entry, output.flags & CULLIS_OUTPUT_FADES ? 2 : 1);
-                draws.push_back({value, key_of(range), {command[2], command[0], command[3]}});
+                draws.push_back({value, key_of(range), {command[2], command[0], command[3]}, gathered(entry)});
             }
         }
     }
 
     void read_meshlets(uint32_t index) {
         const cullis_draw_range& range = output.layout.ranges[index];
-        const auto add = [&](uint32_t entry, uint32_t where, uint32_t corners) {
+        const auto add = [&](uint32_t entry, uint32_t where, uint32_t corners, uint32_t vertex_offset = 0) {
             REQUIRE(entry - range.first_entry < range.entry_capacity);
             const uint32_t* it = element(output.instances, entry, 2);
-            draws.push_back({it[0], key_of(range), {it[1], where, corners}});
+            draws.push_back({it[0], key_of(range), {it[1], where, corners, vertex_offset}});
         };
         if (output.form == CULLIS_FORM_MESHLET_LIST) {
             const uint32_t* draw = element(output.commands, index, 8);
             for (uint32_t at = 0; at < draw[1]; at++) add(draw[7] + at, 0, 0);
         } else if (output.form == CULLIS_FORM_MESHLET_COMMANDS) {
-            for (uint32_t at = range.first_command, end = at + command_count(index); at < end; at++)
-                add(at, element(output.commands, at, 5)[2], element(output.commands, at, 5)[0]);
+            for (uint32_t at = range.first_command, end = at + command_count(index); at < end; at++) {
+                const uint32_t* command = element(output.commands, at, 5);
+                add(at, command[2], command[0], command[3]);
+            }
         } else {
             const uint32_t* command = element(output.commands, index, 5);
             std::map<uint32_t, Meshlet> found;
@@ -71,6 +80,14 @@ private:
         return &words[range.offset / 4 + index * width];
     }
 
+    std::vector<Rows> gathered(uint32_t entry) const {
+        if (!output.gathered.buffer) return {};
+        std::vector<Rows> all(output.flags & CULLIS_OUTPUT_PREVIOUS ? 2 : 1);
+        const uint32_t bytes = uint32_t(all.size() * sizeof(Rows));
+        std::memcpy(all.data(), element(output.gathered, entry, (bytes + output.payload_size) / 4), bytes);
+        return all;
+    }
+
     uint32_t command_count(uint32_t index) const {
         const cullis_draw_range& range = output.layout.ranges[index];
         const uint32_t held = uint32_t(output.commands.size / 20), room = held - std::min(held, range.first_command);
@@ -91,6 +108,7 @@ std::optional<std::vector<Draw>> read_draws(Device& device, const Output& output
     const bool has_offsets = output.flags & CULLIS_OUTPUT_FIRST_INSTANCE || output.draw_map.buffer;
     if (!output.instances.buffer || (output.form == CULLIS_FORM_COMPACT_BATCHES && !has_offsets)) return {};
     if (output.form == CULLIS_FORM_VISIBILITY) reader.read_bits();
+    if (output.form == CULLIS_FORM_VISIBLE_LIST) reader.read_visible();
     for (uint32_t index = 0; index < output.layout.range_count; index++)
         is_meshlet_form(output.form) ? reader.read_meshlets(index) : reader.read_parts(index);
     return reader.draws;

@@ -5,13 +5,15 @@
 
 #include <tuple>
 
-// One part or meshlet of one instance, or one bit.
+// One part or meshlet of one instance, or one instance that is kept.
 struct Draw {
     uint32_t value;
     RangeKey range = {};
     // A part's first index, index count and vertex offset. Or a meshlet's id, then its first index or its digest, and
-    // its corners, in the forms that show them.
-    std::array<uint32_t, 3> what = {};
+    // its corners and vertex offset, in the forms that show them.
+    std::array<uint32_t, 4> what = {};
+    // Its transform and its previous transform, as far as they were gathered.
+    std::vector<Rows> gathered = {};
 
     bool operator<(const Draw& other) const {
         return std::tie(value, range, what) < std::tie(other.value, other.range, other.what);

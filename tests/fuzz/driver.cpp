@@ -94,7 +94,13 @@ int main(int count, char** values) {
                                                        {"lists", tally.lists},
                                                        {"kept", tally.kept},
                                                        {"meshlets", tally.meshlets},
-                                                       {"culled", tally.culled}};
+                                                       {"culled", tally.culled},
+                                                       {"sourced", tally.sourced},
+                                                       {"absent", tally.absent},
+                                                       {"moved", tally.moved},
+                                                       {"gathered", tally.gathered},
+                                                       {"patches", tally.patches},
+                                                       {"trims", tally.trims}};
     for (const auto& [name, value] : counts) std::printf("%s=%" PRIu64 " ", name, value);
     std::puts("");
 }

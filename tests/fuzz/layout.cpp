@@ -2,6 +2,7 @@
 
 #include "loans.hpp"
 
+#include <set>
 #include <tuple>
 
 namespace {
@@ -11,8 +12,11 @@ using Populations = std::map<std::pair<cullis_mesh, bool>, uint32_t>;
 
 Populations populations(const Model& model) {
     Populations counts;
-    for (const Instance& it : model.instances)
-        if (it.id && it.winding != Winding::unknown) counts[{it.mesh, it.winding == Winding::mirrored}]++;
+    for (const Instance& it : model.instances) {
+        // One with a source may turn over in any frame.
+        if (it.id && (it.source || it.winding == Winding::usual)) counts[{it.mesh, false}]++;
+        if (it.id && (it.source || it.winding == Winding::mirrored)) counts[{it.mesh, true}]++;
+    }
     return counts;
 }
 
@@ -35,12 +39,16 @@ void check_batches(const Model& model, const cullis_output& output, const Layout
     const uint64_t element = output.flags & CULLIS_OUTPUT_FADES ? 8 : 4;
     std::map<std::tuple<cullis_mesh, uint32_t, RangeKey>, int64_t> room;
     std::map<uint32_t, cullis_batch> regions;
+    std::set<std::pair<uint32_t, uint32_t>> listed;
     std::vector<uint64_t> commands(layout.ranges.size());
     for (const cullis_batch& batch : layout.batches) {
         REQUIRE(model.meshes.find(batch.mesh) && batch.part < model.mesh(batch.mesh).parts.size());
-        REQUIRE(batch.range < layout.ranges.size());
+        REQUIRE(batch.range < layout.ranges.size() && batch.index == &batch - layout.batches.data());
+        const cullis_draw_range& range = layout.ranges[batch.range];
+        REQUIRE(is_per_instance || batch.index - range.first_command < range.command_count);
+        REQUIRE(listed.emplace(batch.first_instance, batch.part).second);
         const Part& part = model.mesh(batch.mesh).parts[batch.part];
-        const RangeKey key = key_of(layout.ranges[batch.range]);
+        const RangeKey key = key_of(range);
         REQUIRE(batch.lod == part.lod && range_for(model, output, part, key.second) == key);
         REQUIRE(is_per_instance ||
                 element * (batch.first_instance + batch.instance_capacity) <= layout.sizes.instances);
@@ -110,9 +118,10 @@ std::optional<RangeKey> range_for(const Model& model, const cullis_output& outpu
 }
 
 Verdict judge_layout(const Model& model, const cullis_output& output) {
-    const bool can_fade = !is_meshlet_form(output.form) && output.form != CULLIS_FORM_VISIBILITY;
+    const bool can_fade = !is_meshlet_form(output.form) && !has_no_draws(output.form);
     return Verdict()
-        .fails_if(output.form > CULLIS_FORM_VISIBILITY || output.list > CULLIS_LIST_LATE || output.flags > 7)
+        .fails_if(output.form > CULLIS_FORM_VISIBLE_LIST || output.list > CULLIS_LIST_LATE)
+        .fails_if(output.flags >= 2 * CULLIS_OUTPUT_PREVIOUS)
         .fails_if((output.flags & CULLIS_OUTPUT_FADES && !can_fade) || output.payload_size % 4 ||
                   output.payload_size > 1024)
         .fails_if(output.group_map && !model.maps.find(output.group_map), CULLIS_INVALID_ID)
@@ -136,8 +145,12 @@ std::optional<Layout> checked_layout(cullis_scene* scene, const Model& model, co
         REQUIRE(key_of(layout.ranges[at - 1]) < key_of(layout.ranges[at]));
     const uint64_t end = end_of(layout, &cullis_draw_range::first_command, &cullis_draw_range::command_count);
     REQUIRE(end * (output.form == CULLIS_FORM_MESHLET_LIST ? 32 : 20) <= layout.sizes.commands);
+    REQUIRE(!has_no_draws(output.form) || layout.range_count + layout.batch_count == 0);
     if (output.form == CULLIS_FORM_VISIBILITY)
-        REQUIRE(8 * layout.sizes.instances >= model.instances.size());
+        REQUIRE(8 * layout.sizes.instances >= model.most_slots);
+    else if (output.form == CULLIS_FORM_VISIBLE_LIST)
+        REQUIRE(layout.sizes.instances >= 4 * model.instance_count() &&
+                layout.sizes.commands == sizeof(cullis_visible_dispatch));
     else if (is_meshlet_form(output.form))
         check_entries(model, output, layout);
     else

@@ -15,6 +15,8 @@ inline bool is_meshlet_form(cullis_form form) {
     return form >= CULLIS_FORM_MESHLET_LIST && form <= CULLIS_FORM_MESHLET_INDICES;
 }
 
+inline bool has_no_draws(cullis_form form) { return form >= CULLIS_FORM_VISIBILITY; }
+
 // A draw range's group, and whether it is mirrored.
 using RangeKey = std::pair<uint32_t, bool>;
 

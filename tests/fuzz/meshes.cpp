@@ -1,6 +1,7 @@
 #include "meshes.hpp"
 
 #include "meshlet_arrays.hpp"
+#include "transforms.hpp"
 
 namespace {
 
@@ -42,11 +43,12 @@ cullis_bounds wild_bounds(Input& in, Verdict& verdict) {
     const uint32_t axis = in.below(3);
     float& value = *in.pick({&bounds.min[axis], &bounds.max[axis], &bounds.radius});
     value = in.wild_float();
-    verdict.fails_if(!(std::abs(value) <= 1e12f) || bounds.min[axis] > bounds.max[axis] || bounds.radius < 0);
+    verdict.fails_if(!is_valid(bounds));
     return bounds;
 }
 
-NewMesh::NewMesh(Input& in, bool is_for_meshlets) {
+NewMesh::NewMesh(Input& in, bool is_for_meshlets, uint32_t variant) {
+    model->recipe = in;
     cullis_mesh_desc it = CULLIS_INIT(cullis_mesh_desc);
     it.flags = in.bits(CULLIS_MESH_LINES_OR_POINTS | CULLIS_MESH_LODS_BY_SIZE, 4);
     it.bounds = PLAIN_BOUNDS;
@@ -61,14 +63,14 @@ NewMesh::NewMesh(Input& in, bool is_for_meshlets) {
     }
 
     const bool has_meshlets = is_for_meshlets || in.one_in(3);
-    it.part_count = in.one_in(32) ? in.below(20) : 1 + in.below(3);
-    verdict.fails_if(it.part_count == 0);
+    it.part_count = in.one_in(32) ? in.below(20) : in.one_in(12) ? 0 : 1 + in.below(3);
     std::vector<cullis_part> parts;
     std::vector<cullis_meshlets> meshlets;
     for (uint32_t index = 0; index < it.part_count; index++) {
         MeshletArrays arrays(in, has_meshlets ? meshlet_count(in, is_for_meshlets) : 0);
         for (int left = 6; has_meshlets && left != 0 && in.one_in(is_for_meshlets ? 3 : 32); left--) arrays.damage(in);
         Part part = {{1000 * index + in.byte(), arrays.count ? 0 : 3 + 3 * index, -int32_t(index), in.below(GROUPS)}};
+        part.group = (part.group + variant + variant / GROUPS * index) % GROUPS;
         if (in.one_in(32)) *in.pick({&part.first_index, &part.index_count, &part.group}) = in.wild_word();
         verdict.fails_if(uint64_t(part.first_index) + part.index_count > ~0u)
             .fails_if(part.group >= CULLIS_MAX_GROUPS, CULLIS_LIMIT_EXCEEDED)

@@ -9,8 +9,9 @@
 constexpr uint32_t GROUPS = 5;
 
 struct NewMesh {
-    // With `is_for_meshlets`, most parts have meshlets, more of them, and often damaged.
-    NewMesh(Input& in, bool is_for_meshlets);
+    // With `is_for_meshlets`, most parts have meshlets, more of them, and often damaged. The same choices with
+    // another `variant` give the same mesh in other groups.
+    NewMesh(Input& in, bool is_for_meshlets, uint32_t variant = 0);
 
     Loans loans;
     const cullis_mesh_desc* desc;

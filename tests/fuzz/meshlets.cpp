@@ -32,7 +32,9 @@ public:
 private:
     // Creates a mesh if that one is null.
     bool import(cullis_mesh mesh) {
-        NewMesh it(in, true);
+        const bool is_variant = !model.meshes.empty() && in.one_in(4);
+        Input recipe = is_variant ? in.among(model.meshes).second->recipe : in;
+        NewMesh it = is_variant ? NewMesh(recipe, true, in.below(GROUPS * GROUPS)) : NewMesh(in, true);
         it.verdict.may_fail_if(device.is_tight, CULLIS_LIMIT_EXCEEDED);
         const bool is_new = mesh == 0;
         if (is_new ? !EXPECT(it.verdict, cullis_mesh_create(scene, it.desc, &mesh))

@@ -4,10 +4,13 @@ Output any_output(Input& in, const Device& device, const Model& model, cullis_fo
     Output output = {CULLIS_INIT(cullis_output)};
     output.form = form;
     if (in.one_in(2) && device.info.flags & CULLIS_DEVICE_FIRST_INSTANCE) output.flags |= CULLIS_OUTPUT_FIRST_INSTANCE;
-    if (in.one_in(4) && !is_meshlet_form(form) && form != CULLIS_FORM_VISIBILITY) output.flags |= CULLIS_OUTPUT_FADES;
+    if (in.one_in(4) && !is_meshlet_form(form) && !has_no_draws(form)) output.flags |= CULLIS_OUTPUT_FADES;
     if (in.one_in(2) && !model.maps.empty()) output.group_map = model.maps[in.below(model.maps.size())].first;
-    if (form == CULLIS_FORM_MESHLET_LIST) output.entries_per_task = in.pick({0u, 1u, 32u, 65536u});
+    if (form == CULLIS_FORM_MESHLET_LIST || form == CULLIS_FORM_VISIBLE_LIST)
+        output.entries_per_task = in.pick({0u, 1u, 32u, 65536u});
     if (form <= CULLIS_FORM_COMPACT_BATCHES && in.one_in(8)) output.payload_size = in.pick({4u, 20u, 1024u});
+    if (form <= CULLIS_FORM_COMPACT_BATCHES && in.one_in(4)) output.flags |= CULLIS_OUTPUT_PREVIOUS;
+    if (has_no_draws(form) && in.one_in(3)) output.skip_layers = in.pick({2u, 1u, ~1u, ~0u});
     return output;
 }
 
@@ -37,7 +40,8 @@ void lend_ranges(Input& in, Device& device, cullis_scene* scene, const Model& mo
     if (packs && !(is_compact && in.one_in(4))) add(output.counts, sizes.counts, false);
     if (is_compact && !in.one_in(4)) add(output.draw_map, sizes.draw_map, true);
     if (form == CULLIS_FORM_MESHLET_INDICES) add(output.indices, sizes.indices, true);
-    if (form <= CULLIS_FORM_COMPACT_BATCHES && (output.payload_size || in.one_in(8)))
+    if (form <= CULLIS_FORM_COMPACT_BATCHES &&
+        (output.payload_size || in.one_in(output.flags & CULLIS_OUTPUT_PREVIOUS ? 1 : 8)))
         add(output.gathered, sizes.gathered, true);
     output.whole = device.lend(end + 8, ranges);
     if (output.payload_size) {

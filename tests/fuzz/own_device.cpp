@@ -23,13 +23,22 @@ public:
     ~OwnDevice() override { cullis_context_destroy(context); }
 
     cullis_buffer_range lend(uint64_t bytes, const std::vector<cullis_buffer_range*>& ranges) override {
+        write(lent.emplace_back(keep(bytes, ranges)), Words(bytes / 4, UNWRITTEN));
+        return {lent.back(), 0, bytes};
+    }
+
+    uint64_t keep(uint64_t bytes, const std::vector<cullis_buffer_range*>& ranges) override {
         cullis_buffer_range whole;
         MUST(cullis_buffer_create(context, bytes, &whole));
-        MUST(cullis_buffer_write(context, whole.buffer, 0, bytes, Words(bytes / 4, UNWRITTEN).data()));
         for (cullis_buffer_range* range : ranges) range->buffer = whole.buffer;
-        lent.push_back(whole.buffer);
-        return whole;
+        return whole.buffer;
     }
+
+    void write(uint64_t kept, const Words& words) override {
+        MUST(cullis_buffer_write(context, kept, 0, 4 * words.size(), words.data()));
+    }
+
+    void drop(uint64_t kept) override { MUST(cullis_buffer_destroy(context, kept)); }
 
     cullis_depth depth(bool is_one) override { return depths[is_one]; }
 
@@ -43,7 +52,7 @@ public:
 
 private:
     void on_begin() override {
-        for (uint64_t buffer : lent) MUST(cullis_buffer_destroy(context, buffer));
+        for (uint64_t buffer : lent) drop(buffer);
         lent.clear();
     }
 

@@ -1,6 +1,7 @@
-// A replaying host with no GPU. It checks every step, and carries out uploads and the kernels that only move words.
+// A replaying host with no GPU. It checks every step, and carries out uploads and the kernels that move their words.
 #include "device.hpp"
 #include "loans.hpp"
+#include "upkeep_kernels.hpp"
 
 #include <algorithm>
 #include <map>
@@ -54,7 +55,7 @@ public:
         desc.replay = &replay;
         desc.cell_threshold = in.pick({64u, 0u, 1u, 8u, 300u, ~0u});
         desc.max_workgroups = in.pick({0u, 1u, 2u, 7u});
-        if (in.one_in(4)) desc.max_binding_bytes = most_bytes = in.pick({131072u, 131100u, 200000u, 1u << 20});
+        if (in.one_in(4)) desc.max_binding_bytes = in.pick({131072u, 131100u, 200000u, 1u << 20});
         open(desc);
     }
 
@@ -67,6 +68,22 @@ public:
             lent.emplace(last_tag, *range);
         }
         return {last_tag, 0, bytes};
+    }
+
+    uint64_t keep(uint64_t bytes, const std::vector<cullis_buffer_range*>& ranges) override {
+        sources[lend(bytes, ranges).buffer].resize(bytes / 4);
+        return last_tag;
+    }
+
+    void write(uint64_t kept, const Words& words) override {
+        run();
+        sources.at(kept) = words;
+    }
+
+    void drop(uint64_t kept) override {
+        run();
+        sources.erase(kept);
+        lent.erase(kept);
     }
 
     cullis_depth depth(bool is_one) override {
@@ -122,6 +139,8 @@ public:
 
 private:
     static constexpr uint64_t DEPTH_TAG = 1ull << 40;
+    // A dispatch's constants end with so many offsets, one for each binding.
+    static constexpr uint32_t OFFSETS = 12;
     // Larger buffers are never a scene's, so filling them would only take time.
     static constexpr uint64_t MOST_FILLED = 8 << 20;
 
@@ -153,7 +172,7 @@ private:
     };
 
     void on_begin() override {
-        lent.clear();
+        for (auto it = lent.begin(); it != lent.end();) it = sources.count(it->first) ? std::next(it) : lent.erase(it);
         for (auto& [id, buffer] : buffers) buffer.undo.reset();
     }
 
@@ -221,10 +240,11 @@ private:
         for (uint32_t count : step.workgroups) REQUIRE(count >= 1 && count <= 65535);
         for (uint32_t at = 0; at < step.resource_count; at++) {
             const cullis_step_resource& it = step.resources[at];
-            REQUIRE(it.access == kernel.bindings[at].access && it.bytes <= most_bytes);
+            REQUIRE(it.access == kernel.bindings[at].access && it.bytes <= binding_bytes);
             if (it.access >= CULLIS_BINDING_USE_DEPTH) {
                 REQUIRE(it.owner == CULLIS_OWNER_HOST && (it.id | 1) == (DEPTH_TAG | 1));
             } else if (it.owner == CULLIS_OWNER_HOST) {
+                REQUIRE(!sources.count(it.id) || it.access == CULLIS_BINDING_USE_READ);
                 const auto [first, last] = lent.equal_range(it.id);
                 REQUIRE(std::any_of(first, last, [&](const auto& range) {
                     return is_within(it.offset, it.bytes, range.second.offset, range.second.size);
@@ -240,6 +260,18 @@ private:
         dispatches++;
         tally.dispatches++;
         if (kernel.name == "copy" || kernel.name == "fill" || kernel.name == "scatter") move_words(kernel, step);
+        const auto bound = [&](const char* name, uint32_t width) { return bind(step, kernel.binding(name), width); };
+        const uint32_t* constants = find(step.resources[step.resource_count - 1].id).contents();
+        if (kernel.name == "read_source") read_source(constants, bound);
+        if (kernel.name == "keep_previous") keep_previous(constants, bound);
+    }
+
+    Bound bind(const cullis_step& step, uint32_t binding, uint32_t width) {
+        const cullis_step_resource &it = step.resources[binding], &constants = step.resources[step.resource_count - 1];
+        const uint64_t start = width * find(constants.id).contents()[constants.bytes / 4 - OFFSETS + binding];
+        if (it.owner == CULLIS_OWNER_HOST) return {sources.at(it.id).data(), start, it};
+        Buffer& buffer = find(it.id);
+        return {it.access == CULLIS_BINDING_USE_READ ? buffer.contents() : buffer.for_writing(), start, it};
     }
 
     // As those kernels of shaders/upload do.
@@ -277,9 +309,10 @@ private:
 
     std::map<uint64_t, Buffer> buffers;
     std::multimap<uint64_t, cullis_buffer_range> lent;
+    std::map<uint64_t, Words> sources;
     std::set<uint32_t> prepared;
     std::vector<ReadBack> read_backs;
-    uint64_t last_tag = 0, most_bytes = 1 << 27;
+    uint64_t last_tag = 0;
     bool is_in_pass = false;
 };
 

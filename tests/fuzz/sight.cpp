@@ -1,7 +1,20 @@
 #include "sight.hpp"
 
+#include "source.hpp"
+
 static bool is_never_culled(const Instance& it) {
     return (it.flags & CULLIS_INSTANCE_NEVER_CULL) == CULLIS_INSTANCE_NEVER_CULL;
+}
+
+// For an eye at the origin.
+static Answer is_in_reach(const Instance& it) {
+    const auto [x, y, z] = it.distance_origin.value_or(Point{it.rows[3], it.rows[7], it.rows[11]});
+    const double distance = std::hypot(x, y, z), low = 0.99 * distance - 0.01, high = 1.01 * distance + 0.01;
+    const double least = it.distances[0], end = it.distances[1] == 0 ? INFINITY : it.distances[1];
+    // Kernels may flush a denormal to zero, which is no limit.
+    if (distance > 1e6 || end < FLT_MIN) return Answer::maybe;
+    if (high < least || low > end) return Answer::no;
+    return (least == 0 || low > least) && high < end ? Answer::yes : Answer::maybe;
 }
 
 cullis_camera plain_camera(Input& in, Place facing) {
@@ -43,7 +56,8 @@ Answer Sight::keeps(const Model& model, const Instance& it) const {
     if (it.flags & barred || !(it.layers & ~skip_layers)) return Answer::no;
     const auto faces = [&](Place place) { return std::count(cameras.begin(), cameras.end(), place) != 0; };
     const bool is_placed = it.place != Place::unknown && !faces(Place::unknown);
-    const Answer in_reach = is_placed || !it.has_distances ? it.is_in_reach : Answer::maybe;
+    Answer in_reach = Answer::yes;
+    if (it.distances != std::array<float, 2>{}) in_reach = faces(Place::unknown) ? Answer::maybe : is_in_reach(it);
     if (flags & CULLIS_CULL_KEEP_ALL) return in_reach;
 
     const bool is_plain =
@@ -68,8 +82,12 @@ void check_draws(const Model& model, const Sight& sight, const Output& output, s
         if (is_sure && is_whole && !output.is_short) must.push_back(draw);
     };
     const auto add_part = [&](const Instance& it, const Part& part, RangeKey range, bool is_sure) {
-        if (part.meshlets.empty())
-            add({it.value, range, {part.first_index, part.index_count, uint32_t(part.vertex_offset)}}, is_sure);
+        const bool has_own_command = output.form == CULLIS_FORM_COMPACT_INSTANCES ||
+                                     output.form == CULLIS_FORM_BACK_TO_FRONT ||
+                                     output.form == CULLIS_FORM_MESHLET_COMMANDS;
+        uint32_t offset = has_own_command ? uint32_t(it.vertex_offset) : 0;
+        if (has_own_command || part.meshlets.empty()) offset += uint32_t(part.vertex_offset);
+        if (part.meshlets.empty()) add({it.value, range, {part.first_index, part.index_count, offset}}, is_sure);
         const bool takes_tests = !(sight.flags & CULLIS_CULL_KEEP_ALL) && !is_never_culled(it);
         is_sure &= !takes_tests && !sight.loses_meshlets && !(sight.has_detail && part.has_graph);
         uint32_t id = part.first_id;
@@ -77,17 +95,18 @@ void check_draws(const Model& model, const Sight& sight, const Output& output, s
             uint32_t where = output.form == CULLIS_FORM_MESHLET_INDICES ? meshlet.digest : 0;
             if (output.form == CULLIS_FORM_MESHLET_COMMANDS) where = part.first_index + meshlet.first_corner;
             const uint32_t corners = output.form == CULLIS_FORM_MESHLET_LIST ? 0 : meshlet.corners;
-            if (meshlet.is_finest || sight.has_detail) add({it.value, range, {id, where, corners}}, is_sure);
+            if (meshlet.is_finest || sight.has_detail) add({it.value, range, {id, where, corners, offset}}, is_sure);
             id++;
         }
     };
-    for (const Instance& it : model.instances) {
-        if (!it.id) continue;
-        const Answer kept = sight.keeps(model, it);
+    for (const Instance& given : model.instances) {
+        if (!given.id) continue;
+        const Instance it = as_uploaded(given);
+        const Answer kept = it.layers & ~output.skip_layers ? sight.keeps(model, it) : Answer::no;
         tally.culled += kept == Answer::no;
         if (kept == Answer::no) continue;
-        if (output.form == CULLIS_FORM_VISIBILITY) {
-            add({CULLIS_SLOT(it.id)}, kept == Answer::yes);
+        if (has_no_draws(output.form)) {
+            add({output.form == CULLIS_FORM_VISIBILITY ? CULLIS_SLOT(it.id) : it.value}, kept == Answer::yes);
             continue;
         }
         const Mesh& mesh = model.mesh(it.mesh);

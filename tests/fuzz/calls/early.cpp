@@ -15,13 +15,19 @@ bool lacks_late_list(const std::vector<Output>& outputs) {
 }
 
 void spoil(Input& in, Output& it, Verdict& verdict) {
-    switch (in.below(7)) {
+    switch (in.below(9)) {
     case 0: it.instances.offset += 2; break;
     case 1: it.instances = {0, 0, 4}; break;
     case 2: it.commands = it.instances = {it.whole.buffer, 0, 8}; break;
     case 3: it.flags |= CULLIS_OUTPUT_FADES | CULLIS_OUTPUT_READ_BACK; break;
     case 4: it.entries_per_task = 65537; break;
     case 5: it.instances.size = ~0ull; break;
+    case 6: it.reserved = 1; break;
+    case 7:
+        // Each is for forms that the other is not.
+        it.flags |= CULLIS_OUTPUT_PREVIOUS;
+        it.skip_layers = 1;
+        break;
     default: it.payload_size += 2;
     }
     verdict.fails_if(true).may_fail_if(true, CULLIS_LIMIT_EXCEEDED);
@@ -93,7 +99,7 @@ void World::add_outputs(Scene& scene, Run& run, Verdict& verdict) {
     const Model& model = *run.model;
     uint32_t read_back = 0;
     for (uint32_t left = in.one_in(32) ? 6 : in.pick({1u, 1u, 2u, 3u}); left != 0; left--) {
-        cullis_form form = in.below(8);
+        cullis_form form = in.below(CULLIS_FORM_VISIBLE_LIST + 1);
         if (form == CULLIS_FORM_BACK_TO_FRONT && !model.has_back_to_front()) form = CULLIS_FORM_BATCHES;
         Output output = any_output(in, *scene.device, model, form);
         const bool has_twin = form != CULLIS_FORM_BACK_TO_FRONT && in.one_in(3);
@@ -107,6 +113,7 @@ void World::add_outputs(Scene& scene, Run& run, Verdict& verdict) {
             read_back++;
         }
         lend_ranges(in, *scene.device, scene.handle, model, run.outputs.emplace_back(output));
+        if (in.one_in(2)) follow_batches(scene, run.outputs.back());
         twin.list = CULLIS_LIST_LATE;
         twin.is_twin = true;
         if (has_twin) lend_ranges(in, *scene.device, scene.handle, model, run.outputs.emplace_back(twin));
@@ -163,6 +170,7 @@ cullis_cull World::any_cull(View& view, Run& run, Loans& loans, Verdict& verdict
     add_cameras(run, of_cameras);
     cull.cameras = loans.all(run.cameras);
     cull.camera_count = uint32_t(run.cameras.size());
+    std::copy_n(run.cameras[0].origin, 3, run.origin.begin());
     run.is_frozen = cull.flags & CULLIS_CULL_FREEZE && !view.last.cameras.empty();
     if (run.is_frozen) {
         // What it ignores need not be looked at.
@@ -222,8 +230,13 @@ void World::cull_early(Scene& given) {
     verdict.fails_if(cameras > CULLIS_MAX_VIEWS, CULLIS_LIMIT_EXCEEDED);
     if (!EXPECT(verdict, cullis_cull_early(loans.all(culls), uint32_t(culls.size()), nullptr))) return;
     loans = {};
-    recorded(*chosen[0]->scene);
+    bool asks_for_previous = false;
+    for (const Run& run : runs)
+        for (const Output& it : run.outputs) asks_for_previous |= bool(it.flags & CULLIS_OUTPUT_PREVIOUS);
+    recorded(*chosen[0]->scene, asks_for_previous);
     for (size_t at = 0; at < chosen.size(); at++) {
+        if (!chosen[at]->open_run()) chosen[at]->previous_origin = chosen[at]->origin;
+        chosen[at]->origin = runs[at].origin;
         chosen[at]->last = std::move(runs[at]);
         check_outputs(*chosen[at]);
     }

@@ -1,5 +1,4 @@
 // Edits of meshes, groups and maps, and commits.
-#include "../meshes.hpp"
 #include "world.hpp"
 
 #include <utility>
@@ -11,23 +10,34 @@ cullis_mesh World::any_mesh(Scene& scene) {
     return scene.draft.meshes.empty() || in.one_in(32) ? wrong_id() : in.among(scene.draft.meshes).first;
 }
 
-void World::create_mesh(Scene& scene) {
-    NewMesh it(in, false);
+// It may be a variant of one that the scene has, and so share that one's meshlets.
+NewMesh World::any_new_mesh(Scene& scene) {
+    if (scene.draft.meshes.empty() || !in.one_in(4)) return {in, false};
+    Input recipe = in.among(scene.draft.meshes).second->recipe;
+    return {recipe, false, in.below(GROUPS * GROUPS)};
+}
+
+// Gives null if it is refused.
+cullis_mesh World::create_mesh(Scene& scene) {
+    NewMesh it = any_new_mesh(scene);
     cullis_mesh mesh = 0;
     it.verdict.may_fail_if(scene.is_tight, CULLIS_LIMIT_EXCEEDED);
     // Enough copies outgrow the scene's first buffer of meshes.
     for (uint32_t copies = in.one_in(32) ? 70 : 1; copies != 0; copies--, work += 100) {
         const cullis_mesh last = mesh;
-        if (!EXPECT(it.verdict, cullis_mesh_create(scene.handle, it.desc, &mesh))) return REQUIRE(mesh == last);
+        if (!EXPECT(it.verdict, cullis_mesh_create(scene.handle, it.desc, &mesh))) {
+            REQUIRE(mesh == last);
+            return mesh;
+        }
         REQUIRE(mesh != 0 && !scene.draft.meshes.find(mesh));
         scene.draft.meshes.set(mesh, it.model);
     }
-    old_ids.push_back(mesh);
+    return old_ids.emplace_back(mesh);
 }
 
 void World::replace_mesh(Scene& scene) {
     const cullis_mesh mesh = any_mesh(scene);
-    NewMesh it(in, false);
+    NewMesh it = any_new_mesh(scene);
     it.verdict.fails_if(!scene.draft.meshes.find(mesh), CULLIS_INVALID_ID)
         .may_fail_if(scene.is_tight, CULLIS_LIMIT_EXCEEDED);
     if (EXPECT(it.verdict, cullis_mesh_replace(scene.handle, mesh, it.desc))) scene.draft.meshes.set(mesh, it.model);
@@ -35,10 +45,14 @@ void World::replace_mesh(Scene& scene) {
 
 void World::destroy_mesh(Scene& scene) {
     const cullis_mesh mesh = any_mesh(scene);
-    if (!in.one_in(4)) {
+    destroy_mesh(scene, mesh, !in.one_in(4));
+}
+
+void World::destroy_mesh(Scene& scene, cullis_mesh mesh, bool with_users) {
+    if (with_users) {
         std::vector<cullis_instance> users;
         for (Instance& it : scene.draft.instances)
-            if (it.id && it.mesh == mesh) users.push_back(std::exchange(it.id, 0));
+            if (it.id && it.mesh == mesh) users.push_back(std::exchange(it, {}).id);
         MUST(cullis_instances_destroy_list(scene.handle, Loans().all(users), uint32_t(users.size()), 0));
     }
     const Verdict verdict = Verdict()
@@ -91,11 +105,14 @@ void World::reserve(Scene& scene) {
     };
     const uint32_t instances = count(scene.limits.max_instances), meshes = count(scene.limits.max_meshes);
     const bool fits = instances <= scene.limits.max_instances && meshes <= scene.limits.max_meshes;
-    EXPECT(Verdict().fails_if(!fits, CULLIS_LIMIT_EXCEEDED), cullis_scene_reserve(scene.handle, instances, meshes));
+    const Verdict verdict = scene.fits(instances, {}).fails_if(!fits, CULLIS_LIMIT_EXCEEDED);
+    if (EXPECT(verdict, cullis_scene_reserve(scene.handle, instances, meshes)))
+        scene.draft.reserved = std::max(scene.draft.reserved, instances);
 }
 
 void World::commit(Scene& scene) {
     MUST(cullis_scene_commit(scene.handle));
+    tally.trims += scene.draft.settle();
     scene.committed = std::make_shared<Model>(scene.draft);
     work += scene.draft.instances.size();
 }

@@ -22,8 +22,14 @@ void World::end_frame(Device& device) {
 
 void World::abandon_frame(Device& device) {
     if (!device.abandon()) return;
-    for (View& view : views)
-        if (view.scene->device == &device && view.last.frame == device.newest) view.last.frame = 0;
+    for (const std::shared_ptr<Scene>& scene : scenes)
+        if (scene && scene->device == &device && scene->uploaded_in == device.newest)
+            scene->motion.abandon(device.runs_kernels);
+    for (View& view : views) {
+        if (view.scene->device != &device || view.last.frame != device.newest) continue;
+        view.last.frame = 0;
+        view.origin = view.previous_origin;
+    }
 }
 
 // As a host's loop has them. Each repeats the bytes of the first, so that views have a history and results are reused.
@@ -34,13 +40,15 @@ void World::whole_frames(Scene& scene) {
     if (device.is_open()) abandon_frame(device);
     if (!in.one_in(8)) commit(scene);
     const uint32_t frames = in.pick({1u, 1u, 2u, 2u, 3u, 5u}), abandoned = in.bits(31, 8) & ((1u << frames) - 1);
-    const bool moves = in.one_in(3), inspects = in.one_in(3);
+    const bool moves = in.one_in(2), inspects = in.one_in(3);
     if (views.empty()) add_views(scene, 1);
     Input start = in, moving = in.fork();
     for (uint32_t frame = 0; frame < frames; frame++) {
         if (moves && frame != 0) {
             std::swap(in, moving);
             patch_instances(scene);
+            rewrite_sources(scene);
+            if (in.one_in(4)) edit(scene);
             std::swap(in, moving);
             commit(scene);
         }
@@ -58,12 +66,20 @@ void World::whole_frames(Scene& scene) {
 
 void World::ask_layout(Scene& scene) {
     const Model& model = *scene.visible();
-    Output output = any_output(in, any_device(), model, in.below(9));
+    Output output = any_output(in, any_device(), model, in.below(CULLIS_FORM_VISIBLE_LIST + 2));
     if (in.one_in(8)) output.group_map = wrong_id();
     if (in.one_in(16)) *in.pick({&output.flags, &output.list, &output.payload_size}) = in.wild_word();
-    if (checked_layout(scene.handle, model, output, Verdict().fails_if(!scene.device, CULLIS_INVALID_STATE)))
-        scene.pin();
     work += scene.draft.instances.size();
+    const Verdict verdict = Verdict().fails_if(!scene.device, CULLIS_INVALID_STATE);
+    const std::optional<Layout> layout = checked_layout(scene.handle, model, output, verdict);
+    if (!layout) return;
+    scene.pin();
+    output.layout = *layout;
+    follow_batches(scene, output);
+}
+
+void World::follow_batches(Scene& scene, const Output& output) {
+    scene.batch_copies[{output.form, output.group_map}].follow(scene.handle, output, output.layout);
 }
 
 void World::upload(Scene& scene) {
@@ -72,41 +88,20 @@ void World::upload(Scene& scene) {
 }
 
 // Follows each call that has recorded a stage.
-void World::recorded(Scene& scene) {
+void World::recorded(Scene& scene, bool asks_for_previous) {
     scene.pin();
     const bool has_uploaded = scene.uploaded_in != scene.device->newest;
     scene.uploaded_in = scene.device->newest;
+    scene.motion.is_kept |= asks_for_previous;
+    if (has_uploaded) scene.motion.upload(*scene.seen);
     // Steps that are left for later can be dropped with their frame.
     if (in.one_in(8)) return;
     scene.device->run();
-    if (has_uploaded) check_transforms(scene);
-}
-
-void World::check_transforms(Scene& scene) {
-    const bool is_there = scene.device && scene.device->is_open() && scene.uploaded_in == scene.device->newest;
-    const Verdict verdict = Verdict().fails_if(!is_there, CULLIS_INVALID_STATE);
-    cullis_buffer_range rows_range, low_range;
-    if (!EXPECT(verdict, cullis_scene_buffer(scene.handle, CULLIS_COLUMN_TRANSFORMS, &rows_range))) return;
-    MUST(cullis_scene_buffer(scene.handle, CULLIS_COLUMN_LOW_TRANSLATIONS, &low_range));
-    const Model& model = *scene.seen;
-    REQUIRE(model.has_doubles == (low_range.size != 0));
-    const Words rows = scene.device->read(rows_range),
-                lows = model.has_doubles ? scene.device->read(low_range) : Words();
-    const auto holds = [](const Words& words, size_t slot, const auto& floats) {
-        return (slot + 1) * floats.size() <= words.size() &&
-               std::memcmp(&words[slot * floats.size()], &floats, sizeof floats) == 0;
-    };
-    for (const Instance& it : model.instances) {
-        if (!it.id) continue;
-        REQUIRE(holds(rows, CULLIS_SLOT(it.id), it.rows));
-        REQUIRE(!model.has_doubles || holds(lows, CULLIS_SLOT(it.id), it.low));
-        tally.transforms++;
-    }
-    work += rows.size() / 12;
+    if (has_uploaded) check_columns(scene);
 }
 
 void World::self_test(Device& device) {
-    const cullis_feature_flags features = in.one_in(8) ? CULLIS_FEATURE_ALL : in.bits(2 * CULLIS_FEATURE_CELLS - 1, 4);
+    const cullis_feature_flags features = in.one_in(8) ? CULLIS_FEATURE_ALL : in.bits(2 * CULLIS_FEATURE_MOTION - 1, 4);
     // It would compile kernels that nothing else here uses.
     if (device.runs_kernels) return;
     if (in.one_in(2)) MUST(cullis_context_prewarm(device.context, features));

@@ -1,72 +1,22 @@
 // Creating, patching and destroying instances.
-#include "../meshes.hpp"
+#include "../transforms.hpp"
 #include "world.hpp"
 
 #include <set>
 
 namespace {
 
-using Point = std::array<double, 3>;
-
-Point plain_point(Input& in) {
-    const Place place = in.pick({Place::ahead, Place::ahead, Place::behind, Place::aside});
-    const double x = 3 * in.unit(), y = 3 * in.unit(), depth = 11 + 3 * in.unit();
-    return {place == Place::aside ? 200 + 16 * x : x, y, place == Place::behind ? depth : -depth};
-}
-
-Place place_of(const Rows& rows) {
-    const float x = rows[3], y = rows[7], z = rows[11];
-    if (std::abs(y) > 3.5f || std::abs(std::abs(z) - 11) > 3.5f) return Place::unknown;
-    if (std::abs(x) <= 3.5f) return z < 0 ? Place::ahead : Place::behind;
-    return std::abs(x - 200) <= 50 ? Place::aside : Place::unknown;
-}
-
-// A quarter turn or none, and perhaps a reflection.
-Rows plain_rows(Input& in) {
-    const uint32_t choice = in.byte(), turn = choice & 1;
-    const auto [x, y, z] = plain_point(in);
-    Rows rows = {0, 0, 0, float(x), 0, 0, 0, float(y), 0, 0, 1, float(z)};
-    rows[turn] = choice % 8 >= 6 ? -1 : 1;
-    rows[5 - turn] = turn ? -1 : 1;
-    return rows;
-}
-
-void set_rows(Instance& it, const Rows& m) {
-    it.rows = m;
-    it.low = {};
-    const auto term = [&](int a, int b, int c) { return double(m[a]) * m[4 + b] * m[8 + c]; };
-    double volume = 0, scale = 0;
-    for (double value : {term(0, 1, 2), term(1, 2, 0), term(2, 0, 1), -term(2, 1, 0), -term(0, 2, 1), -term(1, 0, 2)}) {
-        volume += value;
-        scale += std::abs(value);
-    }
-    it.winding = std::abs(volume) <= 1e-4 * scale ? Winding::unknown : volume < 0 ? Winding::mirrored : Winding::usual;
-    int ones = 0, zeros = 0;
-    for (int at : {0, 1, 2, 4, 5, 6, 8, 9, 10}) {
-        ones += std::abs(m[at]) == 1;
-        zeros += m[at] == 0;
-    }
-    it.is_rigid = ones == 3 && zeros == 6 && volume != 0;
-}
-
 template <size_t FLOATS>
-cullis_array lend_as(Input& in, Loans& loans, const std::vector<Rows>& all, bool by_columns, bool is_affine) {
+cullis_array lend_as(Input& in, Loans& loans, const std::vector<Rows>& all, cullis_matrix matrix, bool is_affine) {
     std::vector<std::array<float, FLOATS>> matrices(all.size());
     for (size_t index = 0; index < all.size(); index++) {
         matrices[index].back() = is_affine;
-        for (size_t at = 0; at < 12; at++)
-            matrices[index][by_columns ? at % 4 * (FLOATS / 4) + at / 4 : at] = all[index][at];
+        for (size_t at = 0; at < 12; at++) matrices[index][index_in(matrix, at)] = all[index][at];
     }
     return loans.array(in, matrices, true);
 }
 
 } // namespace
-
-// Draw distances, and whether they take in the known places.
-struct Reach {
-    std::array<float, 2> distances;
-    Answer takes_in;
-};
 
 // Each array has a value for every instance, one for all, or none.
 struct World::Change {
@@ -82,32 +32,31 @@ struct World::Change {
         if (!layers.empty()) it.layers = nth(layers, index);
         if (!flags.empty()) it.flags = nth(flags, index);
         if (!values.empty()) it.value = nth(values, index);
-        if (!bounds.empty())
-            it.has_plain_bounds = std::memcmp(&nth(bounds, index), &PLAIN_BOUNDS, sizeof PLAIN_BOUNDS) == 0;
-        it.has_bounds = (it.has_bounds || !bounds.empty()) && !data.reset;
-        if (!reaches.empty()) {
-            it.is_in_reach = nth(reaches, index).takes_in;
-            it.has_distances = nth(reaches, index).distances != std::array<float, 2>{};
-        }
+        if (!bounds.empty()) it.has_plain_bounds = is_plain(nth(bounds, index));
+        it.has_bounds = (it.has_bounds || !bounds.empty()) && !(data.reset & CULLIS_RESET_BOUNDS);
+        if (!distances.empty()) it.distances = nth(distances, index);
+        if (!origins.empty()) it.distance_origin = nth(origins, index);
+        if (data.reset & CULLIS_RESET_DISTANCE_ORIGIN) it.distance_origin.reset();
+        if (!vertex_offsets.empty()) it.vertex_offset = nth(vertex_offsets, index);
+        it.jumps += bool(data.reset & CULLIS_RESET_MOTION);
+    }
+
+    Options options() const {
+        return {!values.empty(),    !translations.empty(), !bounds.empty(),
+                !distances.empty(), !origins.empty(),      !vertex_offsets.empty()};
     }
 
     std::vector<cullis_mesh> meshes;
     std::vector<Rows> transforms;
-    std::vector<Point> translations;
+    std::vector<Point> translations, origins;
     std::vector<uint32_t> layers, flags, values;
     std::vector<cullis_bounds> bounds;
-    std::vector<Reach> reaches;
+    std::vector<std::array<float, 2>> distances;
+    std::vector<int32_t> vertex_offsets;
 
     Loans loans;
     cullis_instance_data data = CULLIS_INIT(cullis_instance_data);
     Verdict verdict;
-};
-
-struct World::Selection {
-    bool is_list;
-    cullis_instance first;
-    std::vector<cullis_instance> ids = {};
-    Verdict verdict = {};
 };
 
 World::Change World::any_change(Scene& scene, uint32_t count, bool is_new) {
@@ -126,11 +75,7 @@ World::Change World::any_change(Scene& scene, uint32_t count, bool is_new) {
         it.meshes, is_new ? !in.one_in(64) : in.one_in(6),
         [&] { return meshes.empty() ? 0 : bulk.among(meshes).first; }, [&](cullis_mesh& mesh) { mesh = wrong_id(); });
     fill(
-        it.transforms, !in.one_in(4), [&] { return plain_rows(bulk); },
-        [&](Rows& rows) {
-            do rows[in.below(12)] = in.wild_float();
-            while (in.one_in(2));
-        });
+        it.transforms, !in.one_in(4), [&] { return plain_rows(bulk); }, [&](Rows& rows) { make_wild(in, rows); });
     fill(
         it.translations, in.one_in(8),
         [&] {
@@ -154,41 +99,52 @@ World::Change World::any_change(Scene& scene, uint32_t count, bool is_new) {
         it.bounds, in.one_in(12), [&] { return PLAIN_BOUNDS; },
         [&](cullis_bounds& bounds) { bounds = wild_bounds(in, it.verdict); });
     fill(
-        it.reaches, in.one_in(12),
+        it.distances, in.one_in(8),
         [&] {
-            return bulk.pick<Reach>(
-                {{{0, 0}, Answer::yes}, {{1, 1000}, Answer::yes}, {{500, 0}, Answer::no}, {{0, 2}, Answer::no}});
+            return bulk.pick<std::array<float, 2>>({{0, 0}, {1, 1000}, {500, 0}, {0, 2}});
         },
-        [&](Reach& reach) {
-            reach = {{in.wild_float(), in.wild_float()}, Answer::maybe};
+        [&](std::array<float, 2>& ends) {
+            ends = {in.wild_float(), in.wild_float()};
         });
-    it.data.reset = in.bits(CULLIS_RESET_BOUNDS, 16);
+    // The two fixed points are each on the other side of some of those distances than the known places are.
+    fill(
+        it.origins, in.one_in(it.distances.empty() ? 12 : 2),
+        [&] {
+            return bulk.pick<Point>({plain_point(bulk), {0, 0, 5000.1}, {0, 0, 0}});
+        },
+        [&](Point& point) { point[in.below(3)] = in.wild_float(); });
+    fill(
+        it.vertex_offsets, in.one_in(8), [&] { return int8_t(bulk.byte()); },
+        [&](int32_t& offset) { offset = int32_t(in.wild_word()); });
+    it.data.reset = in.bits(CULLIS_RESET_BOUNDS | CULLIS_RESET_DISTANCE_ORIGIN, 16) | in.bits(CULLIS_RESET_MOTION, 6);
+    if (in.one_in(128)) it.data.reset = in.wild_word();
     it.data.matrix = 1 + in.below(4);
     const bool is_4x4 = it.data.matrix >= CULLIS_MATRIX_ROWS_4X4, is_affine = !in.one_in(128);
 
-    it.verdict.fails_if((is_new && it.meshes.empty()) || (it.data.reset && !it.bounds.empty()));
+    it.verdict.fails_if(is_new && it.meshes.empty())
+        .fails_if(it.data.reset >= 2 * CULLIS_RESET_MOTION)
+        .fails_if(it.data.reset & CULLIS_RESET_BOUNDS && !it.bounds.empty())
+        .fails_if(it.data.reset & CULLIS_RESET_DISTANCE_ORIGIN && !it.origins.empty());
     it.verdict.fails_if(is_4x4 && !is_affine && !it.transforms.empty());
     for (cullis_mesh mesh : it.meshes) it.verdict.fails_if(!meshes.find(mesh), CULLIS_INVALID_ID);
-    for (const Rows& rows : it.transforms)
-        for (size_t at = 0; at < 12; at++) it.verdict.fails_if(!(std::abs(rows[at]) <= (at % 4 == 3 ? 1e18f : 1e12f)));
-    for (const Point& point : it.translations)
-        for (double value : point) it.verdict.fails_if(!(std::abs(value) <= 1e18f));
+    for (const Rows& rows : it.transforms) it.verdict.fails_if(!is_valid(rows));
+    for (const std::vector<Point>* points : {&it.translations, &it.origins})
+        for (const Point& point : *points)
+            for (double value : point) it.verdict.fails_if(!(std::abs(value) <= 1e18f));
     for (uint32_t flags : it.flags) it.verdict.fails_if(flags > 127);
-    std::vector<std::array<float, 2>> distances;
-    for (const Reach& reach : it.reaches) {
-        const auto [least, end] = distances.emplace_back(reach.distances);
-        it.verdict.fails_if(!(least >= 0 && (end == 0 || end >= least)));
-    }
+    for (const auto& [least, end] : it.distances) it.verdict.fails_if(!(least >= 0 && (end == 0 || end >= least)));
+    it.verdict.add(scene.fits(is_new ? count : 0, it.options()));
 
     it.data.meshes = it.loans.array(in, it.meshes, true);
-    it.data.transforms =
-        (is_4x4 ? lend_as<16> : lend_as<12>)(in, it.loans, it.transforms, it.data.matrix % 2 == 0, is_affine);
+    it.data.transforms = (is_4x4 ? lend_as<16> : lend_as<12>)(in, it.loans, it.transforms, it.data.matrix, is_affine);
     it.data.translations = it.loans.array(bulk, it.translations, true);
     it.data.layers = it.loans.array(bulk, it.layers, true);
     it.data.flags = it.loans.array(bulk, it.flags, true);
     it.data.user_values = it.loans.array(bulk, it.values, true);
     it.data.bounds = it.loans.array(bulk, it.bounds, true);
-    it.data.distances = it.loans.array(bulk, distances, true);
+    it.data.distances = it.loans.array(bulk, it.distances, true);
+    it.data.distance_origins = it.loans.array(bulk, it.origins, true);
+    it.data.vertex_offsets = it.loans.array(bulk, it.vertex_offsets, true);
     work += 8 * count;
     return it;
 }
@@ -201,8 +157,8 @@ cullis_instance World::any_instance(Scene& scene) {
     return wrong_id();
 }
 
-World::Selection World::any_selection(Scene& scene) {
-    Selection it = {in.one_in(2), any_instance(scene)};
+World::Selection World::any_selection(Scene& scene, bool may_be_list) {
+    Selection it = {may_be_list && in.one_in(2), any_instance(scene)};
     const uint32_t most = in.one_in(32) ? 0 : in.one_in(4) ? ~0u : 1 + in.below(8);
     if (it.is_list && most == ~0u) {
         Input bulk = in.fork();
@@ -222,19 +178,36 @@ World::Selection World::any_selection(Scene& scene) {
 }
 
 void World::create_instances(Scene& scene) {
-    Model& model = scene.draft;
-    if (model.meshes.empty() || in.one_in(4)) create_mesh(scene);
+    if (scene.draft.meshes.empty() || in.one_in(4)) create_mesh(scene);
     // Runs of 1,024 are uploaded in another way, and 8,192 slots are prefiltered for 32 views.
     const uint32_t count =
         in.one_in(64) ? in.pick({1023u, 1100u, 2176u, 8200u, 0u}) : 1 + in.below(in.one_in(3) ? 200 : 8);
-    Change it = any_change(scene, count, true);
+    create_instances(scene, any_change(scene, count, true), count);
+}
+
+// With plain values, and all alike.
+cullis_instance World::create_instances(Scene& scene, cullis_mesh mesh, uint32_t count) {
+    Change it;
+    it.meshes = {mesh};
+    it.transforms = {plain_rows(in)};
+    it.data.matrix = CULLIS_MATRIX_ROWS_3X4;
+    it.data.meshes = it.loans.array(in, it.meshes, true);
+    it.data.transforms = it.loans.array(in, it.transforms, true);
+    it.verdict.fails_if(!scene.draft.meshes.find(mesh), CULLIS_INVALID_ID).add(scene.fits(count, {}));
+    return create_instances(scene, std::move(it), count);
+}
+
+cullis_instance World::create_instances(Scene& scene, Change it, uint32_t count) {
+    Model& model = scene.draft;
     const uint32_t most = scene.limits.max_instances;
     it.verdict.fails_if(count == 0)
         .fails_if(model.instance_count() + count > most, CULLIS_LIMIT_EXCEEDED)
         .may_fail_if(model.instances.size() + count > most, CULLIS_LIMIT_EXCEEDED);
     cullis_instance first = 0;
-    if (!EXPECT(it.verdict, cullis_instances_create(scene.handle, count, it.loans.one(it.data), &first)))
-        return REQUIRE(first == 0);
+    if (!EXPECT(it.verdict, cullis_instances_create(scene.handle, count, it.loans.one(it.data), &first))) {
+        REQUIRE(first == 0);
+        return 0;
+    }
 
     REQUIRE(first != 0 && CULLIS_SLOT(first) <= model.instances.size());
     model.instances.resize(std::max<size_t>(model.instances.size(), CULLIS_SLOT(first) + count));
@@ -245,9 +218,9 @@ void World::create_instances(Scene& scene) {
         instance.value = CULLIS_SLOT(instance.id);
         it.apply(instance, index);
     }
-    model.has_doubles |= !it.translations.empty();
+    model.options.add(it.options());
     REQUIRE(std::count(old_ids.begin(), old_ids.end(), first) == 0);
-    old_ids.push_back(first);
+    return old_ids.emplace_back(first);
 }
 
 void World::patch_instances(Scene& scene) {
@@ -263,7 +236,7 @@ void World::patch_instances(Scene& scene) {
         return;
     for (uint32_t index = 0; index < count; index++)
         it.apply(scene.draft.instances[CULLIS_SLOT(which.ids[index])], index);
-    scene.draft.has_doubles |= !it.translations.empty();
+    if (count != 0) scene.draft.options.add(it.options());
 }
 
 void World::destroy_instances(Scene& scene) {
@@ -276,7 +249,7 @@ void World::destroy_instances(Scene& scene) {
     if (which.is_list ? !EXPECT(which.verdict, cullis_instances_destroy_list(scene.handle, list, count, ids.stride))
                       : !EXPECT(which.verdict, cullis_instances_destroy(scene.handle, which.first, count)))
         return;
-    for (cullis_instance id : which.ids) scene.draft.instances[CULLIS_SLOT(id)].id = 0;
+    for (cullis_instance id : which.ids) scene.draft.instances[CULLIS_SLOT(id)] = {};
     if (count != 0) old_ids.push_back(which.ids.back());
     work += count;
 }

@@ -1,6 +1,12 @@
 // Pyramids, the late stage, and what the outputs must hold after each stage.
 #include "world.hpp"
 
+static uint32_t ascending_runs(const std::vector<Draw>& draws) {
+    uint32_t runs = 1;
+    for (size_t at = 1; at < draws.size(); at++) runs += draws[at].value <= draws[at - 1].value;
+    return runs;
+}
+
 // Mostly as it was cleared. Otherwise it is a wall before everything.
 cullis_depth World::any_depth(Device& device, const Run& run, uint32_t camera, Verdict& verdict, bool& is_wall) {
     const cullis_camera it = camera < run.cameras.size() ? run.cameras[camera] : cullis_camera{};
@@ -93,6 +99,9 @@ void World::check_outputs(const View& view) {
         if (!run.had_late && (output.list == CULLIS_LIST_LATE || output.form == CULLIS_FORM_BACK_TO_FRONT)) continue;
         std::optional<std::vector<Draw>> draws = read_draws(device, output);
         if (!draws) continue;
+        if (output.form == CULLIS_FORM_VISIBLE_LIST && !run.model->options.values)
+            REQUIRE(ascending_runs(*draws) <= (output.list == CULLIS_LIST_ALL && run.had_late ? 2 : 1));
+        view.scene->motion.check_gathered(*draws, run.origin, view.previous_origin.value_or(run.origin));
         const bool has_all_early = output.list != CULLIS_LIST_LATE && run.needs_late == Answer::no;
         bool is_whole = has_all_early || (run.had_late && output.list == CULLIS_LIST_ALL);
         if (const auto early = output.is_twin ? read_draws(device, run.outputs[at - 1]) : std::nullopt) {

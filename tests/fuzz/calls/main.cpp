@@ -11,6 +11,7 @@ World::World(Input& in, const std::shared_ptr<Device>& own) : in(in), own(own) {
     Scene& scene = any_scene();
     if (in.one_in(8)) return;
     create_instances(scene);
+    if (in.one_in(4)) set_source(scene);
     commit(scene);
 }
 
@@ -35,14 +36,18 @@ void World::step() {
     Scene& scene = any_scene();
     Device& device = scene.device ? *scene.device : any_device();
     View* view = views.empty() ? nullptr : &in.among(views);
-    uint32_t choice = in.below(40);
+    uint32_t choice = in.below(48);
     // Each call takes so many of the choices.
     const auto is_chosen = [&](uint32_t share) { return std::exchange(choice, choice - share) < share; };
     if (is_chosen(6)) return whole_frames(scene);
     if (is_chosen(3)) return create_instances(scene);
     if (is_chosen(4)) return patch_instances(scene);
     if (is_chosen(2)) return destroy_instances(scene);
-    if (is_chosen(1)) return create_mesh(scene);
+    if (is_chosen(4)) return set_source(scene);
+    if (is_chosen(1)) return rewrite_sources(scene);
+    if (is_chosen(1)) return ask_accesses(scene);
+    if (is_chosen(2)) return in.one_in(16) ? load_and_unload(scene) : stream(scene);
+    if (is_chosen(1)) return void(create_mesh(scene));
     if (is_chosen(1)) return replace_mesh(scene);
     if (is_chosen(1)) return destroy_mesh(scene);
     if (is_chosen(2)) return set_group(scene);
@@ -56,7 +61,7 @@ void World::step() {
         return device.finish(in.one_in(16) ? ~0ull : device.newest - std::min<uint64_t>(device.newest, in.below(3)));
     if (is_chosen(1)) return device.deliver(in, in.one_in(2));
     if (is_chosen(1)) return ask_layout(scene);
-    if (is_chosen(1)) return in.one_in(4) ? check_transforms(scene) : upload(scene);
+    if (is_chosen(1)) return in.one_in(4) ? check_columns(scene) : upload(scene);
     if (is_chosen(2)) return cull_early(scene);
     if (is_chosen(1)) return cull_late(scene);
     if (is_chosen(1)) return view ? build_pyramid(*view) : add_views(scene, 1);
@@ -82,6 +87,7 @@ Scene& World::any_scene() {
     scene->device = &device;
     scene->limits = device.info;
     scene->is_tight = device.is_tight;
+    scene->binding_bytes = device.binding_bytes;
     return *scene;
 }
 
@@ -138,7 +144,14 @@ void World::attach(Scene& scene) {
     scene.device = &device;
     scene.limits = device.info;
     scene.is_tight = device.is_tight;
+    scene.binding_bytes = device.binding_bytes;
+    scene.draft.reserved = std::min(scene.draft.reserved, device.info.max_instances);
+    const auto without_buffers = std::make_shared<Source>();
+    for (Instance& it : scene.draft.instances)
+        if (it.source) it.source = without_buffers;
+    tally.trims += scene.draft.settle();
     scene.committed = std::make_shared<Model>(scene.draft);
+    scene.motion = {};
     scene.seen_in = scene.uploaded_in = 0;
     for (View& view : views)
         if (view.scene.get() == &scene) view = {view.handle, view.scene};

@@ -1,8 +1,12 @@
 // The contexts, scenes and views of one sequence of calls, each beside its model.
 #pragma once
 
+#include "../batch_copy.hpp"
 #include "../loans.hpp"
+#include "../meshes.hpp"
+#include "../motion.hpp"
 #include "../sight.hpp"
+#include "../source.hpp"
 
 struct Scene : std::enable_shared_from_this<Scene> {
     // The commit that a call would see now.
@@ -21,16 +25,31 @@ struct Scene : std::enable_shared_from_this<Scene> {
         return handle && device ? device->recording() : Verdict().fails_if(true, CULLIS_INVALID_STATE);
     }
 
+    // Whether a storage binding holds the optional arrays, with so many more instances and those arrays too.
+    Verdict fits(uint32_t more_slots, Options options) const {
+        options.add(draft.options);
+        // Each slot has two words besides, and slots come by the 64.
+        const uint64_t most = binding_bytes / (8 + options.bytes_per_slot()) / 64 * 64;
+        return Verdict()
+            .fails_if(draft.instances.size() > most, CULLIS_LIMIT_EXCEEDED)
+            .may_fail_if(draft.instances.size() + more_slots > most, CULLIS_LIMIT_EXCEEDED);
+    }
+
     // Each is null once it has been destroyed.
     cullis_scene* handle = nullptr;
     Device* device = nullptr;
     // Those of its last device, which outlast that.
     cullis_device_info limits = {};
     bool is_tight = false;
+    uint64_t binding_bytes = 0;
 
     Model draft;
     std::shared_ptr<const Model> committed = std::make_shared<Model>(), seen;
     uint64_t seen_in = 0, uploaded_in = 0;
+    Motion motion;
+    std::vector<std::weak_ptr<Source>> sources;
+    // By form and group map.
+    std::map<std::pair<cullis_form, cullis_group_map>, BatchCopy> batch_copies;
 };
 
 // A cull, from its early stage on.
@@ -39,6 +58,8 @@ struct Run {
     std::shared_ptr<const Model> model;
     Sight sight;
     std::vector<cullis_camera> cameras;
+    // That of the first camera that was given, even if the cull is frozen.
+    Point origin = {};
     std::vector<Output> outputs;
     cullis_occlusion occlusion = CULLIS_OCCLUSION_OFF;
     bool is_frozen = false;
@@ -67,6 +88,8 @@ struct View {
     // A frozen cull takes its cameras.
     Run last = {};
     bool has_had_pyramid = false, has_had_wall = false;
+    // In its newest frame, and in the last before that one. Abandoned frames do not count.
+    std::optional<Point> origin = {}, previous_origin = {};
 };
 
 class World {
@@ -92,9 +115,11 @@ private:
     // edits.cpp
     uint64_t wrong_id();
     cullis_mesh any_mesh(Scene& scene);
-    void create_mesh(Scene& scene);
+    NewMesh any_new_mesh(Scene& scene);
+    cullis_mesh create_mesh(Scene& scene);
     void replace_mesh(Scene& scene);
     void destroy_mesh(Scene& scene);
+    void destroy_mesh(Scene& scene, cullis_mesh mesh, bool with_users);
     void set_group(Scene& scene);
     void create_map(Scene& scene);
     void destroy_map(Scene& scene);
@@ -103,13 +128,34 @@ private:
 
     // instances.cpp
     struct Change;
-    struct Selection;
+    struct Selection {
+        bool is_list;
+        cullis_instance first;
+        std::vector<cullis_instance> ids = {};
+        Verdict verdict = {};
+    };
     cullis_instance any_instance(Scene& scene);
     Change any_change(Scene& scene, uint32_t count, bool is_new);
-    Selection any_selection(Scene& scene);
+    Selection any_selection(Scene& scene, bool may_be_list = true);
     void create_instances(Scene& scene);
+    cullis_instance create_instances(Scene& scene, cullis_mesh mesh, uint32_t count);
+    cullis_instance create_instances(Scene& scene, Change change, uint32_t count);
     void patch_instances(Scene& scene);
     void destroy_instances(Scene& scene);
+
+    // sources.cpp
+    void set_source(Scene& scene);
+    void rewrite_sources(Scene& scene);
+    void ask_accesses(Scene& scene);
+
+    // streaming.cpp
+    void edit(Scene& scene);
+    void stream(Scene& scene);
+    void load_and_unload(Scene& scene);
+    void plain_frame(Scene& scene);
+
+    // columns.cpp
+    void check_columns(Scene& scene);
 
     // frames.cpp
     void begin_frame(Device& device);
@@ -117,9 +163,9 @@ private:
     void abandon_frame(Device& device);
     void whole_frames(Scene& scene);
     void ask_layout(Scene& scene);
+    void follow_batches(Scene& scene, const Output& output);
     void upload(Scene& scene);
-    void recorded(Scene& scene);
-    void check_transforms(Scene& scene);
+    void recorded(Scene& scene, bool asks_for_previous = false);
     void self_test(Device& device);
     void inspect(View& view);
 
