@@ -140,7 +140,7 @@ impl PlacedSource {
         let members = slots.clone().filter(|&slot| slot < infos.len() && infos.get(slot)[0] & SLOT_SOURCED != 0);
         let (members, skipped) = (members.count() as u32, slots.start.saturating_sub(self.slots.start));
         let arrays = self.arrays.map(|array| SourceArray { offset: array.range(skipped..skipped).offset, ..array });
-        (members != 0).then(|| Self { slots, arrays, members, ..*self })
+        (members != 0).then_some(Self { slots, arrays, members, ..*self })
     }
 }
 
