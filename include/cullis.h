@@ -208,8 +208,9 @@ typedef int32_t cullis_result;
 typedef uint32_t cullis_context_flags;
 // Runs the plain kernels even where the tuned ones would run.
 #define CULLIS_CONTEXT_PLAIN_KERNELS 1
-// The host places the barriers around its outputs and its reads of the transforms: see cullis_stage_accesses().
-// Without this flag the library places those. The depth image always needs the host's own barrier.
+// The host places the barriers around its outputs, its sources and its reads of the transforms: see
+// cullis_stage_accesses(). Without this flag the library places those. The depth image always needs the host's
+// own barrier.
 #define CULLIS_CONTEXT_HOST_BARRIERS 2
 // Checks every barrier that the library places against what its steps read and write. Slow; for testing.
 #define CULLIS_CONTEXT_CHECK_PLANS 4
@@ -320,8 +321,8 @@ typedef uint32_t cullis_d3d12_flags;
 // state, as each is at the start of a submission, will do too. On a compute list, leave out the states that only a
 // direct list has: `INDEX_BUFFER` and `PIXEL_SHADER_RESOURCE`.
 //
-// - The buffers of outputs, payloads and copies of a pyramid: `D3D12_RESOURCE_STATE_GENERIC_READ`. That serves every
-//   draw, so they need no barrier of the host's.
+// - The buffers of outputs, payloads, sources and copies of a pyramid: `D3D12_RESOURCE_STATE_GENERIC_READ`. That serves
+//   every draw, so they need no barrier of the host's.
 // - The same with CULLIS_CONTEXT_HOST_BARRIERS: `D3D12_RESOURCE_STATE_UNORDERED_ACCESS` if the stage writes any range
 //   of the buffer, and else a state with `D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE`.
 // - Depth: a state with `D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE`.
@@ -579,8 +580,8 @@ typedef uint32_t cullis_column;
 // with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low - origin_low)`.
 #define CULLIS_COLUMN_LOW_TRANSLATIONS 1
 // For motion vectors: the transforms of the last frame that uploaded the scene and was not abandoned. The scene
-// keeps them from the first time that they are asked for, and in that frame they are the transforms themselves. So
-// they are for an instance that is new or has teleported.
+// keeps them from the first time that they are asked for, so that frame may have no motion. An instance that is new
+// or has teleported has none either.
 #define CULLIS_COLUMN_PREVIOUS_TRANSFORMS 2
 // Likewise for the low translations.
 #define CULLIS_COLUMN_PREVIOUS_LOW_TRANSLATIONS 3
@@ -739,8 +740,8 @@ typedef uint64_t cullis_instance;
 // Buffers that the host's GPU writes, with a value for each of some instances. Each frame's upload reads them, so
 // record the writes before that. The ranges are only read, and may overlap, as the fields of an array of structs do.
 //
-// An instance whose values are not finite, or are past the limits of cullis_instance_data, is absent in that frame. One
-// that is absent counts as hidden, and its transform in cullis_scene_buffer() is all zeros.
+// An instance whose values are not finite, or are past the limits of cullis_instance_data, is hidden in that frame. Its
+// transform in cullis_scene_buffer() is then all zeros, as is that of one which `alive` hides.
 typedef struct cullis_source {
     uint32_t size;
     // How `transforms` are laid out. The last row of a 4 x 4 matrix is not read.
@@ -749,7 +750,7 @@ typedef struct cullis_source {
     struct cullis_buffer_range transforms;
     // Optional: `cullis_bounds`, replacing the instance's or its mesh's.
     struct cullis_buffer_range bounds;
-    // Optional: `uint32_t`, which is 0 if the instance is absent, and else 1 or CULLIS_ALIVE_TELEPORTED.
+    // Optional: `uint32_t`, which is 0 to hide the instance, and else 1 or CULLIS_ALIVE_TELEPORTED.
     struct cullis_buffer_range alive;
     // For each of those, the bytes from one value to the next: a multiple of 4. Zero means tightly packed.
     uint32_t transforms_stride;
@@ -874,7 +875,7 @@ typedef struct cullis_layout {
     uint32_t batch_count;
     uint32_t reserved;
     // For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero. Instances come
-    // and go without changing it until a mesh has a quarter more of them than at the last change.
+    // and go without changing it until a mesh has a quarter more of them than when its batches last changed.
     uint64_t version;
     // Sizes that cannot overflow. In the meshlet forms that is every meshlet of every instance.
     struct cullis_output_sizes sizes;
@@ -1612,7 +1613,7 @@ void cullis_scene_destroy(struct cullis_scene *scene);
 // Moves a scene and its views to another context, as after a lost device. The old one may have been destroyed.
 //
 // It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as they are. The views
-// lose their history and their statistics. Instances with a source are absent until it is set again. It fails if the
+// lose their history and their statistics. Instances with a source are hidden until it is set again. It fails if the
 // new device holds less than the scene has used.
 cullis_result cullis_scene_attach(struct cullis_scene *scene, struct cullis_context *context);
 
@@ -1623,14 +1624,14 @@ cullis_result cullis_scene_reserve(struct cullis_scene *scene, uint32_t instance
 // Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first records
 // a stage of the scene or asks for its layout.
 //
-// It gives memory back once the scene needs only a quarter of its room, unless that was reserved. After a commit or a
-// stage has run out of memory, the next commit gives up all the room of what has been destroyed, and room that was
-// only reserved. So destroy what did not fit, commit, and go on.
+// It gives memory back once the highest slot or mesh in use is in the first quarter of the room, unless that was
+// reserved. After a commit or a stage has run out of memory, the next commit gives up all the room of what has been
+// destroyed, and room that was only reserved. So destroy what did not fit, commit, and go on.
 cullis_result cullis_scene_commit(struct cullis_scene *scene);
 
 // Gives one of the scene's arrays on the GPU, for the host's shaders to read as a storage buffer. Ask once the open
-// frame's upload is recorded. The range lasts for that frame, and changes as the scene grows. On Direct3D 12 no
-// reference is added to the resource.
+// frame's upload is recorded. The range lasts for that frame, and changes as the scene grows or shrinks. On
+// Direct3D 12 no reference is added to the resource.
 cullis_result cullis_scene_buffer(struct cullis_scene *scene, cullis_column column, struct cullis_buffer_range *range);
 
 // Adds a mesh. If another has the same meshlets, in whichever groups, the two share them.
@@ -1693,7 +1694,8 @@ cullis_result cullis_instances_destroy_list(struct cullis_scene *scene,
                                             uint32_t stride);
 
 // Has the ids from `first` to `first + count - 1`, which one call must have created, take their transforms from
-// `source`. With a null one they go back to the values that they were given. All else is patched as usual.
+// `source`. With a null one they go back to the values that they were given. All else is patched as usual. Some
+// of the ids may have been destroyed, if the range is just that of a source.
 //
 // The buffers must last until the frames that see this source have finished. A frame costs the CPU the same however
 // many the instances are, and so does giving just the same ones other buffers. Each source is a dispatch, so prefer a
@@ -1732,9 +1734,9 @@ cullis_result cullis_scene_batches(struct cullis_scene *scene,
 // Writes only the batches that differ from those of the layout whose `version` was `since`, and tells their `count`.
 // With null `batches` and a `capacity` of zero it tells the count alone. `stride` is `sizeof(cullis_batch)`.
 //
-// Put each at its `index` in your copy, and cut that to the layout's `batch_count`. A mesh that comes or goes changes
-// its own batches, and as many in each draw range after theirs. You get them all if `since` is zero or old, or a draw
-// range has come or gone.
+// Resize your copy to the layout's `batch_count`, and put each at its `index`. If another thread may commit, ask for the
+// layout and for these in one open frame. A mesh that comes or goes changes its own batches, and as many in each draw
+// range after theirs. You get them all if `since` is zero or old, or a draw range has come or gone.
 cullis_result cullis_scene_changed_batches(struct cullis_scene *scene,
                                            const struct cullis_output *output,
                                            uint64_t since,

@@ -82,8 +82,9 @@ enum class Code : int32_t {
 enum class ContextFlags : uint32_t {
     /// Runs the plain kernels even where the tuned ones would run.
     PlainKernels = CULLIS_CONTEXT_PLAIN_KERNELS,
-    /// The host places the barriers around its outputs and its reads of the transforms: see cullis_stage_accesses().
-    /// Without this flag the library places those. The depth image always needs the host's own barrier.
+    /// The host places the barriers around its outputs, its sources and its reads of the transforms: see
+    /// cullis_stage_accesses(). Without this flag the library places those. The depth image always needs the host's own
+    /// barrier.
     HostBarriers = CULLIS_CONTEXT_HOST_BARRIERS,
     /// Checks every barrier that the library places against what its steps read and write. Slow; for testing.
     CheckPlans = CULLIS_CONTEXT_CHECK_PLANS,
@@ -231,8 +232,8 @@ enum class Column : uint32_t {
     /// origin_low)`.
     LowTranslations = CULLIS_COLUMN_LOW_TRANSLATIONS,
     /// For motion vectors: the transforms of the last frame that uploaded the scene and was not abandoned. The scene
-    /// keeps them from the first time that they are asked for, and in that frame they are the transforms themselves. So
-    /// they are for an instance that is new or has teleported.
+    /// keeps them from the first time that they are asked for, so that frame may have no motion. An instance that is
+    /// new or has teleported has none either.
     PreviousTransforms = CULLIS_COLUMN_PREVIOUS_TRANSFORMS,
     /// Likewise for the low translations.
     PreviousLowTranslations = CULLIS_COLUMN_PREVIOUS_LOW_TRANSLATIONS,
@@ -721,8 +722,8 @@ struct Replay {
 /// state, as each is at the start of a submission, will do too. On a compute list, leave out the states that only a
 /// direct list has: `INDEX_BUFFER` and `PIXEL_SHADER_RESOURCE`.
 ///
-/// - The buffers of outputs, payloads and copies of a pyramid: `D3D12_RESOURCE_STATE_GENERIC_READ`. That serves every
-/// draw, so they need no barrier of the host's. - The same with CULLIS_CONTEXT_HOST_BARRIERS:
+/// - The buffers of outputs, payloads, sources and copies of a pyramid: `D3D12_RESOURCE_STATE_GENERIC_READ`. That
+/// serves every draw, so they need no barrier of the host's. - The same with CULLIS_CONTEXT_HOST_BARRIERS:
 /// `D3D12_RESOURCE_STATE_UNORDERED_ACCESS` if the stage writes any range of the buffer, and else a state with
 /// `D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE`. - Depth: a state with
 /// `D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE`. - The buffers from cullis_scene_buffer():
@@ -1011,8 +1012,8 @@ struct InstanceData {
 /// Buffers that the host's GPU writes, with a value for each of some instances. Each frame's upload reads them, so
 /// record the writes before that. The ranges are only read, and may overlap, as the fields of an array of structs do.
 ///
-/// An instance whose values are not finite, or are past the limits of cullis_instance_data, is absent in that frame.
-/// One that is absent counts as hidden, and its transform in cullis_scene_buffer() is all zeros.
+/// An instance whose values are not finite, or are past the limits of cullis_instance_data, is hidden in that frame.
+/// Its transform in cullis_scene_buffer() is then all zeros, as is that of one which `alive` hides.
 struct Source {
     uint32_t size = sizeof(Source);
     /// How `transforms` are laid out. The last row of a 4 x 4 matrix is not read.
@@ -1021,7 +1022,7 @@ struct Source {
     BufferRange transforms{};
     /// Optional: `cullis_bounds`, replacing the instance's or its mesh's.
     BufferRange bounds{};
-    /// Optional: `uint32_t`, which is 0 if the instance is absent, and else 1 or CULLIS_ALIVE_TELEPORTED.
+    /// Optional: `uint32_t`, which is 0 to hide the instance, and else 1 or CULLIS_ALIVE_TELEPORTED.
     BufferRange alive{};
     /// For each of those, the bytes from one value to the next: a multiple of 4. Zero means tightly packed.
     uint32_t transforms_stride{};
@@ -1089,7 +1090,7 @@ struct Layout {
     uint32_t batch_count{};
     uint32_t reserved{};
     /// For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero. Instances
-    /// come and go without changing it until a mesh has a quarter more of them than at the last change.
+    /// come and go without changing it until a mesh has a quarter more of them than when its batches last changed.
     uint64_t version{};
     /// Sizes that cannot overflow. In the meshlet forms that is every meshlet of every instance.
     OutputSizes sizes{};

@@ -22,9 +22,12 @@ fn key_survivor(at: u32) {
     }
     let instance = load_instance(slot, info);
     let depth = depth_key(instance, instance.bounds.center);
+    // The chain has a range's parts from the last to the first.
+    var turn = 0x7fffu;
     while index != NONE {
         let batch = load_batch(index);
-        write_key(reserve_keys(1u), pack_draw(SortedDraw(batch.range, slot, index, fade), depth));
+        write_key(reserve_keys(1u), pack_draw(SortedDraw(batch.range, slot, index, fade), depth, turn));
+        turn = max(turn, 1u) - 1u;
         index = batch.next_batch;
     }
 }

@@ -69,16 +69,20 @@ struct SortedDraw {
     fade: f32,
 }
 
-// Range, depth from far to near, slot (26 bits), batch (21) and fade (17).
-fn pack_draw(draw: SortedDraw, depth: u32) -> vec4<u32> {
+const RANGE_SHIFT: u32 = 15u;
+
+// Range (17 bits), depth from far to near (32), slot (26), turn (15), batch (21) and fade (17). The turn keeps an
+// instance's parts in their order, wherever their batches are.
+fn pack_draw(draw: SortedDraw, depth: u32, turn: u32) -> vec4<u32> {
     let fade = u32((draw.fade + 1.0) * FADE_STEPS) - 1u;
-    return vec4(draw.range, ~depth, (draw.slot << 6u) | (draw.batch >> (32u - FADE_BITS)),
-        (draw.batch << FADE_BITS) | fade);
+    return vec4((draw.range << RANGE_SHIFT) | (~depth >> 17u), (~depth << 15u) | (draw.slot >> 11u),
+        (draw.slot << 21u) | (turn << 6u) | (draw.batch >> (32u - FADE_BITS)), (draw.batch << FADE_BITS) | fade);
 }
 
 fn unpack_draw(key: vec4<u32>) -> SortedDraw {
     let fade = f32(key.w % (1u << FADE_BITS) + 1u) / FADE_STEPS - 1.0;
-    return SortedDraw(key.x, key.z >> 6u, ((key.z & 63u) << (32u - FADE_BITS)) | (key.w >> FADE_BITS), fade);
+    let slot = ((key.y & 0x7fffu) << 11u) | (key.z >> 21u);
+    return SortedDraw(key.x >> RANGE_SHIFT, slot, ((key.z & 63u) << (32u - FADE_BITS)) | (key.w >> FADE_BITS), fade);
 }
 
 // The key of a meshlet that has to be in order.

@@ -103,7 +103,7 @@ impl Engine {
         for id in self.touched_scenes.drain(..) {
             if let Some(scene) = self.scenes.find_mut(id) {
                 release_unshared(&mut *self.backend, &scene.upload, &scene.settled);
-                scene.settled.note_abandoned();
+                scene.settled.note_abandoned(&scene.upload);
                 scene.upload.copy_from(&scene.settled);
             }
         }
@@ -198,6 +198,7 @@ impl Engine {
         } else {
             check_sources(&*self.backend, &scene.seen.summary)?;
             let bytes = self.upload.plan(&mut planner, &scene.upload, &scene.seen, scene.keeps_previous)?;
+            self.upload.is_submitted = self.backend.submits(&commands);
             (self.upload.scene(&scene.seen.summary), bytes)
         };
         let views = &mut self.call_views[..view_ids.len()];

@@ -201,8 +201,8 @@ impl Scene {
 
     /// The transforms of the last frame that uploaded the scene and was not abandoned, for motion vectors.
     ///
-    /// The scene keeps them from the first time that they are asked for. In that frame they are the transforms
-    /// themselves. So they are for an instance that is new, or has [teleported](InstanceData::clear_motion).
+    /// The scene keeps them from the first time that they are asked for. So that frame may have no motion. An
+    /// instance that is new, or has [teleported](InstanceData::clear_motion), has none either.
     pub fn previous_transforms(&self) -> Result<BufferRange> {
         self.column(Field::Transform, Some(0))
     }

@@ -107,6 +107,11 @@ pub(crate) trait Backend: Any + Send {
     /// Records the plan in the current frame, or fails having recorded and created nothing.
     fn run(&mut self, plan: &Plan, ticket: u64, commands: Commands<'_>) -> Result<()>;
 
+    /// Whether [`Backend::run`] submits a plan for these itself, so that abandoning its frame comes too late.
+    fn submits(&self, _: &Commands<'_>) -> bool {
+        false
+    }
+
     /// Nothing of the newest frame will run. Its readbacks never come.
     fn abandon_frame(&mut self);
 

@@ -25,8 +25,8 @@ bool_flags!(cullis_d3d12_flags => D3d12Flags { MARKERS => markers });
 /// state, as each is at the start of a submission, will do too. On a compute list, leave out the states that only a
 /// direct list has: `INDEX_BUFFER` and `PIXEL_SHADER_RESOURCE`.
 ///
-/// - The buffers of outputs, payloads and copies of a pyramid: `D3D12_RESOURCE_STATE_GENERIC_READ`. That serves every
-///   draw, so they need no barrier of the host's.
+/// - The buffers of outputs, payloads, sources and copies of a pyramid: `D3D12_RESOURCE_STATE_GENERIC_READ`. That serves
+///   every draw, so they need no barrier of the host's.
 /// - The same with CULLIS_CONTEXT_HOST_BARRIERS: `D3D12_RESOURCE_STATE_UNORDERED_ACCESS` if the stage writes any range
 ///   of the buffer, and else a state with `D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE`.
 /// - Depth: a state with `D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE`.

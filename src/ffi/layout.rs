@@ -17,7 +17,7 @@ pub struct cullis_layout {
     pub batch_count: u32,
     pub reserved: u32,
     /// For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero. Instances come
-    /// and go without changing it until a mesh has a quarter more of them than at the last change.
+    /// and go without changing it until a mesh has a quarter more of them than when its batches last changed.
     pub version: u64,
     /// Sizes that cannot overflow. In the meshlet forms that is every meshlet of every instance.
     pub sizes: cullis_output_sizes,
@@ -158,9 +158,9 @@ pub unsafe extern "C" fn cullis_scene_batches(
 /// Writes only the batches that differ from those of the layout whose `version` was `since`, and tells their `count`.
 /// With null `batches` and a `capacity` of zero it tells the count alone. `stride` is `sizeof(cullis_batch)`.
 ///
-/// Put each at its `index` in your copy, and cut that to the layout's `batch_count`. A mesh that comes or goes changes
-/// its own batches, and as many in each draw range after theirs. You get them all if `since` is zero or old, or a draw
-/// range has come or gone.
+/// Resize your copy to the layout's `batch_count`, and put each at its `index`. If another thread may commit, ask for the
+/// layout and for these in one open frame. A mesh that comes or goes changes its own batches, and as many in each draw
+/// range after theirs. You get them all if `since` is zero or old, or a draw range has come or gone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_changed_batches(
     scene: *mut cullis_scene,

@@ -134,8 +134,8 @@ impl cullis_column {
     /// with these too, or it draws elsewhere than the library culls: `(translation - origin_high) + (low - origin_low)`.
     pub const LOW_TRANSLATIONS: cullis_column = cullis_column(1);
     /// For motion vectors: the transforms of the last frame that uploaded the scene and was not abandoned. The scene
-    /// keeps them from the first time that they are asked for, and in that frame they are the transforms themselves. So
-    /// they are for an instance that is new or has teleported.
+    /// keeps them from the first time that they are asked for, so that frame may have no motion. An instance that is new
+    /// or has teleported has none either.
     pub const PREVIOUS_TRANSFORMS: cullis_column = cullis_column(2);
     /// Likewise for the low translations.
     pub const PREVIOUS_LOW_TRANSLATIONS: cullis_column = cullis_column(3);
@@ -230,9 +230,9 @@ pub unsafe extern "C" fn cullis_scene_reserve(scene: *mut cullis_scene, instance
 /// Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first records
 /// a stage of the scene or asks for its layout.
 ///
-/// It gives memory back once the scene needs only a quarter of its room, unless that was reserved. After a commit or a
-/// stage has run out of memory, the next commit gives up all the room of what has been destroyed, and room that was
-/// only reserved. So destroy what did not fit, commit, and go on.
+/// It gives memory back once the highest slot or mesh in use is in the first quarter of the room, unless that was
+/// reserved. After a commit or a stage has run out of memory, the next commit gives up all the room of what has been
+/// destroyed, and room that was only reserved. So destroy what did not fit, commit, and go on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_commit(scene: *mut cullis_scene) -> cullis_result {
     // SAFETY: the caller's promise.
@@ -240,8 +240,8 @@ pub unsafe extern "C" fn cullis_scene_commit(scene: *mut cullis_scene) -> cullis
 }
 
 /// Gives one of the scene's arrays on the GPU, for the host's shaders to read as a storage buffer. Ask once the open
-/// frame's upload is recorded. The range lasts for that frame, and changes as the scene grows. On Direct3D 12 no
-/// reference is added to the resource.
+/// frame's upload is recorded. The range lasts for that frame, and changes as the scene grows or shrinks. On
+/// Direct3D 12 no reference is added to the resource.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_buffer(
     scene: *mut cullis_scene,

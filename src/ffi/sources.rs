@@ -67,7 +67,8 @@ fn convert_source(source: cullis_source) -> Result<Source> {
 }
 
 /// Has the ids from `first` to `first + count - 1`, which one call must have created, take their transforms from
-/// `source`. With a null one they go back to the values that they were given. All else is patched as usual.
+/// `source`. With a null one they go back to the values that they were given. All else is patched as usual. Some
+/// of the ids may have been destroyed, if the range is just that of a source.
 ///
 /// The buffers must last until the frames that see this source have finished. A frame costs the CPU the same however
 /// many the instances are, and so does giving just the same ones other buffers. Each source is a dispatch, so prefer a

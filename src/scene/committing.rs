@@ -150,8 +150,8 @@ impl Draft {
         if meshes {
             self.meshes.trim();
             self.meshes.reserve(self.reserved_meshes).ok();
-            self.layouts.is_stale = true;
         }
+        self.layouts.starts_anew |= slots || meshes;
         if slots || cells {
             (self.summary.cell_room, self.notices.refit_everything) = (CellCounts::default(), true);
             if self.cells.is_in_use() {

@@ -55,9 +55,9 @@ impl Delta {
         &self.values
     }
 
-    /// The places in `indices` of each run of consecutive ones.
-    fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        self.indices.chunk_by(|a, b| a + 1 == *b).scan(0, |at, run| {
+    /// The places in `indices` of each run of consecutive ones, from the place `first` on.
+    fn runs(&self, first: usize) -> impl Iterator<Item = Range<usize>> {
+        self.indices[first..].chunk_by(|a, b| a + 1 == *b).scan(first, |at, run| {
             *at += run.len();
             Some(*at - run.len()..*at)
         })
@@ -110,8 +110,10 @@ impl Delta {
 
     /// Removes the elements in `gaps`. If none is left, it gives its memory back.
     pub(super) fn remove(&mut self, gaps: &Gaps) {
-        let (values, width, mut kept, mut sorted) = (Arc::make_mut(&mut self.values), self.width, 0, 0);
-        for place in 0..self.indices.len() {
+        let first =
+            self.indices[..self.sorted].partition_point(|&index| gaps.first().is_none_or(|it| index < it.start));
+        let (values, width, mut kept, mut sorted) = (Arc::make_mut(&mut self.values), self.width, first, first);
+        for place in first..self.indices.len() {
             if !vacated::is_in(gaps, self.indices[place]) {
                 self.indices[kept] = self.indices[place];
                 values.copy_within(place * width..(place + 1) * width, kept * width);
@@ -125,8 +127,9 @@ impl Delta {
         // There are no more long runs than there was room for, and one that is not listed is scattered.
         let mut long_runs = std::mem::take(&mut self.long_runs);
         let room = long_runs.capacity();
-        long_runs.clear();
-        long_runs.extend(self.runs().filter(|run| run.len() >= LONG_RUN).take(room));
+        long_runs.iter_mut().for_each(|run| run.end = run.end.min(first));
+        long_runs.retain(|run| run.len() >= LONG_RUN);
+        long_runs.extend(self.runs(first).filter(|run| run.len() >= LONG_RUN).take(room - long_runs.len()));
         (self.long_runs, self.sorted) = (long_runs, sorted);
         if kept == 0 {
             (self.indices, self.values, self.places) = Default::default();
@@ -183,7 +186,7 @@ impl Delta {
 
     /// Cuts `other` into runs that this one has in a row from some place on, or lacks.
     fn walk(&mut self, other: &Self, mut visit: impl FnMut(&mut Self, Option<usize>, Range<usize>)) {
-        for mut run in other.runs() {
+        for mut run in other.runs(0) {
             while !run.is_empty() {
                 let (place, count) = self.find(other.indices[run.start], run.len());
                 visit(self, place, run.start..run.start + count);

@@ -124,22 +124,31 @@ impl Instances {
         most: &Capacity,
     ) -> Result<()> {
         let new = source.map(|source| PlacedSource::new(first, count, source)).transpose()?;
-        if new.as_ref().is_some_and(|new| self.sources.renew(new)) {
-            return Ok(());
+        let (has_bounds, old) = (new.as_ref().is_some_and(PlacedSource::has_bounds), self.sources.find(first, count));
+        let had_bounds = old.map(PlacedSource::has_bounds);
+        if had_bounds.is_none() {
+            self.check_ids(&Selection::Range(first, count))?;
         }
-        self.check_ids(&Selection::Range(first, count))?;
         if count == 0 {
             return Ok(());
         }
         let (slots, flag) = (first.slot()..first.slot() + count, if new.is_some() { SLOT_SOURCED } else { 0 });
         let mut options = Options::default();
-        options.0[Field::OwnBounds as usize - OPTIONAL.start] = new.as_ref().is_some_and(PlacedSource::has_bounds);
+        options.0[Field::OwnBounds as usize - OPTIONAL.start] = has_bounds;
         self.reserve(0, options, most)?;
-        self.sources.place(slots.clone(), new, &self.infos)?;
+        match new {
+            Some(new) if had_bounds.is_some() => self.sources.renew(new),
+            new => self.sources.place(slots.clone(), new, &self.infos)?,
+        }
+        if flag != 0 && had_bounds == Some(has_bounds) {
+            return Ok(());
+        }
         self.extend_to(0, options, most)?;
-        for slot in slots {
+        for slot in slots.start..slots.end.min(self.infos.len()) {
             if self.infos.get(slot)[0] & SLOT_SOURCED != 0 {
                 self.forget_source(slot..slot + 1, flag == 0);
+            } else if had_bounds.is_some() {
+                continue;
             }
             self.set_bin(meshes, slot, SLOT_SOURCED, flag);
         }

@@ -1,4 +1,5 @@
-//! Carries commits from the threads that edit to the one that records. Its lock is held only to pass pointers.
+//! Carries commits from the threads that edit to the one that records. Its lock is held only to pass pointers, or
+//! to merge two commits where many wait.
 
 use super::commit::Commit;
 use crate::{error::Result, heap};

@@ -194,16 +194,16 @@ impl Meshes {
         self.changed.len() != 0
     }
 
-    /// Gives every bin the capacity that is due to it.
-    pub fn resize_bins(&mut self) {
-        for index in self.drifted.iter() {
-            let bin = &mut self.bins[index as usize];
-            if bin.capacity != bin.due_capacity() {
-                bin.capacity = bin.due_capacity();
+    /// Gives the bins that have changed the capacity that is due to them, and up to `more` of the others.
+    pub fn resize_bins(&mut self, more: usize) {
+        for index in std::iter::from_fn(|| self.drifted.pop()).take(more) {
+            if self.bins[index as usize].capacity != self.bins[index as usize].due_capacity() {
                 self.changed.insert(index);
             }
         }
-        self.drifted.clear();
+        for index in self.changed.iter() {
+            self.bins.get_mut(index as usize).into_iter().for_each(|bin| bin.capacity = bin.due_capacity());
+        }
     }
 }
 

@@ -137,8 +137,9 @@ impl PlacedSource {
 
     /// The part of it that has those slots, unless it has no instance left there.
     fn part(&self, slots: Range<u32>, infos: &Column<2>) -> Option<Self> {
-        let members = slots.clone().filter(|&slot| slot < infos.len() && infos.get(slot)[0] & SLOT_SOURCED != 0);
-        let (members, skipped) = (members.count() as u32, slots.start.saturating_sub(self.slots.start));
+        let left = slots.clone().filter(|&slot| slot < infos.len() && infos.get(slot)[0] & SLOT_SOURCED != 0);
+        let members = if self.members as usize == self.slots.len() { slots.len() } else { left.count() };
+        let (members, skipped) = (members as u32, slots.start.saturating_sub(self.slots.start));
         let arrays = self.arrays.map(|array| SourceArray { offset: array.range(skipped..skipped).offset, ..array });
         (members != 0).then_some(Self { slots, arrays, members, ..*self })
     }
@@ -154,15 +155,17 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    /// Gives new buffers to a source that has just these instances, if that needs no change to any of them.
-    pub fn renew(&mut self, new: &PlacedSource) -> bool {
+    /// The one that was given to just these ids, of which some may have been destroyed since.
+    pub fn find(&self, first: InstanceId, count: u32) -> Option<&PlacedSource> {
+        let (slot, generation) = ids::unpack(first.0);
+        let found = self.placed.get(self.placed.partition_point(|old| old.slots.start < slot));
+        found.filter(|old| (old.slots.start, old.slots.len(), old.generation) == (slot, count as usize, generation))
+    }
+
+    /// Puts `new` in place of the source of the same ids.
+    pub fn renew(&mut self, new: PlacedSource) {
         let at = self.placed.partition_point(|old| old.slots.start < new.slots.start);
-        let same = self.placed.get_mut(at).filter(|old| {
-            (&old.slots, old.generation, old.members) == (&new.slots, new.generation, new.members)
-                && old.has_bounds() == new.has_bounds()
-        });
-        self.has_changed |= same.is_some();
-        same.map(|old| *old = new.clone()).is_some()
+        (self.placed[at], self.has_changed) = (PlacedSource { members: self.placed[at].members, ..new }, true);
     }
 
     /// Gives `slots` to `new`, or to no source. It changes nothing if it fails.

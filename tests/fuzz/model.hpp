@@ -113,6 +113,8 @@ struct Model {
     std::map<uint32_t, cullis_group_flags> groups;
     // By slot, up to the highest that has been used since the scene was last trimmed.
     std::vector<Instance> instances;
+    // By its first slot, each range that has a source: its first id and its count. All of them may have gone.
+    std::map<uint32_t, std::pair<cullis_instance, uint32_t>> sourced;
     // The most slots that a commit has had, and that have been reserved.
     uint32_t most_slots = 0, reserved = 0;
     Options options;

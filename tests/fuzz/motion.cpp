@@ -14,6 +14,7 @@ static bool is_gathered_as(const Rows& found, const Motion::Pose& pose, const Po
 
 void Motion::upload(const Model& model) {
     settled = std::move(slots);
+    was_kept = {is_kept, was_kept[0]};
     overwritten_before = std::exchange(overwritten, {});
     slots.assign(model.instances.size(), {});
     for (size_t at = 0; at < slots.size(); at++) {
@@ -31,7 +32,8 @@ void Motion::upload(const Model& model) {
 void Motion::abandon(bool has_run) {
     overwritten = overwritten_before;
     for (size_t at = 0; has_run && at < std::min(slots.size(), settled.size()); at++)
-        if (std::memcmp(&slots[at].now, &settled[at].now, sizeof(Pose)) != 0) overwritten.insert(at);
+        if (!was_kept[1] || std::memcmp(&slots[at].previous, &settled[at].now, sizeof(Pose)) != 0) overwritten.insert(at);
+    was_kept[0] = was_kept[1];
     slots = settled;
 }
 

@@ -36,6 +36,8 @@ public:
 private:
     // As they were before the newest upload.
     std::vector<Slot> settled;
-    // The slots that abandoned frames have changed on the GPU: since the newest upload, and just before it.
+    // `is_kept` at the newest upload, and at the one before.
+    std::array<bool, 2> was_kept = {};
+    // The slots whose previous transforms abandoned frames have lost: since the newest upload, and just before it.
     std::set<size_t> overwritten, overwritten_before;
 };

@@ -23,8 +23,7 @@ layout(push_constant) uniform Job {
     float lane_length, junction_pitch, cycles;
 };
 
-// The last is CULLIS_ALIVE_TELEPORTED.
-const uint absent = 0, present = 1, teleported = 2;
+const uint absent = 0, present = 1;
 // In cycles: how long a car takes from one queue to the next, and from one of its absences to the next.
 const float driving_share = 0.4, absence_period = 1.3;
 
@@ -41,7 +40,7 @@ void main() {
     // rounding.
     bool jumped = dot(position - cullis_translation(instances[slot].transform), route.heading) < -1;
     bool away = fract(cycles / absence_period + route.absent_phase) < route.absent_share;
-    alive[slot] = away ? absent : jumped ? teleported : present;
+    alive[slot] = away ? absent : jumped ? CULLIS_ALIVE_TELEPORTED : present;
 
     // An absent car keeps a true transform, so the comparison would see it if the library listed it.
     vec3 up = vec3(0, 1, 0), side = route.handedness * cross(up, route.heading);

@@ -95,6 +95,10 @@ impl Backend for Wgpu {
         Ok(())
     }
 
+    fn submits(&self, commands: &Commands<'_>) -> bool {
+        matches!(commands.target, Target::Own(_))
+    }
+
     fn abandon_frame(&mut self) {
         self.in_flight.retain(|buffers| buffers.frame != self.newest_frame);
     }

@@ -35,9 +35,11 @@ impl Motion {
         self.has_moved_all || self.runs.is_some() || self.sources.is_some()
     }
 
-    /// A later frame has been abandoned. On the library's own device that one has run, and has written over the list.
-    pub fn forget_list(&mut self) {
-        self.has_moved_all |= self.runs.take().is_some();
+    /// A frame that has run was then abandoned. It has written over the list. If it kept the buffers, it has also caught
+    /// up, and doing so again would take its transforms for the previous ones.
+    pub fn note_overrun(&mut self, has_caught_up: bool) {
+        self.has_moved_all = !has_caught_up && self.has_moved();
+        (self.runs, self.sources) = (None, None);
     }
 
     /// Comes before any transform is written.

@@ -26,18 +26,24 @@ pub struct Upload {
     /// Room for the list of what to refit.
     refit_runs: Option<Region>,
     motion: Motion,
+    /// It has run as it was recorded.
+    pub is_submitted: bool,
 }
 
 impl Upload {
     /// It allocates nothing once it has held as many.
     pub fn copy_from(&mut self, other: &Self) {
         self.tables.clone_from(&other.tables);
+        self.is_submitted = other.is_submitted;
         (self.buffers, self.refit_runs, self.motion) = (other.buffers, other.refit_runs, other.motion.clone());
     }
 
     /// The upload that followed this one has been abandoned.
-    pub fn note_abandoned(&mut self) {
-        self.motion.forget_list();
+    pub fn note_abandoned(&mut self, next: &Self) {
+        let [ours, theirs] = [&*self, next].map(|upload| upload.buffers.and_then(|it| it.previous[0]));
+        if next.is_submitted {
+            self.motion.note_overrun(ours == theirs);
+        }
     }
 
     pub fn regions(&self) -> impl Iterator<Item = Region> + Clone {

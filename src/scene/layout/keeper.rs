@@ -24,8 +24,8 @@ use std::{collections::BTreeSet, sync::Arc};
 
 /// Laying all bins out anew leaves no holes. It is done once one in so many has changed, when it costs little more.
 const ANEW_RATIO: usize = 4;
-/// Up to this many bins, it is also done whenever there are more holes than bins.
-const FEW_BINS: usize = 256;
+/// A change also renews the slack of this many other bins.
+const RESIZED_BINS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(in crate::scene) struct LayoutKeeper {
@@ -74,14 +74,16 @@ impl LayoutKeeper {
         if !(meshes.needs_layout() || self.is_stale || self.starts_anew) {
             return Ok(());
         }
-        meshes.resize_bins();
+        meshes.resize_bins(RESIZED_BINS + meshes.changed.len());
         let settings = Settings { groups, maps };
         let (changed, placed) = (meshes.changed.len(), self.state.placed_count);
         let is_anew = std::mem::replace(&mut self.starts_anew, true)
             || changed * ANEW_RATIO >= placed
-            || (placed <= FEW_BINS && self.state.by_map.iter().any(Batches::is_sparse))
             || self.state.is_regrouped(settings);
-        if is_anew || self.change(meshes, settings, false).is_err() {
+        // A list is sparse only after it has lost more entries than there are bins.
+        if is_anew || self.change(meshes, settings, false).is_err() || self.state.by_map.iter().any(Batches::is_sparse)
+        {
+            meshes.resize_bins(usize::MAX);
             self.change(meshes, settings, true)?;
         }
         (self.is_stale, self.starts_anew) = (false, false);

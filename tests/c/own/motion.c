@@ -80,10 +80,23 @@ static void an_instance_comes_to_rest_after_an_abandoned_frame(void) {
     CHECK(previous_x() == 2);
 }
 
+static void an_abandoned_frame_that_has_run_gives_no_previous_transform(void) {
+    move(ids[0], 1, 0), previous_x();
+    move(ids[0], 2, 0), previous_x();
+    move(ids[0], 3, 0);
+    OK(cullis_scene_commit(scene));
+    OK(cullis_frame_begin(context, NULL));
+    OK(cullis_scene_upload(scene, NULL));
+    OK(cullis_frame_abandon(context));
+    CHECK(previous_x() == 2);
+    CHECK(previous_x() == 3);
+}
+
 void motion_tests(void) {
     RUN(previous_transforms_are_a_frame_behind);
     RUN(previous_low_translations_go_with_them);
     RUN(a_source_says_that_its_instance_has_teleported);
     RUN(a_gathered_instance_has_its_previous_transform_less_the_previous_origin);
+    RUN(an_abandoned_frame_that_has_run_gives_no_previous_transform);
     RUN(an_instance_comes_to_rest_after_an_abandoned_frame);
 }

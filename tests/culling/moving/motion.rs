@@ -1,7 +1,7 @@
 //! Previous transforms, held against the host's own memory of the last frame.
 
 use crate::support::{feed::Packing, rng::Draw, target::*, walls::paint_wall, *};
-use cullis::{ALIVE_TELEPORTED, Camera, Cull, Form, Frame, InstanceData, InstanceFlags, List, MeshId, Output};
+use cullis::{ALIVE_TELEPORTED, Camera, Cull, Form, Frame, InstanceData, InstanceFlags, List, MeshId, Output, Step};
 use fastrand::Rng;
 use host::{Memory, NO_OWNER, Pass, transform_rows};
 use std::collections::BTreeMap;
@@ -86,9 +86,7 @@ impl<'r> Film<'r> {
         let (rig, target) = (self.world.rig, self.world.target(Output::default()));
         let (_, mut recorder) = (rig.context.begin_frame(&Frame::default()).unwrap(), rig.recorder());
         viewer.view.cull_early(&Cull { outputs: &[target.output], ..viewer.cull }, recorder.library()).unwrap();
-        rig.context.end_frame().unwrap();
-        // The library's own device has run it, and will be told afterwards.
-        drop(if rig.backend.is_own() { recorder.submit() } else { (drop(recorder), Vec::new()).1 });
+        drop(recorder);
         rig.context.abandon_frame().unwrap();
     }
 
@@ -170,7 +168,7 @@ fn a_still_scene_records_no_step_for_them() {
             film.world.scene.upload(cullis::Commands::default()).unwrap();
             let mut steps = cullis::Steps::default();
             rig.context.take_steps(&mut steps).unwrap();
-            assert!(steps.iter().all(|step| matches!(step, cullis::Step::Release { .. })));
+            assert!(!steps.iter().any(|step| matches!(step, Step::Dispatch { .. } | Step::Upload { .. })), "{steps:?}");
         });
     });
 }

@@ -45,8 +45,9 @@ fn skin_only_the_visible(rig: &Rig, shape: Shape, form: Form) {
     viewer.cull.draws_back_faces = true;
     let [draws, lists] = [form, Form::VisibleList].map(|form| {
         world.scene.commit().unwrap();
+        let resize = |sizes: &mut cullis::OutputSizes| sizes.counts *= u64::from(form.is_meshlets());
         [List::Early, List::Late]
-            .map(|list| Target::sized(rig, &world.scene, Output { list, ..of_form(form) }, 0, |_| {}))
+            .map(|list| Target::sized(rig, &world.scene, Output { list, ..of_form(form) }, 0, resize))
     });
     let outputs = Vec::from_iter(draws.iter().chain(&lists).map(|it| it.output));
     let (transforms, mut late) = (world.transforms([0.0; 3]), 0);

@@ -147,10 +147,16 @@ fn a_source_can_be_split_swapped_and_lose_instances() {
         expected.sort_unstable();
         assert_eq!(viewer.frame(&world).all, expected, "a reused slot has no source");
 
+        let again = world.feeds[0].source;
+        world.scene.set_source(world.id(0), 4, Some(&again)).unwrap();
+        assert_eq!(viewer.frame(&world).all, expected, "a source that has lost an instance can be set again");
+
         let other = Feed::new(rig, Packing::alive(), &[9.0, -9.0].map(|z| Instance::new(cube, at(0.0, 0.0, z))));
         world.scene.set_source(world.id(10), 2, Some(&other.source)).unwrap();
         *expected.last_mut().unwrap() = 11;
         assert_eq!(viewer.frame(&world).all, expected);
+        world.scene.set_source(world.id(0), 4, None).unwrap();
+        assert_eq!(viewer.frame(&world).all, expected[1..]);
         world.feeds.push(other);
     });
 }

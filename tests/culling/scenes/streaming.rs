@@ -67,6 +67,62 @@ fn a_change_to_one_mesh_sends_and_lists_as_little_among_3000_as_among_100() {
 }
 
 #[test]
+fn a_new_mesh_costs_little_when_many_others_have_used_their_slack() {
+    each_rig(|rig| {
+        let (mut model, mut copy) = (town(rig, 2000), Copy::default());
+        model.check();
+        copy.update(&model.scene);
+        (1..=2000).for_each(|mesh| _ = model.add(mesh, 1, Place::mixed));
+        model.check();
+        assert_eq!(copy.update(&model.scene), 0);
+        let mesh = model.add_mesh(&[0]);
+        model.add(mesh, 1, Place::mixed);
+        model.check();
+        assert!(copy.update(&model.scene) < 300);
+    });
+}
+
+#[test]
+fn the_layout_shrinks_when_most_instances_have_gone() {
+    each_rig(|rig| {
+        for destroys_mesh in [false, true] {
+            let mut model = town(rig, 0);
+            let large = model.add_mesh(&[0]);
+            let towns = Vec::from_iter((0..300).map(|_| model.add_mesh(&[1])));
+            towns.into_iter().for_each(|mesh| _ = model.add(mesh, 1, Place::mixed));
+            let slots = model.add(large, if destroys_mesh { 9000 } else { 20_000 }, Place::mixed);
+            model.check();
+            if destroys_mesh {
+                unload(&mut model, large)
+            } else {
+                model.remove(slots)
+            }
+            model.check();
+            assert!(model.scene.layout(&Output::default()).unwrap().sizes().instances < 4 * 1000);
+        }
+    });
+}
+
+#[test]
+fn the_parts_of_a_transparent_instance_keep_their_order() {
+    each_rig(|rig| {
+        let mut model = Model::mixed(rig, 3);
+        model.scene.set_group(1, cullis::GroupFlags::BACK_TO_FRONT).unwrap();
+        let meshes = Vec::from_iter((0..30).map(|at| model.add_mesh(&[1; 3][..if at == 29 { 3 } else { 1 }])));
+        let slots = Vec::from_iter(meshes.iter().map(|&mesh| model.add(mesh, 1, Place::mixed).start));
+        let parts = Vec::from_iter(model.meshes[meshes[29]].1.iter().map(|part| part.first_index));
+        for gone in 0..4 {
+            model.scene.commit().unwrap();
+            let target = Target::of_form(rig, &model.scene, Form::BackToFront);
+            model.run(&[target.output]);
+            let drawn = target.draws_in_order().into_iter().filter(|it| it.0.value == slots[29]);
+            assert_eq!(Vec::from_iter(drawn.map(|it| it.0.part[1])), parts);
+            unload(&mut model, meshes[9 + gone]);
+        }
+    });
+}
+
+#[test]
 fn random_streaming_draws_rightly_in_every_form() {
     each_rig(|rig| {
         let (mut model, mut copy, mut rng) = (town(rig, 60), Copy::default(), Rng::with_seed(11));

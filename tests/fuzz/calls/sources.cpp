@@ -1,6 +1,8 @@
 // Giving instances a source, writing to it, and asking what the upload reads.
 #include "world.hpp"
 
+#include <utility>
+
 namespace {
 
 void spoil(Input& in, cullis_source& it, uint32_t count, Verdict& verdict) {
@@ -30,6 +32,18 @@ bool holds(const cullis_buffer_range& outer, const cullis_buffer_range& inner) {
            inner.offset + inner.size <= outer.offset + outer.size;
 }
 
+// Cuts those slots out of the ranges that have a source, and makes them one if `has_source`.
+void note_range(Model& model, cullis_instance first, uint32_t count, bool has_source) {
+    const uint32_t start = CULLIS_SLOT(first), end = start + count;
+    for (const auto& [slot, range] : std::exchange(model.sourced, {})) {
+        const auto [id, size] = range;
+        const uint32_t resumes = std::max(slot, end);
+        if (slot < start) model.sourced[slot] = {id, std::min(size, start - slot)};
+        if (resumes < slot + size) model.sourced[resumes] = {id + (resumes - slot), slot + size - resumes};
+    }
+    if (has_source) model.sourced[start] = {first, count};
+}
+
 } // namespace
 
 void World::set_source(Scene& scene) {
@@ -39,12 +53,19 @@ void World::set_source(Scene& scene) {
         // Just those that its source was given for, even if some have gone or have another by now.
         const Instance& member = all[CULLIS_SLOT(which.first)];
         which = {false, member.id - member.source_index};
+        bool are_all_there = true;
         while (which.ids.size() < member.source->values.size()) {
             which.ids.push_back(which.first + which.ids.size());
-            which.verdict.fails_if(!scene.draft.holds(which.ids.back()), CULLIS_INVALID_ID);
+            are_all_there &= scene.draft.holds(which.ids.back());
         }
+        which.verdict.fails_if(!are_all_there, CULLIS_INVALID_ID);
     }
     const uint32_t count = uint32_t(which.ids.size());
+    const auto is_there = [&](cullis_instance id) { return scene.draft.holds(id); };
+    const auto same = scene.draft.sourced.find(CULLIS_SLOT(which.first));
+    if (same != scene.draft.sourced.end() && same->second == std::pair(which.first, count) &&
+        std::any_of(which.ids.begin(), which.ids.end(), is_there))
+        which.verdict = {};
     const auto source = in.one_in(5) ? nullptr : std::make_shared<Source>(in, scene.device, count);
     cullis_source desc = source ? source->desc : cullis_source{};
     Options options;
@@ -56,12 +77,14 @@ void World::set_source(Scene& scene) {
                 cullis_instances_set_source(scene.handle, which.first, count, source ? Loans().one(desc) : nullptr)))
         return;
     for (uint32_t index = 0; index < count; index++) {
+        if (!is_there(which.ids[index])) continue;
         Instance& it = all[CULLIS_SLOT(which.ids[index])];
         it.jumps += it.source && !source;
         it.source = source;
         it.source_index = index;
     }
     scene.draft.options.add(options);
+    if (count != 0) note_range(scene.draft, which.first, count, source != nullptr);
     if (source) scene.sources.push_back(source);
 }
 

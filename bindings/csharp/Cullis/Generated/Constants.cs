@@ -134,7 +134,7 @@ namespace Cullis
         PlainKernels = 1,
 
         /// <summary>
-        /// The host places the barriers around its outputs and its reads of the transforms: see
+        /// The host places the barriers around its outputs, its sources and its reads of the transforms: see
         /// <c>Library.GetStageAccesses</c>. Without this flag the library places those. The depth image always needs
         /// the host's own barrier.
         /// </summary>
@@ -372,8 +372,8 @@ namespace Cullis
 
         /// <summary>
         /// For motion vectors: the transforms of the last frame that uploaded the scene and was not abandoned. The
-        /// scene keeps them from the first time that they are asked for, and in that frame they are the transforms
-        /// themselves. So they are for an instance that is new or has teleported.
+        /// scene keeps them from the first time that they are asked for, so that frame may have no motion. An
+        /// instance that is new or has teleported has none either.
         /// </summary>
         PreviousTransforms = 2,
 

@@ -55,9 +55,9 @@ namespace Cullis
     /// The host's Direct3D 12 device, of any feature level. The library uses its first node. A stage needs each
     /// resource in the state below, and leaves it in that state. A buffer that is still in the common state, as
     /// each is at the start of a submission, will do too. On a compute list, leave out the states that only a
-    /// direct list has: <c>INDEX_BUFFER</c> and <c>PIXEL_SHADER_RESOURCE</c>. - The buffers of outputs, payloads
-    /// and copies of a pyramid: <c>D3D12_RESOURCE_STATE_GENERIC_READ</c>. That serves every draw, so they need no
-    /// barrier of the host's. - The same with <see cref="ContextFlags.HostBarriers"/>:
+    /// direct list has: <c>INDEX_BUFFER</c> and <c>PIXEL_SHADER_RESOURCE</c>. - The buffers of outputs, payloads,
+    /// sources and copies of a pyramid: <c>D3D12_RESOURCE_STATE_GENERIC_READ</c>. That serves every draw, so they
+    /// need no barrier of the host's. - The same with <see cref="ContextFlags.HostBarriers"/>:
     /// <c>D3D12_RESOURCE_STATE_UNORDERED_ACCESS</c> if the stage writes any range of the buffer, and else a state
     /// with <c>D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE</c>. - Depth: a state with
     /// <c>D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE</c>. - The buffers from <c>Scene.GetBuffer</c>:

@@ -116,7 +116,7 @@ namespace Cullis.Interop
         /// <summary>
         /// Moves a scene and its views to another context, as after a lost device. The old one may have been
         /// destroyed. It commits the edits so far, and the next upload sends the whole scene. Ids and slots stay as
-        /// they are. The views lose their history and their statistics. Instances with a source are absent until it
+        /// they are. The views lose their history and their statistics. Instances with a source are hidden until it
         /// is set again. It fails if the new device holds less than the scene has used.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -131,18 +131,18 @@ namespace Cullis.Interop
 
         /// <summary>
         /// Makes the edits so far take effect together. A frame sees one commit throughout: the newest when it first
-        /// records a stage of the scene or asks for its layout. It gives memory back once the scene needs only a
-        /// quarter of its room, unless that was reserved. After a commit or a stage has run out of memory, the next
-        /// commit gives up all the room of what has been destroyed, and room that was only reserved. So destroy what
-        /// did not fit, commit, and go on.
+        /// records a stage of the scene or asks for its layout. It gives memory back once the highest slot or mesh in
+        /// use is in the first quarter of the room, unless that was reserved. After a commit or a stage has run out
+        /// of memory, the next commit gives up all the room of what has been destroyed, and room that was only
+        /// reserved. So destroy what did not fit, commit, and go on.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_commit(cullis_scene* scene);
 
         /// <summary>
         /// Gives one of the scene's arrays on the GPU, for the host's shaders to read as a storage buffer. Ask once
-        /// the open frame's upload is recorded. The range lasts for that frame, and changes as the scene grows. On
-        /// Direct3D 12 no reference is added to the resource.
+        /// the open frame's upload is recorded. The range lasts for that frame, and changes as the scene grows or
+        /// shrinks. On Direct3D 12 no reference is added to the resource.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_buffer(cullis_scene* scene, Column column, BufferRange* range);
@@ -224,10 +224,11 @@ namespace Cullis.Interop
         /// <summary>
         /// Has the ids from <c>first</c> to <c>first + count - 1</c>, which one call must have created, take their
         /// transforms from <c>source</c>. With a null one they go back to the values that they were given. All else
-        /// is patched as usual. The buffers must last until the frames that see this source have finished. A frame
-        /// costs the CPU the same however many the instances are, and so does giving just the same ones other
-        /// buffers. Each source is a dispatch, so prefer a few large ones. Its meshes get batches in both windings. A
-        /// scene with a source never reuses a cull.
+        /// is patched as usual. Some of the ids may have been destroyed, if the range is just that of a source. The
+        /// buffers must last until the frames that see this source have finished. A frame costs the CPU the same
+        /// however many the instances are, and so does giving just the same ones other buffers. Each source is a
+        /// dispatch, so prefer a few large ones. Its meshes get batches in both windings. A scene with a source never
+        /// reuses a cull.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_instances_set_source(
@@ -265,10 +266,10 @@ namespace Cullis.Interop
         /// <summary>
         /// Writes only the batches that differ from those of the layout whose <c>version</c> was <c>since</c>, and
         /// tells their <c>count</c>. With null <c>batches</c> and a <c>capacity</c> of zero it tells the count alone.
-        /// <c>stride</c> is <c>sizeof(cullis_batch)</c>. Put each at its <c>index</c> in your copy, and cut that to
-        /// the layout's <c>batch_count</c>. A mesh that comes or goes changes its own batches, and as many in each
-        /// draw range after theirs. You get them all if <c>since</c> is zero or old, or a draw range has come or
-        /// gone.
+        /// <c>stride</c> is <c>sizeof(cullis_batch)</c>. Resize your copy to the layout's <c>batch_count</c>, and put
+        /// each at its <c>index</c>. If another thread may commit, ask for the layout and for these in one open
+        /// frame. A mesh that comes or goes changes its own batches, and as many in each draw range after theirs. You
+        /// get them all if <c>since</c> is zero or old, or a draw range has come or gone.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_changed_batches(
@@ -592,9 +593,9 @@ namespace Cullis.Interop
     /// The host's Direct3D 12 device, of any feature level. The library uses its first node. A stage needs each
     /// resource in the state below, and leaves it in that state. A buffer that is still in the common state, as
     /// each is at the start of a submission, will do too. On a compute list, leave out the states that only a
-    /// direct list has: <c>INDEX_BUFFER</c> and <c>PIXEL_SHADER_RESOURCE</c>. - The buffers of outputs, payloads
-    /// and copies of a pyramid: <c>D3D12_RESOURCE_STATE_GENERIC_READ</c>. That serves every draw, so they need no
-    /// barrier of the host's. - The same with <see cref="ContextFlags.HostBarriers"/>:
+    /// direct list has: <c>INDEX_BUFFER</c> and <c>PIXEL_SHADER_RESOURCE</c>. - The buffers of outputs, payloads,
+    /// sources and copies of a pyramid: <c>D3D12_RESOURCE_STATE_GENERIC_READ</c>. That serves every draw, so they
+    /// need no barrier of the host's. - The same with <see cref="ContextFlags.HostBarriers"/>:
     /// <c>D3D12_RESOURCE_STATE_UNORDERED_ACCESS</c> if the stage writes any range of the buffer, and else a state
     /// with <c>D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE</c>. - Depth: a state with
     /// <c>D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE</c>. - The buffers from <c>cullis_scene_buffer</c>:

@@ -243,8 +243,8 @@ namespace Cullis
     /// Buffers that the host's GPU writes, with a value for each of some instances. Each frame's upload reads
     /// them, so record the writes before that. The ranges are only read, and may overlap, as the fields of an
     /// array of structs do. An instance whose values are not finite, or are past the limits of
-    /// <see cref="InstanceData"/>, is absent in that frame. One that is absent counts as hidden, and its
-    /// transform in <c>Scene.GetBuffer</c> is all zeros.
+    /// <see cref="InstanceData"/>, is hidden in that frame. Its transform in <c>Scene.GetBuffer</c> is then all
+    /// zeros, as is that of one which <c>Alive</c> hides.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct InstanceSource
@@ -262,7 +262,7 @@ namespace Cullis
         public BufferRange Bounds;
 
         /// <summary>
-        /// Optional: <c>uint32_t</c>, which is 0 if the instance is absent, and else 1 or
+        /// Optional: <c>uint32_t</c>, which is 0 to hide the instance, and else 1 or
         /// <see cref="Library.AliveTeleported"/>.
         /// </summary>
         public BufferRange Alive;
@@ -423,7 +423,8 @@ namespace Cullis
 
         /// <summary>
         /// For one form and group map, it differs whenever the sizes, ranges or batches do. It is never zero.
-        /// Instances come and go without changing it until a mesh has a quarter more of them than at the last change.
+        /// Instances come and go without changing it until a mesh has a quarter more of them than when its batches
+        /// last changed.
         /// </summary>
         public ulong Version;
 
