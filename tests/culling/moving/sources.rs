@@ -87,7 +87,7 @@ fn row(world: &mut World, packing: Packing, count: u32, z: impl Fn(u32) -> f32) 
 }
 
 fn every_other(index: u32) -> f32 {
-    if index % 2 == 0 { -9.0 } else { 9.0 }
+    if index.is_multiple_of(2) { -9.0 } else { 9.0 }
 }
 
 fn open_viewer<'r>(world: &World<'r>) -> Viewer<'r> {
@@ -108,7 +108,7 @@ fn a_value_that_is_not_finite_hides_its_instance_and_no_other() {
             // A box that is inside out, and a negative radius.
             spoilt.extend([(12, 2.0), (18, -1.0)].map(|(word, value): (u32, f32)| (word, value.to_bits())));
             (0..).zip(&spoilt).for_each(|(at, &(word, value))| world.feeds[0].write(4 * at, word, &[value]));
-            let is_spoilt = |slot: &u32| slot % 4 == 0 && slot / 4 < spoilt.len() as u32;
+            let is_spoilt = |slot: &u32| slot.is_multiple_of(4) && slot / 4 < spoilt.len() as u32;
             let mut viewer = open_viewer(&world);
             let expected = Vec::from_iter((0..400).step_by(2).filter(|slot| !is_spoilt(slot)));
             for form in FORMS {

@@ -180,7 +180,7 @@ fn memory_comes_back_after_a_level_is_unloaded() {
     each_watched(true, |rig, _| {
         let (mut model, on_heap) = (Model::mixed(rig, 300), heap::live_bytes());
         let settle = |model: &mut Model| {
-            (0..130).for_each(|_| _ = rig.frame(|_| ()));
+            (0..130).for_each(|_| rig.frame(|_| ()));
             (0..3).for_each(|_| _ = model.check());
             [device_bytes(), (heap::live_bytes() - on_heap) as u64]
         };
