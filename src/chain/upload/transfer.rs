@@ -11,7 +11,7 @@ use super::{
 use crate::{
     chain::common::{GpuScene, GpuTable, Label, Planner, SceneBuffers},
     error::Result,
-    plan::{Region, Scope},
+    plan::{Region, Scope, Step},
     scene::{Commit, Field, Section, Summary},
 };
 use std::ops::Range;
@@ -87,6 +87,7 @@ impl Upload {
         planner.begin(Label::Upload);
         // The host's shaders may still be reading the transforms, or writing a source.
         planner.plan.barrier(ours | planner.host(), ours);
+        let first_step = planner.plan.steps.len();
         if grew {
             carry_over(planner, old.buffers, &new);
         }
@@ -100,9 +101,14 @@ impl Upload {
         let still = if keeps_previous { self.motion.note(planner, commit)? } else { None };
         let is_blank = old.buffers.is_none_or(|old| old.cells != new.cells);
         let refit = Refit::list(planner, commit, &new, is_blank, &mut self.refit_runs)?;
-        planner.end(ours);
+        let has_upkeep = refit.has_work() || still.is_some() || !summary.sources.is_empty();
+        if has_upkeep && planner.plan.steps.len() == first_step {
+            planner.plan.steps.push(Step::EndLabel);
+        } else {
+            planner.end(ours);
+        }
 
-        if refit.has_work() || still.is_some() || !summary.sources.is_empty() {
+        if has_upkeep {
             planner.begin(Label::Upkeep);
             planner.plan.steps.try_reserve(4 * summary.sources.len() + SPARE_STEPS)?;
             read_sources(planner, summary, &new);
