@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     backend::{Backend, Commands},
-    chain::{Call, CallView, Features, Planner, Report, Settings, Upload, ViewState, plan_self_test},
+    chain::{
+        Call, CallView, Cull, Features, GpuScene, Planner, Report, Settings, Upload, ViewState, plan_self_test,
+        source_for_cull,
+    },
     error::{ErrorKind, Result, ensure, error},
     ids::Table,
     plan::{BufferId, Plan, Region, hazards},
@@ -167,17 +170,18 @@ impl Engine {
         Ok(value)
     }
 
-    /// Plans the scene's upload if this frame has not had it, then `stage`, and runs both or neither.
+    /// Plans the scene's upload if this frame has not had it, then `stage`, and runs both or neither. `culls` are those
+    /// of an early stage.
     pub fn record(
         &mut self,
         scene: u64,
-        views: &[u64],
+        (views, culls): (&[u64], &[Cull<'_>]),
         commands: Commands<'_>,
         stage: impl FnOnce(&mut Call<'_>) -> Result<()>,
     ) -> Result<()> {
         // A panic that the C ABI caught may have left half a plan.
         self.plan.clear();
-        let recorded = self.with_commit(scene, |engine| engine.plan_and_run(scene, views, commands, stage));
+        let recorded = self.with_commit(scene, |engine| engine.plan_and_run(scene, (views, culls), commands, stage));
         // The plan shares the staged data with the scene, which is about to reuse it.
         self.plan.clear();
         recorded
@@ -186,7 +190,7 @@ impl Engine {
     fn plan_and_run(
         &mut self,
         scene_id: u64,
-        view_ids: &[u64],
+        (view_ids, culls): (&[u64], &[Cull<'_>]),
         commands: Commands<'_>,
         stage: impl FnOnce(&mut Call<'_>) -> Result<()>,
     ) -> Result<()> {
@@ -197,9 +201,13 @@ impl Engine {
             (scene.upload.scene(&scene.seen.summary), scene.uploaded_bytes)
         } else {
             check_sources(&*self.backend, &scene.seen.summary)?;
-            let bytes = self.upload.plan(&mut planner, &scene.upload, &scene.seen, scene.keeps_previous)?;
+            let can_read = matches!(culls, [cull] if self.call_views[0].state.can_read_source(cull));
+            let unread_source =
+                source_for_cull(&self.settings, &scene.seen.summary).filter(|_| can_read && !scene.keeps_previous);
+            let bytes =
+                self.upload.plan(&mut planner, &scene.upload, &scene.seen, scene.keeps_previous, unread_source)?;
             self.upload.is_submitted = self.backend.submits(&commands);
-            (self.upload.scene(&scene.seen.summary), bytes)
+            (GpuScene { unread_source, ..self.upload.scene(&scene.seen.summary) }, bytes)
         };
         let views = &mut self.call_views[..view_ids.len()];
         let mut call = Call { planner, scene: on_gpu, shares: &scene.shares, frame, views };

@@ -183,7 +183,7 @@ impl Scene {
 
     /// Records the upload by itself. Otherwise the frame's first early stage does.
     pub fn upload<'a>(&self, commands: impl Into<Commands<'a>>) -> Result<()> {
-        self.with_engine(|engine, id| engine.record(id, &[], commands.into(), |_| Ok(())))
+        self.with_engine(|engine, id| engine.record(id, (&[], &[]), commands.into(), |_| Ok(())))
     }
 
     /// The transforms on the GPU, for the host's shaders to read: three rows of four floats a slot.

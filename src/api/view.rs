@@ -70,7 +70,7 @@ impl View {
             let mut outputs = culls.iter().flat_map(|cull| cull.outputs.iter().take(MAX_OUTPUTS));
             // The upload may come first in this very call. A cull that fails asks for nothing.
             let is_first = outputs.any(|output| output.previous) && !engine.keep_previous(scene, true);
-            let recorded = engine.record(scene, ids, commands.into(), |call| call.cull_early(culls));
+            let recorded = engine.record(scene, (ids, culls), commands.into(), |call| call.cull_early(culls));
             if is_first && recorded.is_err() {
                 engine.keep_previous(scene, false);
             }
@@ -95,7 +95,7 @@ impl View {
         with_engine(views, |engine, scene, ids| {
             let count = depths.len();
             ensure!(count == 0 || count == ids.len(), InvalidArgument, "depths holds {count}, and views {}", ids.len());
-            engine.record(scene, ids, commands.into(), |call| {
+            engine.record(scene, (ids, &[]), commands.into(), |call| {
                 call.build_pyramids(depths)?;
                 call.cull_late()
             })
@@ -107,7 +107,8 @@ impl View {
     /// It may be called again after the late draws, to leave the next frame a fuller history.
     pub fn build_pyramid<'a>(&self, depth: &Depth, commands: impl Into<Commands<'a>>) -> Result<()> {
         with_engine(&[self], |engine, scene, ids| {
-            engine.record(scene, ids, commands.into(), |call| call.build_pyramids(&[std::slice::from_ref(depth)]))
+            engine
+                .record(scene, (ids, &[]), commands.into(), |call| call.build_pyramids(&[std::slice::from_ref(depth)]))
         })
     }
 
@@ -162,7 +163,7 @@ impl View {
             if to.buffer != 0 {
                 engine.backend.check_range(&to, true).map_err(|error| error.about("range"))?;
             }
-            engine.record(scene, ids, commands.into(), |call| {
+            engine.record(scene, (ids, &[]), commands.into(), |call| {
                 call.copy_pyramid(camera, level, to).map(|level| found = level)
             })
         })?;

@@ -24,7 +24,7 @@ mod view_state;
 
 pub(crate) use {
     access::source_accesses,
-    common::{Label, Planner, Settings, capacity},
+    common::{GpuScene, Label, Planner, Settings, capacity},
     inspect::{
         report::{Received, Report},
         self_test::{Answers, plan_self_test},
@@ -32,7 +32,7 @@ pub(crate) use {
     instances::prefilter::PREFILTER_THRESHOLD,
     outputs::command_shares::CommandShares,
     stages::{Call, CallView},
-    upload::transfer::Upload,
+    upload::{sources::source_for_cull, transfer::Upload},
     view_state::ViewState,
 };
 pub use {

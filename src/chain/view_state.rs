@@ -104,6 +104,11 @@ impl ViewState {
         culling.into_iter().chain(writing).flatten()
     }
 
+    /// Whether the first kernel of that cull is one that can also read a source.
+    pub fn can_read_source(&self, cull: &Cull<'_>) -> bool {
+        cull.more_cameras.is_empty() && !cull.freeze && self.watched.is_none()
+    }
+
     /// Something would be lost without the late stage.
     pub fn awaits_late(&self) -> bool {
         self.cull.as_ref().is_some_and(|cull| (cull.defers || cull.needs.late_stage) && !cull.had_late)

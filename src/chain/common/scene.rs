@@ -123,6 +123,8 @@ pub struct GpuScene<'a> {
     pub summary: &'a Summary,
     pub buffers: &'a SceneBuffers,
     pub tables: &'a [GpuTable],
+    /// The index of a source that the upload has left to the early cull of the same call.
+    pub unread_source: Option<usize>,
 }
 
 impl GpuScene<'_> {

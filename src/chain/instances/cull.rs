@@ -1,8 +1,12 @@
 //! The instance pass, which fills the list of survivors. It goes by slots, or in a large scene by blocks and cells.
 
 use crate::{
-    chain::common::{GpuScene, ListLayout, Phase, Planner, Settings, Shader, Size},
+    chain::{
+        common::{GpuScene, ListLayout, Phase, Planner, Settings, Shader, Size},
+        upload::sources::{Piece, for_each_piece},
+    },
     gpu::{self, CELL, COUNT_BINS, MAX_FUSED_BINS, MAX_FUSED_WORKGROUPS, SLOTS_PER_ROUND, ViewRecord, WIDE},
+    plan::Role,
     scene::Layout,
 };
 
@@ -53,6 +57,12 @@ impl InstancePass {
         let summary = phase.scene.summary;
         if phase.scene.has_cells() {
             self.plan_cells(planner, phase);
+        } else if let Some(source) = phase.scene.unread_source {
+            for_each_piece(planner, [&summary.sources[source]], phase.scene, |planner, Piece { record, bindings }| {
+                let records = [(Role::Sources, planner.plan.uniforms([record], 1))];
+                let threads = summary.slot_count.div_ceil(gpu::MAX_ROUNDS).max(phase.cull.record.counter_words / 16);
+                phase.with(&bindings).with(&records).dispatch(planner, Shader::CullSource, threads);
+            });
         } else if phase.is_early() {
             let most_rounds = if planner.settings.tuned { gpu::MAX_ROUNDS } else { 1 };
             let threads = summary.slot_count.div_ceil((summary.slot_count / SLOTS_PER_ROUND).clamp(1, most_rounds));
@@ -83,7 +93,8 @@ impl InstancePass {
             && workgroups * bins <= MAX_FUSED_ADDS
             && layout.most_parts <= MAX_FUSED_PARTS
             && (!phase.is_early() || phase.cull.record.counter_words <= workgroups * WIDE * MAX_FUSED_RESETS);
-        (is_small && !phase.scene.has_cells() && phase.can_run(planner, fused_shader(phase))).then_some(workgroups)
+        let is_plain = !phase.scene.has_cells() && phase.scene.unread_source.is_none();
+        (is_small && is_plain && phase.can_run(planner, fused_shader(phase))).then_some(workgroups)
     }
 
     /// Culls, and writes the output that `phase` has bound.

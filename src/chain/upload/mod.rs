@@ -5,6 +5,6 @@ mod growth;
 mod motion;
 mod refit;
 mod runs;
-mod sources;
+pub mod sources;
 mod tables;
 pub mod transfer;

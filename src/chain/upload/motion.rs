@@ -9,7 +9,7 @@ use super::{
     sources::{Piece, for_each_piece},
 };
 use crate::{
-    chain::common::{Conditions, Planner, SceneBuffers, Shader, Size},
+    chain::common::{Conditions, GpuScene, Planner, SceneBuffers, Shader, Size},
     error::Result,
     gpu::{MotionConstants, NONE},
     plan::{Bindings, Region, Role, Scope},
@@ -79,8 +79,9 @@ impl Motion {
 }
 
 /// Comes after all transforms have been written.
-pub fn stop_motion(planner: &mut Planner<'_>, runs: Option<Runs>, summary: &Summary, buffers: &SceneBuffers) {
-    for_each_piece(planner, summary, buffers, |planner, Piece { record, bindings }| {
+pub fn stop_motion(planner: &mut Planner<'_>, runs: Option<Runs>, scene: GpuScene<'_>) {
+    let GpuScene { summary, buffers, .. } = scene;
+    for_each_piece(planner, summary.sources.iter(), scene, |planner, Piece { record, bindings }| {
         let (alive_skip, alive_stride) = (record.alive_skip, record.alive_stride);
         let own = MotionConstants {
             count: record.count,

@@ -1,10 +1,10 @@
 //! Reads the instances that have a source from the host's buffers.
 
 use crate::{
-    chain::common::{Conditions, Planner, SceneBuffers, Shader},
+    chain::common::{Conditions, GpuScene, Planner, Settings, Shader},
     gpu::SourceRecord,
     plan::{ALIGNMENT, Bindings, Region, Role},
-    scene::{Matrix, Summary},
+    scene::{Matrix, PlacedSource, Summary},
 };
 
 /// As much of a source as one dispatch can bind.
@@ -13,18 +13,17 @@ pub struct Piece {
     pub bindings: [(Role, Region); 3],
 }
 
-/// Calls `each` with every piece of the scene's sources.
-pub fn for_each_piece(
+/// Calls `each` with every piece of those sources.
+pub fn for_each_piece<'a>(
     planner: &mut Planner<'_>,
-    summary: &Summary,
-    buffers: &SceneBuffers,
+    sources: impl IntoIterator<Item = &'a PlacedSource>,
+    GpuScene { summary, buffers, .. }: GpuScene<'_>,
     mut each: impl FnMut(&mut Planner<'_>, Piece),
 ) {
-    for source in summary.sources.iter() {
+    for source in sources {
         // Its last instances may have been destroyed, and their slots given up.
         let count = source.slots.end.min(summary.slot_count) - source.slots.start;
-        let widest = source.arrays.iter().map(|array| array.stride).fold(1, u32::max);
-        let most = ((planner.settings.device.max_binding - ALIGNMENT) / u64::from(widest)).min(count.into()) as u32;
+        let most = most_in_piece(planner.settings, source).min(count);
         for first in (0..count).step_by(most as usize) {
             let ranges = source.arrays.map(|array| array.range(first..count.min(first + most)));
             let regions = ranges.map(|range| planner.lent(range, range.size).unwrap_or(buffers.stand_in()));
@@ -55,12 +54,28 @@ pub fn for_each_piece(
     }
 }
 
-pub fn read_sources(planner: &mut Planner<'_>, summary: &Summary, buffers: &SceneBuffers) {
-    let (constants, scene) = (buffers.constants(summary), buffers.bindings());
-    for_each_piece(planner, summary, buffers, |planner, Piece { record, bindings }| {
+fn most_in_piece(settings: &Settings, source: &PlacedSource) -> u32 {
+    let widest = source.arrays.iter().map(|array| array.stride).fold(1, u32::max);
+    ((settings.device.max_binding - ALIGNMENT) / u64::from(widest)).min(u32::MAX.into()) as u32
+}
+
+/// The source that is most of a large scene, if the kernel of a view with one camera can read it as it culls.
+pub fn source_for_cull(settings: &Settings, summary: &Summary) -> Option<usize> {
+    let can_run = Shader::CullSource.variant(settings.conditions() | Conditions::ONE_CAMERA).is_some();
+    let least = settings.cell_threshold.max(summary.slot_count / 2);
+    let suits =
+        |source: &PlacedSource| (least..=most_in_piece(settings, source)).contains(&(source.slots.len() as u32));
+    summary.sources.iter().position(suits).filter(|_| can_run && summary.cells.blocks == 0)
+}
+
+/// All but the one that is left to the cull.
+pub fn read_sources(planner: &mut Planner<'_>, scene: GpuScene<'_>) {
+    let (constants, bound) = (scene.buffers.constants(scene.summary), scene.buffers.bindings());
+    let sources = scene.summary.sources.iter().enumerate().filter(|(at, _)| Some(*at) != scene.unread_source);
+    for_each_piece(planner, sources.map(|it| it.1), scene, |planner, Piece { record, bindings }| {
         let records = [(Role::Sources, planner.plan.uniforms([record], 1))];
         planner.after_others();
         let shader = (Shader::ReadSource, Conditions::empty());
-        planner.dispatch(shader, record.count, &constants, &Bindings::new(&scene).with(&bindings).with(&records));
+        planner.dispatch(shader, record.count, &constants, &Bindings::new(&bound).with(&bindings).with(&records));
     });
 }

@@ -53,7 +53,7 @@ impl Upload {
 
     pub fn scene<'a>(&'a self, summary: &'a Summary) -> GpuScene<'a> {
         let buffers = self.buffers.as_ref().expect("the upload has been planned");
-        GpuScene { summary, buffers, tables: &self.tables }
+        GpuScene { summary, buffers, tables: &self.tables, unread_source: None }
     }
 
     /// Becomes what `old` is once it has the commit, and returns the bytes sent. Buffers that it replaces are not
@@ -65,6 +65,7 @@ impl Upload {
         old: &Self,
         commit: &Commit,
         keeps_previous: bool,
+        unread_source: Option<usize>,
     ) -> Result<u64> {
         let summary = &commit.summary;
         self.copy_from(old);
@@ -101,8 +102,9 @@ impl Upload {
         let still = if keeps_previous { self.motion.note(planner, commit)? } else { None };
         let is_blank = old.buffers.is_none_or(|old| old.cells != new.cells);
         let refit = Refit::list(planner, commit, &new, is_blank, &mut self.refit_runs)?;
-        let has_upkeep = refit.has_work() || still.is_some() || !summary.sources.is_empty();
-        if has_upkeep && planner.plan.steps.len() == first_step {
+        let has_upkeep = refit.has_work() || still.is_some() || summary.sources.len() > unread_source.iter().len();
+        if planner.plan.steps.len() == first_step && !summary.sources.is_empty() {
+            // The first barrier serves the kernel that reads a source, and that has one after it.
             planner.plan.steps.push(Step::EndLabel);
         } else {
             planner.end(ours);
@@ -111,10 +113,11 @@ impl Upload {
         if has_upkeep {
             planner.begin(Label::Upkeep);
             planner.plan.steps.try_reserve(4 * summary.sources.len() + SPARE_STEPS)?;
-            read_sources(planner, summary, &new);
+            let scene = GpuScene { unread_source, ..self.scene(summary) };
+            read_sources(planner, scene);
             refit.plan(planner, &new);
             if keeps_previous {
-                stop_motion(planner, still, summary, &new);
+                stop_motion(planner, still, scene);
             }
             planner.end(Scope::KERNELS);
         }

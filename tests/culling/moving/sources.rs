@@ -78,6 +78,17 @@ fn so_they_are_in_cells_and_in_a_shadow_view() {
     });
 }
 
+/// There the kernel that culls also reads the source.
+#[test]
+fn so_they_are_where_one_source_is_most_of_a_scene_without_cells() {
+    each_rig_with(with_cells(), |rig| {
+        assert_twins_agree(rig, 130, Packing { bounds: true, skew: 5, ..Packing::alive() }, detailed());
+        let mut camera = camera(64, 64);
+        camera.clip_planes[0] = [0.0, 1.0, 0.0, 12.0];
+        assert_twins_agree(rig, 200, Packing::alive(), Cull { camera, ..detailed() });
+    });
+}
+
 /// Cubes in a row at the depth of `z`, which the index decides.
 fn row(world: &mut World, packing: Packing, count: u32, z: impl Fn(u32) -> f32) -> std::ops::Range<u32> {
     let cube = world.mesh(&Shape::cube());

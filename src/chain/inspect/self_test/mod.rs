@@ -27,6 +27,9 @@ const RANGE_BYTES: u64 = 16 * BOXES as u64;
 /// The copy of a pyramid level, or the commands and the list of either phase of either view.
 const RANGES: usize = 8;
 
+/// The features that need a scene of their own.
+const SCENES: [Features; 3] = [Features::empty(), Features::CELLS, Features::SOURCES];
+
 /// A cull that reaches one kernel: it uses those features, and those conditions hold in it.
 #[derive(Clone, Copy)]
 struct Trial {
@@ -84,9 +87,9 @@ pub fn plan_self_test(plan: &mut Plan, settings: &Settings, features: Features, 
     if features.intersects(Features::OCCLUSION | Features::MULTISAMPLED) {
         WALLS.into_iter().try_for_each(|wall| test.send_depth(wall))?;
     }
-    for has_cells in [false, true].into_iter().filter(|&it| !it || features.contains(Features::CELLS)) {
-        let trials = trials(&settings, features).filter(|it| it.features.contains(Features::CELLS) == has_cells);
-        test.try_scene(has_cells, trials)?;
+    for kind in SCENES.into_iter().filter(|&it| features.contains(it)) {
+        let trials = trials(&settings, features).filter(|it| it.features & (SCENES[1] | SCENES[2]) == kind);
+        test.try_scene(kind, trials)?;
     }
 
     let SelfTest { plan, answers, depths, .. } = test;
@@ -102,36 +105,43 @@ impl SelfTest<'_> {
         Planner::new(self.plan, &self.settings)
     }
 
-    fn send_depth(&mut self, wall: u32) -> Result<()> {
-        let values = (0..SIDE * SIDE).map(|at| scene::depth(wall, [at % SIDE, at / SIDE]).to_bits());
-        let staged = self.plan.staging.copy((SIDE * SIDE) as usize, values)?;
-        let buffer = self.plan.create(staged.size);
+    fn send(&mut self, count: u32, words: impl Iterator<Item = u32>) -> Result<(Region, BufferRange)> {
+        let staged = self.plan.staging.copy(count as usize, words)?;
+        let (buffer, range) = self.plan.create_lent(staged.size);
         self.plan.barrier(Scope::KERNELS | Scope::COPIES, Scope::COPIES);
         self.plan.copy(staged, buffer);
         self.plan.barrier(Scope::COPIES, Scope::KERNELS);
+        Ok((buffer, range))
+    }
+
+    fn send_depth(&mut self, wall: u32) -> Result<()> {
+        let values = (0..SIDE * SIDE).map(|at| scene::depth(wall, [at % SIDE, at / SIDE]).to_bits());
+        let (buffer, _) = self.send(SIDE * SIDE, values)?;
         let depth = Depth { image: 1, width: SIDE, height: SIDE, format: DepthFormat::R32F, ..Depth::default() };
         self.depths.push((depth, buffer));
         Ok(())
     }
 
-    fn try_scene(&mut self, has_cells: bool, trials: impl Iterator<Item = Trial>) -> Result<()> {
+    fn try_scene(&mut self, kind: Features, trials: impl Iterator<Item = Trial>) -> Result<()> {
         let (most, device) = (capacity(&self.settings.device), self.settings.device);
-        let mut draft = Draft::boxed(most, if has_cells { 1 } else { u32::MAX });
-        let kinds = scene::build(&mut draft, most.meshlet_rows)?;
+        let mut draft = Draft::boxed(most, if kind == Features::CELLS { 1 } else { u32::MAX });
+        let source = (kind == Features::SOURCES).then(|| self.send(12 * BOXES, scene::source_words())).transpose()?;
+        let kinds = scene::build(&mut draft, most.meshlet_rows, source.map(|it| it.1))?;
         let (mut commit, mut listings, mut upload) = (Commit::boxed(), Listings::default(), Upload::default());
         draft.stage(&mut commit, true)?;
         listings.update(&mut commit)?;
-        upload.plan(&mut self.planner(), &Upload::default(), &commit, false)?;
+        upload.plan(&mut self.planner(), &Upload::default(), &commit, false, source.map(|_| 0))?;
+        let on_gpu = GpuScene { unread_source: source.map(|_| 0), ..upload.scene(&commit.summary) };
         for trial in trials {
             if self.plan.dispatches().all(|it| it.kernel != trial.kernel) {
                 // Without FUSED, it is planned for a device that has the fewest bindings.
                 let is_fused = trial.conditions.contains(Conditions::FUSED);
                 self.settings.device.max_storage_buffers = if is_fused { device.max_storage_buffers } else { 8 };
-                self.run(trial, upload.scene(&commit.summary), &listings, &kinds)?;
+                self.run(trial, on_gpu, &listings, &kinds)?;
             }
         }
         self.settings.device = device;
-        upload.regions().for_each(|buffer| self.plan.release(Some(buffer)));
+        upload.regions().chain(source.map(|it| it.0)).for_each(|buffer| self.plan.release(Some(buffer)));
         Ok(())
     }
 
@@ -163,6 +173,7 @@ impl SelfTest<'_> {
             let (frame, is_seen) = (index as u64 + 1, |it: GridBox, wall| it.is_seen(is_clipped, wall));
             self.blank(4 * count);
             self.call(scene, frame, &mut views, |call| call.cull_early(&culls))?;
+            let scene = GpuScene { unread_source: None, ..scene };
             (0..count).for_each(|view| self.expect(2 * view, features, &layout, kinds, |it| is_seen(it, history)));
             let Some(&(depth, buffer)) = self.depths.get(index) else { continue };
 

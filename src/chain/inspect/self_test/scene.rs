@@ -8,7 +8,8 @@ use crate::{
     error::Result,
     ids::MeshId,
     meshlet::{Meshlets, Part},
-    scene::{Bounds, Draft, InstanceData, Lod, MeshDesc, Transforms},
+    plan::BufferRange,
+    scene::{Bounds, Draft, InstanceData, Lod, MeshDesc, Source, Transforms},
     view::{Camera, Viewport},
 };
 use glam::{Mat4, vec3};
@@ -59,7 +60,14 @@ impl GridBox {
 /// The mesh of each box by its number modulo three, and the LOD that an error of a pixel gives it.
 pub type Kinds = [(MeshId, u32); 3];
 
-pub fn build(draft: &mut Draft, max_rows: u32) -> Result<Kinds> {
+/// The boxes' transforms, as a source has them.
+pub fn source_words() -> impl Iterator<Item = u32> {
+    let rows = |[x, y, z]: [f32; 3]| [1.0, 0.0, 0.0, x, 0.0, 1.0, 0.0, y, 0.0, 0.0, 1.0, z];
+    (0..BOXES).flat_map(move |number| rows(GridBox::of(number).center())).map(f32::to_bits)
+}
+
+/// With a `source`, the boxes get no transforms on the CPU.
+pub fn build(draft: &mut Draft, max_rows: u32, source: Option<BufferRange>) -> Result<Kinds> {
     let (parts, mut kinds) = ([Part { index_count: 3 * BOXES, ..Part::default() }; 2], Kinds::default());
     for (kind, error) in kinds.iter_mut().zip(ERRORS) {
         let lods = [0.0, error.unwrap_or(0.0)].map(|threshold| Lod { part_count: 1, threshold });
@@ -71,7 +79,11 @@ pub fn build(draft: &mut Draft, max_rows: u32) -> Result<Kinds> {
     let meshes = Vec::from_iter((0..BOXES as usize).map(|number| kinds[number % 3].0));
     let transforms = Vec::from_iter(centers().map(|center| Mat4::from_translation(center.into()).to_cols_array()));
     let (meshes, transforms) = (Some((&meshes).into()), Some(Transforms::Columns4x4((&transforms).into())));
-    draft.create_instances(BOXES, &InstanceData { meshes, transforms, ..InstanceData::default() })?;
+    let transforms = transforms.filter(|_| source.is_none());
+    let first = draft.create_instances(BOXES, &InstanceData { meshes, transforms, ..InstanceData::default() })?;
+    if let Some(transforms) = source {
+        draft.set_source(first, BOXES, Some(&Source { transforms, ..Source::default() }))?;
+    }
 
     let ranges = Vec::from_iter((0..BOXES).map(|number| [3 * number, 3]));
     let spheres = Vec::from_iter(centers().map(|[x, y, z]| [x, y, z, 1.5]));
