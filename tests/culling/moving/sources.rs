@@ -28,8 +28,8 @@ fn assert_twins_agree(rig: &Rig, count: u32, packing: Packing, cull: Cull<'stati
     for frame in 0..3 {
         let [plain, fed] = [0, 1].map(|at| {
             (viewers[at].cull, viewers[at].wanted.fades) = (cull, cull.detail.is_some());
-            // A shadow view leaves out casters that its own camera sees.
-            if at == 0 || cull.shadow.is_some() {
+            // The unculled depth takes no account of receivers or clip planes.
+            if at == 0 || cull.shadow.is_some() || cull.camera.clip_planes[0] != [0.0; 4] {
                 viewers[at].draw_parts_lossy(&worlds[at])
             } else {
                 viewers[at].draw_parts(&worlds[at])

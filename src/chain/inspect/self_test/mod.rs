@@ -235,7 +235,8 @@ impl SelfTest<'_> {
             self.answers.expect_set(list, 0, kept().flat_map(|number| [BOXES, number]).collect());
         }
         for (index, batch) in (0..).zip(layout.batches()) {
-            let slots = Vec::from_iter(kept().filter(|&slot| {
+            let is_mirrored = layout.ranges().nth(batch.range as usize).is_some_and(|range| range.mirrored);
+            let slots = Vec::from_iter(kept().filter(|_| !is_mirrored).filter(|&slot| {
                 let (mesh, lod) = kinds[slot as usize % 3];
                 (batch.mesh, batch.lod) == (mesh, if features.contains(Features::LODS) { lod } else { 0 })
             }));
