@@ -12,7 +12,7 @@ const MAX_CONSTANTS: u32 = 128;
 /// Every Vulkan device has this much workgroup memory, and binds this much of a uniform buffer.
 const MAX_SMALL_MEMORY: u32 = 16384;
 /// The Vulkan backend sizes its descriptor pools by this.
-const MAX_UNIFORM_BUFFERS: usize = 3;
+const MAX_UNIFORM_BUFFERS: usize = 4;
 
 pub fn generate(variants: &Table, out: &Path) -> Result<String> {
     let (mut kernels, mut table, mut roles) = (Vec::new(), String::new(), BTreeSet::new());

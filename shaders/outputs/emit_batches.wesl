@@ -1,5 +1,6 @@
 // The batches form: a fixed command a batch, and the instance list.
 
+import package::common::bindings::constants;
 import package::common::layouts::NARROW;
 import package::common::maths::{Stride, fitting, needed, stride};
 import package::common::scene::load_batch;
@@ -29,6 +30,10 @@ fn main(
     if workgroup_id.x < output().reporters {
         let room_needed = write_batches(Stride(threads.first, output().reporters * NARROW));
         write_report(thread, workgroup_id.x, room_needed);
+    }
+    // The cull kernel has written the list.
+    if constants.progress != 0u {
+        return;
     }
     // From the other end, so that a short list is not left to the workgroups that are busy with commands.
     let from_the_end = workgroups.x - 1u - workgroup_id.x;

@@ -1,7 +1,7 @@
 //! The stages of a frame, for one view or for several side by side. The last two functions list the passes in order.
 
 use super::{
-    common::{CullState, GpuScene, Label, Occlusion, Phase, Planner},
+    common::{CullState, GpuScene, Label, Occlusion, Phase, Planner, Shader, Size},
     cull::Cull,
     inspect::{
         explain::ExplainPass,
@@ -216,10 +216,17 @@ fn plan_instances(
         outputs.bind(planner, phase, output, Some(workgroups), |planner, phase, _| {
             view.instances.plan_fused(planner, phase, workgroups)
         })?;
+    } else if let Some((output, _)) = sole.filter(|_| view.instances.can_write_list(phase)) {
+        outputs.bind(planner, phase, output, None, |planner, phase, job| {
+            view.instances.plan(planner, phase);
+            planner.barrier();
+            phase.at(1).dispatch(planner, Shader::EmitBatches, Size::Workgroups([job.record.reporters, 1]));
+        })?;
     } else {
         outputs.reset(planner, phase);
         if runs_tests {
-            view.instances.plan(planner, phase);
+            let unbound = phase.scene.unread_source.map(|_| view.outputs.unbound(planner));
+            view.instances.plan(planner, &phase.with(unbound.as_ref().map_or(&[], |it| it)));
             view.lods.plan(planner, phase);
             view.order.plan_instances(planner, phase);
         }

@@ -97,6 +97,11 @@ impl InstancePass {
         (is_small && is_plain && phase.can_run(planner, fused_shader(phase))).then_some(workgroups)
     }
 
+    /// Whether its kernel writes the list of an output that `phase` binds.
+    pub fn can_write_list(&self, phase: &Phase<'_>) -> bool {
+        phase.scene.unread_source.is_some() && phase.cull.record.bin_scale != 0
+    }
+
     /// Culls, and writes the output that `phase` has bound.
     pub fn plan_fused(&self, planner: &mut Planner<'_>, phase: &Phase<'_>, workgroups: u32) {
         planner.barrier_after_host();

@@ -84,6 +84,7 @@ fn so_they_are_where_one_source_is_most_of_a_scene_without_cells() {
     each_rig_with(with_cells(), |rig| {
         assert_twins_agree(rig, 130, Packing { bounds: true, skew: 5, ..Packing::alive() }, detailed());
         let mut camera = camera(64, 64);
+        assert_twins_agree(rig, 160, Packing::alive(), Cull { camera, ..Cull::default() });
         camera.clip_planes[0] = [0.0, 1.0, 0.0, 12.0];
         assert_twins_agree(rig, 200, Packing::alive(), Cull { camera, ..detailed() });
     });
