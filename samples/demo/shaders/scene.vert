@@ -75,12 +75,13 @@ void main() {
         slot = slots[gl_InstanceIndex];
     }
     vec3 position = vertex.position;
+    // Only the reference drops the absent, by giving them no area. Cullis must not list them. This comes before the
+    // arithmetic, which Mesa otherwise rounds differently in the two draws.
+    if (listed == all_slots && alive[slot] == 0) position = vec3(0);
     Instance instance = instances[slot];
 
     relative = cullis_transform_relative(instance.transform, instance.translation_low, eye_high, eye_low, position);
     gl_Position = clip_from_relative * vec4(relative, 1);
-    // Only the reference drops the absent, by putting them outside the clip volume. Cullis must not list them.
-    if (listed == all_slots && alive[slot] == 0) gl_Position = vec4(2, 2, 2, 1);
     gl_PointSize = 1;
     if (depth_only) return;
 

@@ -83,6 +83,8 @@ impl<'r> Feed<'r> {
         words.extend(instances.iter().flat_map(|instance| packing.words(instance)));
         let buffer = rig.buffer(4 * words.len() as u64);
         buffer.host.write(0, &words);
+        #[cfg(windows)]
+        rig.bridge.iter().for_each(|bridge| bridge.note_source(buffer.all.buffer));
         let (mut start, stride) = (packing.skew, packing.stride());
         let [transforms, bounds, alive] = packing.sizes().map(|size| {
             // No byte more than is needed.

@@ -18,13 +18,15 @@ use cullis::{
     BufferRange, Commands, Context, ContextOptions, D3d12Desc, Depth, HeapAllocator, ImageObject, ReplayDesc,
 };
 use replayer::Replayer;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Each with what the Direct3D 12 side is known to hold.
 #[derive(Default)]
 struct Twins {
     buffers: HashMap<u64, (host::Buffer, ID3D12Resource, Vec<u32>)>,
+    /// The buffers that no stage writes.
+    sources: HashSet<u64>,
     depths: HashMap<u64, (host::DepthTarget, DepthTexture, Vec<f32>)>,
 }
 
@@ -119,7 +121,13 @@ impl Bridge {
     }
 
     pub fn forget_buffer(&self, id: u64) {
-        lock(&self.twins).buffers.remove(&id);
+        let twins = &mut *lock(&self.twins);
+        twins.buffers.remove(&id);
+        twins.sources.remove(&id);
+    }
+
+    pub fn note_source(&self, id: u64) {
+        lock(&self.twins).sources.insert(id);
     }
 
     pub fn forget_depth(&self, id: u64) {
@@ -159,6 +167,8 @@ impl Bridge {
         *lock(&self.newest) = copies.clone();
         let lent = Vec::from_iter(lock(&self.twins).buffers.values().map(|it| it.1.clone()));
         let spy = (self.backend == Backend::D3d12).then(|| spy::Spy::new(&list, lent, self.host_barriers));
+        let twins = lock(&self.twins);
+        spy.iter().for_each(|spy| twins.sources.iter().for_each(|id| spy.expect_read(&twins.buffers[id].1)));
         Stage { list, copies, spy, has_ended: false }
     }
 

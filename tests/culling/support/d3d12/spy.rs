@@ -59,6 +59,15 @@ impl Spy {
         Self(list.raw.as_raw() as usize)
     }
 
+    /// With `host_barriers`, the stage writes no range of this one.
+    pub fn expect_read(&self, resource: &ID3D12Resource) {
+        let state = D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
+        SEEN.with_borrow_mut(|seen| {
+            let found = seen.tracked.iter_mut().filter(|it| it.resource == *resource && it.first == WRITTEN);
+            found.for_each(|it| (it.first, it.now) = (state, state));
+        });
+    }
+
     /// The faults, and the name of each event, with an empty one for its end.
     pub fn report(self) -> (Vec<String>, Vec<String>) {
         let Seen { tracked, mut faults, events, .. } = SEEN.take();
