@@ -11,14 +11,14 @@ import package::common::lists::resolve_rank;
 import package::common::maths::stride;
 import package::common::scene::{load_bin, load_info, user_value};
 import package::outputs::output::{output, write_instance};
-import package::upload::source::{Sourced, read_slot, source};
+import package::upload::source::{Fetched, Sourced, fetch_slot, read_slot, source};
 import super::queue::{CHUNK, chunk_scratch, keep, kept, queue_chunk, reset_chunk, reset_next_counters, totals};
 import super::tests::{PASSED, test_instance, test_sphere_for_all};
 
-fn take_slot(slot: u32) {
+fn take_slot(slot: u32, fetched: Fetched) {
     var read = Sourced();
     if slot - source().first_slot < source().count {
-        read = read_slot(slot);
+        read = read_slot(slot, fetched);
     }
     var sphere = read.fit.sphere;
     var info = read.info;
@@ -56,12 +56,19 @@ fn main(
 ) {
     let work = constants.slot_count;
     for (var start = workgroup_id.x * CHUNK; start < work; start += workgroups.x * CHUNK) {
+        // Slots go from the end, since what the host wrote last is still in the cache. Each is fetched while the one
+        // before is tested.
+        let end = min(start + CHUNK, work);
+        var next = fetch_slot(work - 1u - min(start + thread, work - 1u));
         reset_chunk(thread);
         workgroupBarrier();
 
-        for (var i = start + thread; i < min(start + CHUNK, work); i += WIDE) {
-            // From the end, since what the host wrote last is still in the cache.
-            take_slot(work - 1u - i);
+        for (var i = start + thread; i < end; i += WIDE) {
+            let fetched = next;
+            if i + WIDE < end {
+                next = fetch_slot(work - 1u - i - WIDE);
+            }
+            take_slot(work - 1u - i, fetched);
         }
         workgroupBarrier();
 

@@ -9,7 +9,7 @@ import package::common::layouts::{CELL, NARROW};
 import package::common::maths::stride;
 import package::common::scene::{place_of_cell, place_of_slot};
 import super::fit::{mark_stale, store_place};
-import super::source::{read_slot, source};
+import super::source::{fetch_slot, read_slot, source};
 
 @compute @workgroup_size(NARROW)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
@@ -17,7 +17,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
     for (var i = threads.first; i < source().count; i += threads.step) {
         // From the end, since what the host wrote last is still in the cache.
         let slot = source().first_slot + source().count - 1u - i;
-        let read = read_slot(slot);
+        let read = read_slot(slot, fetch_slot(slot));
         if !read.is_there {
             continue;
         }

@@ -93,6 +93,19 @@ fn is_mirrored(m: mat3x3<f32>) -> bool {
     return dot(m[0] / sizes.x, cross(m[1] / sizes.y, m[2] / sizes.z)) < 0.0;
 }
 
+// Most of what a slot needs from memory, so that a kernel can ask for it early.
+struct Fetched {
+    rows: SourceRows,
+    info: u32,
+    layers: u32,
+}
+
+// For a slot outside the source, the rows mean nothing.
+fn fetch_slot(slot: u32) -> Fetched {
+    let index = min(slot - source().first_slot, source().count - 1u);
+    return Fetched(read_rows(index), load_info(slot), load_layers(slot));
+}
+
 struct Sourced {
     // False if it has been destroyed. Another instance may then have its slot.
     is_there: bool,
@@ -101,15 +114,13 @@ struct Sourced {
 }
 
 // Stores all but the sphere.
-fn read_slot(slot: u32) -> Sourced {
+fn read_slot(slot: u32, fetched: Fetched) -> Sourced {
     let index = slot - source().first_slot;
-    var rows = read_rows(index);
-    let old_info = load_info(slot);
-    let layers = load_layers(slot);
-    if (old_info & SLOT_SOURCED) == 0u {
+    var rows = fetched.rows;
+    if (fetched.info & SLOT_SOURCED) == 0u {
         return Sourced();
     }
-    var info = old_info & ~(SLOT_ABSENT | 1u);
+    var info = fetched.info & ~(SLOT_ABSENT | 1u);
     var bounds = meshes.at[(info & SLOT_BIN) >> 1u];
     if source().bounds_stride != 0u {
         bounds = read_bounds(index, bounds.overhang);
@@ -135,8 +146,8 @@ fn read_slot(slot: u32) -> Sourced {
     }
     let instance = from_rows(x, y, z, vec3(0.0), bounds);
     info |= u32(is_mirrored(instance.linear));
-    if info != old_info {
+    if info != fetched.info {
         attributes.at[slot * 2u] = info;
     }
-    return Sourced(true, info, fit_instance(instance, info, layers));
+    return Sourced(true, info, fit_instance(instance, info, fetched.layers));
 }

@@ -55,9 +55,7 @@ pub fn measure(timer: Timer, count: u32, options: &Options) -> Result<Measuremen
     let statistics = Some(culler.ours.statistics()?);
     culler.ours.check_transforms(&last)?;
 
-    let upkeep = crate::timing::Times::of(profile.iter().map(|frame| frame.upkeep_ns as f64 / 1e3).collect());
     let figure = Figure::new(times.median_us)
-        .with("upkeep_us", upkeep.median_us)
         .with("cpu_us", cpu_us)
         .with("uploaded_bytes", profile.iter().map(|frame| frame.uploaded_bytes).sum::<u64>() as f64);
     Ok(Measurement { figure: Some(figure), ..Measurement::new(field.len(), Side { statistics, ..side }) })

@@ -28,10 +28,13 @@ pub fn measure(timer: Timer, count: u32, options: &Options) -> Result<Figure> {
         let (all_us, second_us) = (step(&ours, count)?, step(&ours, 1)?);
         ours.flush()?;
         let both_sent_us = meter::take().us();
+        let alone_us = step(&ours, 1)?;
+        ours.flush()?;
+        // Both large frames follow a small one, which has given the staging memory back.
         step(&ours, count)?;
         ours.flush()?;
         let all_sent_us = meter::take().us();
-        let alone_us = step(&ours, 1)?;
+        step(&ours, 1)?;
         ours.flush()?;
         Ok([all_us, second_us, both_sent_us, alone_us, all_sent_us])
     })?;
