@@ -44,14 +44,7 @@ impl Field {
         Self::CellMembers,
     ];
     /// These take no memory until they are first set. Zero is their default.
-    pub const OPTIONAL: [Self; 6] = [
-        Self::UserValue,
-        Self::LowTranslation,
-        Self::OwnBounds,
-        Self::Distances,
-        Self::DistanceOrigin,
-        Self::VertexOffset,
-    ];
+    pub const OPTIONAL: [Self; 6] = *Self::ALL.split_at(Self::UserValue as usize).1.first_chunk().unwrap();
 
     /// Words an element.
     pub const fn width(self) -> usize {

@@ -4,5 +4,6 @@ mod support;
 
 mod clumps;
 mod instances;
+mod living;
 mod meshlets;
 mod views;

@@ -110,11 +110,13 @@ fn the_parts_of_a_transparent_instance_keep_their_order() {
         model.scene.set_group(1, cullis::GroupFlags::BACK_TO_FRONT).unwrap();
         let meshes = Vec::from_iter((0..30).map(|at| model.add_mesh(&[1; 3][..if at == 29 { 3 } else { 1 }])));
         let slots = Vec::from_iter(meshes.iter().map(|&mesh| model.add(mesh, 1, Place::mixed).start));
+        model.add(meshes[29], 1, |_| Place::Outside);
         let parts = Vec::from_iter(model.meshes[meshes[29]].1.iter().map(|part| part.first_index));
         for gone in 0..4 {
             model.scene.commit().unwrap();
             let target = Target::of_form(rig, &model.scene, Form::BackToFront);
             model.run(&[target.output]);
+            assert_eq!(target.draws().len(), 32 - gone);
             let drawn = target.draws_in_order().into_iter().filter(|it| it.0.value == slots[29]);
             assert_eq!(Vec::from_iter(drawn.map(|it| it.0.part[1])), parts);
             unload(&mut model, meshes[9 + gone]);
