@@ -20,7 +20,7 @@ pub fn generate(variants: &Table, out: &Path) -> Result<String> {
     for variant in variants.variants() {
         let (name, is_fused) = (&variant.name, variant.conditions.contains(&"FUSED"));
         let named = |error| format!("{name}: {error}");
-        let link = |target: &[&str]| variants.link(&variant.module, &[&variant.conditions, target].concat());
+        let link = |target: &[&str]| variants.link(&variant.module, &[&variant.flags(), target].concat());
         let (for_vulkan, for_others) = (link(&["VULKAN"])?, link(&[])?);
 
         let (module, info) = wgsl::compile(name, &for_vulkan)?;

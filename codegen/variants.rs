@@ -21,6 +21,8 @@ struct Shader {
     features: Vec<String>,
     #[serde(default = "unconditional")]
     variants: Vec<String>,
+    #[serde(default)]
+    defines: Vec<String>,
 }
 
 fn unconditional() -> Vec<String> {
@@ -33,6 +35,14 @@ pub struct Variant<'a> {
     /// As an import names it.
     pub module: String,
     pub conditions: Vec<&'a str>,
+    defines: &'a [String],
+}
+
+impl Variant<'_> {
+    /// All that is on for its `@if`s.
+    pub fn flags(&self) -> Vec<&str> {
+        self.conditions.iter().copied().chain(self.defines.iter().map(String::as_str)).collect()
+    }
 }
 
 impl Shader {
@@ -41,7 +51,7 @@ impl Shader {
             let conditions = Vec::from_iter(words.split_whitespace());
             let suffixes = conditions.iter().filter(|_| self.variants.len() > 1);
             let name = suffixes.fold(file.to_owned(), |name, it| format!("{name}_{}", it.to_lowercase()));
-            Variant { name, module: format!("{folder}::{file}"), conditions }
+            Variant { name, module: format!("{folder}::{file}"), conditions, defines: &self.defines }
         })
     }
 }
@@ -65,7 +75,8 @@ impl Table {
 
     /// A module's entry point, and all that it uses under those conditions.
     pub fn link(&self, module: &str, conditions: &[&str]) -> Result<TranslationUnit> {
-        let known = self.conditions.iter().map(String::as_str).chain(["VULKAN"]);
+        let defines = self.shaders().flat_map(|(.., shader)| &shader.defines);
+        let known = self.conditions.iter().chain(defines).map(String::as_str).chain(["VULKAN"]);
         let flags = known.map(|it| (it.to_owned(), conditions.contains(&it).into())).collect();
         link(module, &CompileOptions { features: Features { default: Feature::Error, flags }, ..Default::default() })
     }

@@ -116,7 +116,7 @@
 #define CULLIS_MAX_FRAMES_IN_FLIGHT 4096
 
 // Views in one call, and their cameras in all.
-#define CULLIS_MAX_VIEWS 32
+#define CULLIS_MAX_VIEWS 1024
 
 // Cameras in one cull.
 #define CULLIS_MAX_CAMERAS 16
@@ -405,7 +405,7 @@ typedef uint32_t cullis_feature_flags;
 #define CULLIS_FEATURE_OCCLUSION 1
 // The same, from multisampled depth.
 #define CULLIS_FEATURE_MULTISAMPLED 2
-// The compact forms.
+// The compact forms, and packed lists.
 #define CULLIS_FEATURE_COMPACT 4
 // The choice of discrete LODs.
 #define CULLIS_FEATURE_LODS 8
@@ -815,6 +815,10 @@ typedef uint32_t cullis_output_flags;
 // Each element of `gathered` has the previous transform between its transform and its payload, less the `origin`
 // that the view's camera had in its last frame. See CULLIS_COLUMN_PREVIOUS_TRANSFORMS.
 #define CULLIS_OUTPUT_PREVIOUS 8
+// In CULLIS_FORM_BATCHES and CULLIS_FORM_COMPACT_BATCHES: `instances` has no gaps, so it needs room only for what
+// is seen. A batch's place there changes from cull to cull. Draws find it through CULLIS_OUTPUT_FIRST_INSTANCE or
+// the `draw_map`, and the output needs one of those.
+#define CULLIS_OUTPUT_PACKED 16
 
 // Draws to write into the host's buffers. No two ranges of a call may overlap.
 //
@@ -920,7 +924,7 @@ typedef struct cullis_view_desc {
 
 typedef uint32_t cullis_cull_flags;
 // The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
-// without this flag too.
+// without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
 #define CULLIS_CULL_CAMERA_CUT 1
 // Keeps instances and meshlets that cover no sample.
 #define CULLIS_CULL_NO_EXACT_SIZE 2
@@ -941,9 +945,9 @@ typedef uint32_t cullis_cull_flags;
 #define CULLIS_CULL_NO_FRUSTUM 64
 // The statistics count the triangles that were drawn and hidden. It takes a dispatch more in each stage.
 #define CULLIS_CULL_WEIGH 128
-// The depth is as it was in the view's last cull. If the library finds the scene and this cull the same too, apart
-// from where the outputs are, it writes the last result to them and tests nothing. With occlusion that starts with
-// the third such cull in a row, by when the result has settled.
+// The depth is as it was in the view's last cull. If this cull is the same too, apart from where the outputs are,
+// and nothing in the view has changed, they get the last result. With occlusion that starts with the third such
+// cull in a row, by when the result has settled. See also cullis_cull_changed().
 #define CULLIS_CULL_UNCHANGED 256
 
 // A camera's conventions. With none set they are Vulkan's, with a less-than depth test. Handedness needs no flag.
@@ -1054,7 +1058,8 @@ typedef struct cullis_depth {
 // How a view uses depth.
 typedef uint32_t cullis_occlusion;
 // Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-// Nothing is deferred until a pyramid has been built, or if what is drawn is in early lists alone.
+// Nothing is deferred until the view has built a pyramid, or if what is drawn is in early lists alone. From then
+// on, a cull with no history defers all but the instances that are large on the screen.
 #define CULLIS_OCCLUSION_TWO_PHASE 0
 // No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
 #define CULLIS_OCCLUSION_OFF 1
@@ -1756,10 +1761,19 @@ void cullis_view_destroy(struct cullis_view *view);
 // Records the early stage of `count` views of one scene, after the scene's upload if this frame has not had it. It
 // fills the outputs that hold early survivors. Each view keeps a copy of its cameras and outputs for the later stages.
 //
-// A call takes 1 to CULLIS_MAX_VIEWS views, and as many cameras in all. Each view gets what it would by itself. They
-// share their barriers, and in a large scene one pass reads each slot for all of them; the first view keeps 4 bytes a
-// slot and view for that. Each view's times are those of the call.
+// A call takes 1 to CULLIS_MAX_VIEWS views, and as many cameras in all. Each view gets what it would by itself, and its
+// times are those of the call. Views without occlusion are quickest if their outputs share the same buffers: a few
+// dispatches then cull them all. docs/views.md has the conditions.
 cullis_result cullis_cull_early(const struct cullis_cull *culls, uint32_t count, cullis_command_buffer command_buffer);
+
+// Tells for each of `count` culls of one scene whether it may draw anything else than its view's last cull did. If
+// `changed[i]` is 0, a shadow map that was drawn from that is still right, and the host can skip both the cull and
+// the draws. It needs an open frame, records nothing and never waits.
+//
+// It is 1 if the cull differs, apart from where its outputs are, or an instance was or is in the view and has been
+// edited. It is also 1 while the scene has a source, after a mesh in use or a group has changed, and after edits that
+// came before the scene's first such call. The library cannot see a change of the host's vertices or materials.
+cullis_result cullis_cull_changed(const struct cullis_cull *culls, uint32_t count, uint32_t *changed);
 
 // Records the late stage of `count` views of one scene, after a build of the pyramid from each of their `depths`. It
 // fills the outputs that hold late survivors. Of each cull it reads `view`, `depths` and `depth_count` alone.

@@ -326,6 +326,19 @@ inline Result<> cull_late(Span<const Cull> culls, CommandBuffer command_buffer =
     return internal::call(cullis_cull_late, culls.data(), internal::count_of(culls.size()), command_buffer);
 }
 
+/// Whether the cull may draw anything else than its view's last did. If not, a shadow map that was drawn from that is
+/// still right. It needs an open frame, records nothing and never waits.
+inline Result<bool> cull_changed(const Cull& cull) {
+    uint32_t changed = 1;
+    const Result<> result = internal::call(cullis_cull_changed, &cull, 1u, &changed);
+    return result ? Result<bool>(changed != 0) : result.failure();
+}
+
+/// The same for several views of one scene. `changed` has an element for each cull.
+inline Result<> cull_changed(Span<const Cull> culls, uint32_t* changed) {
+    return internal::call(cullis_cull_changed, culls.data(), internal::count_of(culls.size()), changed);
+}
+
 class Context;
 
 /// Meshes and their instances. Each edit takes effect whole, at the next commit().

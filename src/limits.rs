@@ -31,7 +31,7 @@ pub const MAX_HANDLES: u32 = 1 << 16;
 /// On a host's Vulkan device, frames that are not yet known to have finished.
 pub const MAX_FRAMES_IN_FLIGHT: u32 = 4096;
 /// Views in one call, and their cameras in all.
-pub const MAX_VIEWS: usize = crate::gpu::MAX_VIEWS as usize;
+pub const MAX_VIEWS: usize = 1024;
 /// Cameras in one cull.
 pub const MAX_CAMERAS: usize = crate::gpu::MAX_CAMERAS as usize;
 /// Clip planes of a camera.

@@ -158,7 +158,7 @@ enum class FeatureFlags : uint32_t {
     Occlusion = CULLIS_FEATURE_OCCLUSION,
     /// The same, from multisampled depth.
     Multisampled = CULLIS_FEATURE_MULTISAMPLED,
-    /// The compact forms.
+    /// The compact forms, and packed lists.
     Compact = CULLIS_FEATURE_COMPACT,
     /// The choice of discrete LODs.
     Lods = CULLIS_FEATURE_LODS,
@@ -365,13 +365,17 @@ enum class OutputFlags : uint32_t {
     /// Each element of `gathered` has the previous transform between its transform and its payload, less the `origin`
     /// that the view's camera had in its last frame. See CULLIS_COLUMN_PREVIOUS_TRANSFORMS.
     Previous = CULLIS_OUTPUT_PREVIOUS,
+    /// In CULLIS_FORM_BATCHES and CULLIS_FORM_COMPACT_BATCHES: `instances` has no gaps, so it needs room only for what
+    /// is seen. A batch's place there changes from cull to cull. Draws find it through CULLIS_OUTPUT_FIRST_INSTANCE or
+    /// the `draw_map`, and the output needs one of those.
+    Packed = CULLIS_OUTPUT_PACKED,
 };
 template <>
 inline constexpr bool internal::is_flags<OutputFlags> = true;
 
 enum class CullFlags : uint32_t {
     /// The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
-    /// without this flag too.
+    /// without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
     CameraCut = CULLIS_CULL_CAMERA_CUT,
     /// Keeps instances and meshlets that cover no sample.
     NoExactSize = CULLIS_CULL_NO_EXACT_SIZE,
@@ -392,9 +396,9 @@ enum class CullFlags : uint32_t {
     NoFrustum = CULLIS_CULL_NO_FRUSTUM,
     /// The statistics count the triangles that were drawn and hidden. It takes a dispatch more in each stage.
     Weigh = CULLIS_CULL_WEIGH,
-    /// The depth is as it was in the view's last cull. If the library finds the scene and this cull the same too, apart
-    /// from where the outputs are, it writes the last result to them and tests nothing. With occlusion that starts with
-    /// the third such cull in a row, by when the result has settled.
+    /// The depth is as it was in the view's last cull. If this cull is the same too, apart from where the outputs are,
+    /// and nothing in the view has changed, they get the last result. With occlusion that starts with the third such
+    /// cull in a row, by when the result has settled. See also cullis_cull_changed().
     Unchanged = CULLIS_CULL_UNCHANGED,
 };
 template <>
@@ -448,7 +452,8 @@ enum class Format : uint32_t {
 /// How a view uses depth.
 enum class Occlusion : uint32_t {
     /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-    /// Nothing is deferred until a pyramid has been built, or if what is drawn is in early lists alone.
+    /// Nothing is deferred until the view has built a pyramid, or if what is drawn is in early lists alone. From then
+    /// on, a cull with no history defers all but the instances that are large on the screen.
     TwoPhase = CULLIS_OCCLUSION_TWO_PHASE,
     /// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
     Off = CULLIS_OCCLUSION_OFF,

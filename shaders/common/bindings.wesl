@@ -1,18 +1,27 @@
 // The records and buffers that kernels share. The build numbers those that a kernel uses, and makes each read-only and
 // plain where that kernel does no more. The CPU binds them by these names.
 
-import super::layouts::{MAX_CAMERAS, MAX_VIEWS, RECORD_MASK, CameraRecord, Constants, MeshRecord, ViewRecord};
+import package::bundles::views::own_view;
+import super::layouts::{MAX_CAMERAS, MAX_WAVE, RECORD_MASK, CameraRecord, Constants, MeshRecord, ViewRecord};
 
 var<immediate> constants: Constants;
-var<uniform> cameras: array<CameraRecord, MAX_CAMERAS>;
-var<uniform> views: array<ViewRecord, MAX_VIEWS>;
+// In a bundle each thread holds the camera of the view that it is at.
+@if(BUNDLED) var<private> cameras: array<CameraRecord, 1>;
+@else var<uniform> cameras: array<CameraRecord, MAX_CAMERAS>;
+var<uniform> views: array<ViewRecord, MAX_WAVE>;
 
-fn first_record() -> u32 {
+fn first_shared() -> u32 {
     return constants.first_record & RECORD_MASK;
 }
 
+fn first_record() -> u32 {
+    @if(BUNDLED) return 0u;
+    @else return first_shared();
+}
+
 fn view() -> ViewRecord {
-    return views[first_record()];
+    @if(BUNDLED) return own_view(views[first_shared()]);
+    @else return views[first_record()];
 }
 
 fn is_on(flag: u32) -> bool {

@@ -1,9 +1,10 @@
 // A view's cameras, and where a box or a sphere falls in their frusta and on their screens. Everything allows for
 // rounding, here and in the host.
 
+import package::bundles::views::own_extra_plane;
 import super::bindings::{cameras, first_record};
 import super::layouts::{DetailView, Projection};
-import super::maths::largest;
+import super::maths::{component, largest};
 import super::scene::RADIUS_HIDDEN;
 
 // The tests are of one camera at a time. A GPU reads its numbers far faster from a place that all the threads share, so
@@ -47,11 +48,16 @@ fn least_distance(point: vec3<f32>) -> f32 {
     return least_of_six(cameras[this_camera()].planes, point);
 }
 
+fn extra_plane(index: u32) -> vec4<f32> {
+    @if(BUNDLED) return own_extra_plane(index);
+    @else return cameras[this_camera()].extra_planes[index];
+}
+
 fn least_extra_distance(point: vec3<f32>) -> f32 {
     let camera = &cameras[this_camera()];
     var least = 3.0e38;
     for (var i = 0u; HAS_EXTRAS && i < camera.extra_count; i++) {
-        least = min(least, dot(camera.extra_planes[i], vec4(point, 1.0)));
+        least = min(least, dot(extra_plane(i), vec4(point, 1.0)));
     }
     return least;
 }
@@ -150,8 +156,9 @@ fn covers_no_sample(area: Footprint) -> bool {
     if camera.sample_count == 0u || min(size.x, size.y) >= 1.0 {
         return false;
     }
+    let positions = camera.sample_positions;
     for (var i = 0u; i < camera.sample_count; i++) {
-        let packed = camera.sample_positions[i >> 2u] >> (8u * (i & 3u));
+        let packed = component(positions, i >> 2u) >> (8u * (i & 3u));
         let position = vec2<f32>(vec2(packed, packed >> 4u) & vec2(15u)) / 16.0;
         if all(ceil(area.low - position) <= floor(area.high - position)) {
             return false;

@@ -6,8 +6,8 @@ const NONE: u32 = 0xffffffffu;
 const NARROW: u32 = 128u;
 const WIDE: u32 = 256u;
 
-// The cameras of a call, and so its views; the cameras of a view; and its outputs.
-const MAX_VIEWS: u32 = 32u;
+// The cameras, and so the views, that run side by side; the cameras of a view; and its outputs.
+const MAX_WAVE: u32 = 32u;
 const MAX_CAMERAS: u32 = 16u;
 const MAX_OUTPUTS: u32 = 8u;
 
@@ -20,7 +20,7 @@ struct Constants {
     output: u32,
     // 0 for early and 1 for late.
     phase: u32,
-    // For a kernel that runs several times in a row, how far it has got: the depth in a tree, or a sort's run length.
+    // For a kernel that runs several times in a row, how far it has got: the depth in a tree. Others say what it means.
     progress: u32,
     // The counter that says how many keys a sort has, given room, and that room.
     sort_counter: u32,
@@ -204,13 +204,17 @@ const HISTORY_IS_CURRENT: u32 = 32u;
 const TEST_CUT: u32 = 64u;
 // Cells and blocks take the occlusion test.
 const TEST_CELL_OCCLUSION: u32 = 128u;
-// A pass has listed the blocks whose cells are to be tested.
+// Blocks are tested before their cells.
 const TEST_BLOCKS: u32 = 256u;
 // The group map of every meshlet output skips some group.
 const SKIP_GROUPS: u32 = 512u;
 const STABLE_ORDER: u32 = 1024u;
 // Each meshlet that is drawn has a visit of its own, and those are in order.
 const SORTED_MESHLETS: u32 = 2048u;
+// There is no history. Instances that are small on the screen count as hidden, so the rest are the early occluders.
+const GUESS_OCCLUDERS: u32 = 4096u;
+// Every camera has one sample, at the centre of each pixel.
+const CENTERED_SAMPLES: u32 = 8192u;
 
 // One view in one phase. Each pass fills in its own fields. What the instance kernels read is in the first 64 bytes.
 struct ViewRecord {
@@ -388,6 +392,8 @@ struct CameraRecord {
 // A pyramid texel of level 0 covers 4 x 4 pixels, and one of level TILE_LEVEL covers a tile of 64 x 64.
 const TEXEL_SHIFT: u32 = 2u;
 const TILE_LEVEL: u32 = 4u;
+// The words of a tile's own levels: 256 + 64 + 16 + 4 + 1. After those of all tiles, each texel of level 0 has a split.
+const TILE_WORDS: u32 = 341u;
 
 struct PyramidShape {
     // How many tiles there is room for, in a row and in all. They fix the layout, whatever the viewport.

@@ -1,6 +1,7 @@
 // A view's lists: what its passes count, and the instances that they queue. All are in one buffer.
 
-import super::bindings::{lists, view};
+import package::instances::layouts::{ARRIVAL, WRITES_COMMANDS};
+import super::bindings::{constants, lists, view};
 import super::layouts::{COUNT_BINS, COUNT_DEFERRED, COUNT_EARLY, COUNT_LATE, NONE, SLOT_BIN, WIDE};
 
 fn load_counter(at: u32) -> u32 {
@@ -11,9 +12,11 @@ fn store_counter(at: u32, value: u32) {
     atomicStore(&lists.at[view().counters + at], value);
 }
 
-// Returns what it was before.
+// Returns what it was before, less the arrivals of workgroups that have finished.
 fn add_to_counter(at: u32, count: u32) -> u32 {
-    return atomicAdd(&lists.at[view().counters + at], count);
+    let before = atomicAdd(&lists.at[view().counters + at], count);
+    @if(FUSED && WITH_CELLS) return select(before, before % ARRIVAL, (constants.progress & WRITES_COMMANDS) != 0u);
+    @else return before;
 }
 
 // Counters, and a queue of entries. An entry is two words: a slot, and its rank in its bin. Early entries go from the

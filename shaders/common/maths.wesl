@@ -35,3 +35,8 @@ fn fitting(first: u32, count: u32, room: u32) -> u32 {
 fn needed(first: u32, count: u32) -> u32 {
     return select(first + count, 0u, count == 0u);
 }
+
+// An index that is not constant would put the vector in memory.
+fn component(v: vec4<u32>, index: u32) -> u32 {
+    return select(select(v.x, v.y, index == 1u), select(v.z, v.w, index == 3u), index >= 2u);
+}

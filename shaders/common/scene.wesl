@@ -1,5 +1,6 @@
 // Reads the scene: instances, their world spheres, cells, and the rows of its tables.
 
+import package::bundles::views::load_copied_detail;
 import super::bindings::{attributes, cells, constants, meshes, spheres, tables, transforms, view};
 import super::layouts::{COARSER_BIN, SECTION_CELL_PLACES, SECTION_PLACES, SLOT_BIN, SLOT_OWN_BOUNDS, BatchRow, BinRow,
     DetailRow, MeshRecord};
@@ -180,6 +181,7 @@ fn load_batch(batch: u32) -> BatchRow {
 }
 
 fn load_detail(bin: u32) -> DetailRow {
-    let row = tables.at[view().detail_rows + bin];
+    @if(BUNDLED) let row = load_copied_detail(bin);
+    @else let row = tables.at[view().detail_rows + bin];
     return DetailRow(row.x, row.y, bitcast<f32>(row.z), constants.sections.coarser_bins + row.w);
 }

@@ -3,9 +3,9 @@
 import package::common::bindings::{cameras, constants, is_on, spheres, view};
 import package::common::camera::{camera_count, center_in_clip, current_camera, footprint, reach_of, select_camera,
     sphere_footprint, this_camera};
-import package::common::layouts::{CELL, COUNT_LATE, COUNT_OCCLUSION, LOOSE_FAR_PLANE, NONE, SLOT_LIVE,
+import package::common::layouts::{CELL, COUNT_LATE, COUNT_OCCLUSION, GUESS_OCCLUDERS, LOOSE_FAR_PLANE, NONE, SLOT_LIVE,
     SLOT_NO_OCCLUSION, TEST_BLOCKS, TEST_HISTORY};
-import package::common::occlusion::{farthest_in_row, texels_under, unordered};
+import package::common::occlusion::{farthest_closely, farthest_in_row, texels_under, unordered};
 import package::common::scene::{Instance, bound_of_block, load_bound, load_info, load_instance, place_of_cell,
     place_of_slot};
 import package::instances::cells::{bound_footprint, is_late, test_bound, was_deferred};
@@ -106,15 +106,21 @@ fn note_plane(found: ptr<function, ExplanationRecord>, instance: Instance, spher
 fn note_depths(found: ptr<function, ExplanationRecord>, instance: Instance, sphere: vec4<f32>, together: Together) {
     let history = cameras[this_camera()].history;
     var area = footprint(to_clip(instance, history), history, instance.bounds.overhang);
+    var is_box = false;
     if together.verdict != PASSED {
         area = bound_footprint(load_bound(together.bound));
     } else if !is_fused() && is_sphere_hidden(sphere) {
         area = sphere_footprint(sphere, center_in_clip(sphere, history), history);
+    } else {
+        is_box = true;
     }
     if area.bounded {
-        let texels = texels_under(area, history);
         var farthest = NONE;
-        for (var y = texels.first_row; y <= texels.last_row; y++) {
+        if is_box {
+            farthest = farthest_closely(area, history, 0u);
+        }
+        let texels = texels_under(area, history);
+        for (var y = texels.first_row; !is_box && y <= texels.last_row; y++) {
             farthest = min(farthest, farthest_in_row(texels, y));
         }
         found.has_depths = 1u;
@@ -155,7 +161,8 @@ fn main() {
         let area = footprint(to_clip(instance, projection), projection, instance.bounds.overhang);
         found.low = area.low;
         found.high = area.high;
-        if is_on(TEST_HISTORY) && found.verdict <= COUNT_OCCLUSION && (info & SLOT_NO_OCCLUSION) == 0u {
+        let has_pyramid = is_on(TEST_HISTORY) && !is_on(GUESS_OCCLUDERS);
+        if has_pyramid && found.verdict <= COUNT_OCCLUSION && (info & SLOT_NO_OCCLUSION) == 0u {
             note_depths(&found, instance, sphere, together);
         }
     }

@@ -1,11 +1,12 @@
 // The tests of a cell or a block, and which of them a phase opens. A verdict is as for an instance.
 
 import package::common::bindings::{cameras, constants, is_on, lists, view};
-import package::common::camera::{HAS_EXTRAS, ClipBox, Footprint, camera_count, footprint, select_camera, this_camera};
-import package::common::layouts::{CELL, COUNT_BLOCKS, COUNT_DEFERRED, COUNT_TOGETHER, TEST_BLOCKS, TEST_CELL_OCCLUSION,
-    TEST_HISTORY};
+import package::common::camera::{HAS_EXTRAS, ClipBox, Footprint, camera_count, extra_plane, footprint, select_camera,
+    this_camera};
+import package::common::layouts::{CELL, COUNT_BLOCKS, COUNT_DEFERRED, COUNT_TOGETHER, NONE, TEST_BLOCKS,
+    TEST_CELL_OCCLUSION, TEST_HISTORY};
 import package::common::lists::{add_to_counter, load_counter};
-import package::common::maths::{ULP, largest};
+import package::common::maths::{ULP, floor_log2, largest};
 import package::common::occlusion::was_hidden;
 import package::common::scene::{Bound, bound_of_block, load_bound};
 import super::tests::{PASSED, UNCOUNTED, verdict_if_hidden};
@@ -20,7 +21,12 @@ fn deferred_word(index: u32) -> u32 {
 }
 
 fn was_deferred(index: u32) -> bool {
-    return ((load_counter(deferred_word(index)) >> (index % 32u)) & 1u) != 0u;
+    return any_was_deferred(index, 1u);
+}
+
+// Of up to 32 bounds in one word.
+fn any_was_deferred(first: u32, count: u32) -> bool {
+    return ((load_counter(deferred_word(first)) >> (first % 32u)) << (32u - count)) != 0u;
 }
 
 // A bound about the float of an eye.
@@ -46,12 +52,12 @@ fn inside_by(extent: Extent, plane: vec4<f32>) -> f32 {
 fn is_bound_outside(bound: Bound) -> bool {
     let camera = &cameras[this_camera()];
     let extent = extent_of(bound, camera.projection.eye);
-    var least = 0.0;
-    for (var i = 0u; i < 6u; i++) {
-        least = min(least, inside_by(extent, camera.planes[i]));
-    }
+    let planes = camera.planes;
+    var least = min(min(inside_by(extent, planes[0]), inside_by(extent, planes[1])), inside_by(extent, planes[2]));
+    least = min(min(least, inside_by(extent, planes[3])), inside_by(extent, planes[4]));
+    least = min(least, inside_by(extent, planes[5]));
     for (var i = 0u; HAS_EXTRAS && i < camera.extra_count; i++) {
-        least = min(least, inside_by(extent, camera.extra_planes[i]));
+        least = min(least, inside_by(extent, extra_plane(i)));
     }
     return least < -camera.plane_error * extent.magnitude;
 }
@@ -75,7 +81,7 @@ fn test_bound(bound: Bound) -> u32 {
     for (var i = 0u; bound.count != 0u && i < camera_count() && best != PASSED; i++) {
         select_camera(i);
         if !is_bound_outside(bound) {
-            best = select(PASSED, verdict_if_hidden(), may_hide && was_hidden(bound_footprint(bound)));
+            best = select(PASSED, verdict_if_hidden(), may_hide && was_hidden(bound_footprint(bound), false));
         }
     }
     select_camera(0u);
@@ -86,14 +92,15 @@ fn listed_block_address(index: u32) -> u32 {
     return deferred_word(bound_of_block(constants.cells.cell_room / CELL) + 31u) + index;
 }
 
-fn cells_to_test() -> u32 {
+// The plain kernels list the open blocks in a dispatch of their own.
+fn listed_cells() -> u32 {
     if is_on(TEST_BLOCKS) {
         return load_counter(COUNT_BLOCKS) * CELL;
     }
     return constants.cells.blocks * CELL;
 }
 
-fn cell_to_test(index: u32) -> u32 {
+fn listed_cell(index: u32) -> u32 {
     if is_on(TEST_BLOCKS) {
         return load_counter(listed_block_address(index / CELL)) * CELL + index % CELL;
     }
@@ -107,10 +114,10 @@ struct Opening {
     cell: u32,
 }
 
-// The late phase takes only those that the early one deferred.
-fn try_to_open(index: u32) -> Opening {
+// The late phase takes only those that the early one deferred, or that `waited` with their block.
+fn try_to_open(index: u32, waited: bool) -> Opening {
     var bound = load_bound(index);
-    if is_late() && !was_deferred(index) {
+    if is_late() && !waited && !was_deferred(index) {
         bound.count = 0u;
     }
     let verdict = test_bound(bound);
@@ -130,4 +137,27 @@ fn add_to_total(which: u32, count: u32) {
 
 fn count_hidden(count: u32) {
     add_to_total(COUNT_TOGETHER + constants.phase, count);
+}
+
+// A piece of a block has 2 to this power cells. It is the least that makes no more pieces than there are threads.
+fn piece_shift(blocks: u32, threads: u32) -> u32 {
+    return floor_log2(CELL) - floor_log2(clamp(threads / max(blocks, 1u), 2u, CELL));
+}
+
+// With a cell: the early phase deferred its block.
+const WAITED: u32 = 0x80000000u;
+
+// Returns the piece's first cell if its cells are to be tested, or else NONE. The first piece counts for the block.
+fn open_piece(first: u32, shift: u32) -> u32 {
+    var found = NONE;
+    if first != NONE {
+        let opening = try_to_open(bound_of_block(first / CELL), false);
+        count_hidden(select(0u, opening.hidden, first % CELL == 0u));
+        if opening.opened != 0u {
+            found = first | select(0u, WAITED, is_late());
+        } else if is_late() && any_was_deferred(first, 1u << shift) {
+            found = first;
+        }
+    }
+    return found;
 }

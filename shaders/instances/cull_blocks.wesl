@@ -1,4 +1,5 @@
-// Lists the blocks whose cells are to be tested: a thread a block. The late phase adds to the early one's list.
+// For the plain kernels: lists the blocks whose cells are to be tested, a thread a block. The late phase adds to the
+// early one's list.
 
 import package::common::bindings::constants;
 import package::common::layouts::{CELL, COUNT_BLOCKS, NARROW, NONE};
@@ -12,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
     let threads = stride(id, workgroups, NARROW);
     var hidden = 0u;
     for (var block = threads.first; block < constants.cells.blocks; block += threads.step) {
-        let opening = try_to_open(bound_of_block(block));
+        let opening = try_to_open(bound_of_block(block), false);
         hidden += opening.hidden;
         if opening.opened == 0u {
             continue;

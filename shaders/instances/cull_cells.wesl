@@ -3,34 +3,39 @@
 // The late phase gives the instances of a cell that was deferred all the early tests. It also tests again those that
 // were deferred one by one.
 
-import package::common::bindings::{cells, constants, spheres};
-import package::common::layouts::{CELL, COUNT_DEFERRED, COUNT_RETESTS, COUNT_VISITED, NARROW, WIDE};
+import package::common::bindings::{cells, constants, is_on, spheres};
+import package::common::layouts::{CELL, COUNT_DEFERRED, COUNT_RETESTS, COUNT_VISITED, NARROW, NONE, TEST_BLOCKS, WIDE};
 import package::common::maths::stride;
 import package::common::scene::{RADIUS_FREE, info_address, slot_at};
-import super::cells::{add_to_total, cell_to_test, cells_to_test, count_hidden, is_late, try_to_open};
+import super::cells::{WAITED, add_to_total, count_hidden, is_late, listed_cell, listed_cells, open_piece, piece_shift,
+    try_to_open};
 import super::cull_late::retest;
-import super::queue::{CHUNK, cull_slot, keep, queue_chunk, reset_chunk, reset_next_counters};
+import super::fused::finish_output;
+import super::layouts::{THREADS_PER_CELL, WRITES_COMMANDS};
+import super::queue::{CHUNK, chunk_scratch, cull_slot, keep, queue_chunk, reset_chunk, reset_next_counters};
 import super::tests::{PASSED, test_instance, test_sphere_for_all};
 
-// A thread a cell.
+// A team of threads a cell. All of them test it, which takes no longer than if one did.
 @if(PLAIN) @compute @workgroup_size(NARROW)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
     let threads = stride(id, workgroups, NARROW);
     if is_late() {
         retest(threads, COUNT_RETESTS);
     }
-    let count = cells_to_test();
-    for (var index = threads.first; index < count; index += threads.step) {
-        let opening = try_to_open(cell_to_test(index));
-        var deferred = 0u;
-        for (var i = 0u; opening.opened != 0u && i < CELL; i++) {
+    let member = threads.first % THREADS_PER_CELL;
+    let count = listed_cells();
+    var sums = vec3(0u);
+    for (var index = threads.first / THREADS_PER_CELL; index < count; index += threads.step / THREADS_PER_CELL) {
+        let opening = try_to_open(listed_cell(index), false);
+        for (var i = member; opening.opened != 0u && i < CELL; i += THREADS_PER_CELL) {
             let place = opening.cell * CELL + i;
-            deferred += u32(cull_slot(slot_at(place), place, constants.phase) == COUNT_DEFERRED);
+            sums.z += u32(cull_slot(slot_at(place), place, constants.phase) == COUNT_DEFERRED);
         }
-        add_to_total(COUNT_VISITED, opening.opened);
-        add_to_total(COUNT_RETESTS, deferred);
-        count_hidden(opening.hidden);
+        sums += select(vec3(0u), vec3(opening.opened, opening.hidden, 0u), member == 0u);
     }
+    add_to_total(COUNT_VISITED, sums.x);
+    count_hidden(sums.y);
+    add_to_total(COUNT_RETESTS, sums.z);
     if !is_late() {
         reset_next_counters(threads);
     }
@@ -40,9 +45,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
 const ROUND: u32 = 192u;
 
 var<workgroup> open_cells: array<u32, ROUND>;
-// Of the round: the cells that were opened, their instances, and the instances that were hidden.
-var<workgroup> sums: array<atomic<u32>, 3>;
-var<workgroup> shared_count: u32;
+// Of the round: the cells that were opened, their instances, the instances that were hidden, and the open pieces.
+var<workgroup> sums: array<atomic<u32>, 4>;
+var<workgroup> shared_counts: vec2<u32>;
 
 struct Member {
     sphere: vec4<f32>,
@@ -59,16 +64,17 @@ fn load_member(index: u32, end: u32) -> Member {
     return Member(spheres.at[place], place, slot_at(place), cells.at[info_address(place)]);
 }
 
-// Returns how many of them it deferred.
-fn cull_members(thread: u32, count: u32) -> u32 {
+// Takes so many places, of which at most `drawable` are to be queued. Returns how many of them it deferred.
+fn cull_members(thread: u32, count: u32, drawable: u32) -> u32 {
+    let chunk = select(CHUNK, count, drawable <= CHUNK);
     var deferred = 0u;
     // Each is loaded while the one before is tested.
     var next = load_member(thread, count);
-    for (var start = 0u; start < count; start += CHUNK) {
+    for (var start = 0u; start < count; start += chunk) {
         reset_chunk(thread);
         workgroupBarrier();
 
-        for (var i = start + thread; i < min(start + CHUNK, count); i += WIDE) {
+        for (var i = start + thread; i < min(start + chunk, count); i += WIDE) {
             let member = next;
             next = load_member(i + WIDE, count);
             var verdict = test_sphere_for_all(member.slot, member.sphere);
@@ -84,8 +90,75 @@ fn cull_members(thread: u32, count: u32) -> u32 {
     return deferred;
 }
 
+// Every thread calls this. Those with a `cell` test it, and all test the instances of the cells that were opened.
+fn cull_round(thread: u32, cell: u32, waited: bool) {
+    if cell != NONE {
+        let opening = try_to_open(cell, waited);
+        if opening.opened != 0u {
+            open_cells[atomicAdd(&sums[0], 1u)] = opening.cell;
+            atomicAdd(&sums[1], opening.opened);
+        } else if opening.hidden != 0u {
+            atomicAdd(&sums[2], opening.hidden);
+        }
+    }
+    workgroupBarrier();
+    if thread == 0u {
+        shared_counts = vec2(atomicExchange(&sums[0], 0u) * CELL, atomicExchange(&sums[1], 0u));
+        add_to_total(COUNT_VISITED, shared_counts.y);
+        count_hidden(atomicExchange(&sums[2], 0u));
+    }
+    let opened = workgroupUniformLoad(&shared_counts);
+    let deferred = cull_members(thread, opened.x, opened.y);
+    if thread == 0u {
+        add_to_total(COUNT_RETESTS, deferred);
+    }
+}
+
 // A workgroup's cells are far apart, so each gets its part of those that are visible, and no list or dispatch is needed
-// between the two tests. In the late phase a second row of workgroups takes what was deferred one by one.
+// between the two tests. Likewise for blocks: those are cut into as many pieces as there are threads, and each thread
+// tests the block of its piece.
+fn cull_share(thread: u32, workgroup_index: u32, workgroups: u32) {
+    if thread < 4u {
+        atomicStore(&sums[thread], 0u);
+    }
+    workgroupBarrier();
+    let shift = select(0u, piece_shift(constants.cells.blocks, workgroups * WIDE), is_on(TEST_BLOCKS));
+    let pieces = (constants.cells.blocks * CELL) >> shift;
+    let at_once = select(ROUND, WIDE, is_on(TEST_BLOCKS));
+    for (var start = workgroup_index; start < pieces; start += workgroups * at_once) {
+        let piece = start + thread * workgroups;
+        var first = select(NONE, piece << shift, thread < at_once && piece < pieces);
+        var index = 0u;
+        var count = 1u;
+        if is_on(TEST_BLOCKS) {
+            first = open_piece(first, shift);
+            if first != NONE {
+                index = atomicAdd(&sums[3], 1u);
+            }
+            workgroupBarrier();
+            if thread == 0u {
+                shared_counts.x = atomicExchange(&sums[3], 0u) << shift;
+            }
+            count = workgroupUniformLoad(&shared_counts).x;
+        }
+        for (var done = 0u; done < count; done += ROUND) {
+            var cell = first;
+            if is_on(TEST_BLOCKS) {
+                if first != NONE {
+                    chunk_scratch[index] = first;
+                }
+                workgroupBarrier();
+                cell = NONE;
+                if thread < ROUND && done + thread < count {
+                    cell = chunk_scratch[(done + thread) >> shift] + ((done + thread) & ((1u << shift) - 1u));
+                }
+            }
+            cull_round(thread, select(cell & ~WAITED, NONE, cell == NONE), cell >= WAITED);
+        }
+    }
+}
+
+// In the late phase a second row of workgroups takes what was deferred one by one.
 @if(!PLAIN) @compute @workgroup_size(WIDE)
 fn main(
     @builtin(global_invocation_id) id: vec3<u32>,
@@ -93,41 +166,16 @@ fn main(
     @builtin(workgroup_id) workgroup_id: vec3<u32>,
     @builtin(num_workgroups) workgroups: vec3<u32>,
 ) {
-    if workgroup_id.y + 1u < workgroups.y {
-        retest(thread, workgroup_id.x, workgroups.x, COUNT_RETESTS);
-        return;
-    }
-    if thread == 0u {
-        shared_count = cells_to_test();
-    }
-    if thread < 3u {
-        atomicStore(&sums[thread], 0u);
-    }
-    let count = workgroupUniformLoad(&shared_count);
-    for (var start = workgroup_id.x; start < count; start += workgroups.x * ROUND) {
-        let index = start + thread * workgroups.x;
-        if thread < ROUND && index < count {
-            let opening = try_to_open(cell_to_test(index));
-            if opening.opened != 0u {
-                open_cells[atomicAdd(&sums[0], 1u)] = opening.cell;
-                atomicAdd(&sums[1], opening.opened);
-            } else if opening.hidden != 0u {
-                atomicAdd(&sums[2], opening.hidden);
-            }
-        }
-        workgroupBarrier();
-
-        if thread == 0u {
-            shared_count = atomicExchange(&sums[0], 0u) * CELL;
-            add_to_total(COUNT_VISITED, atomicExchange(&sums[1], 0u));
-            count_hidden(atomicExchange(&sums[2], 0u));
-        }
-        let deferred = cull_members(thread, workgroupUniformLoad(&shared_count));
-        if thread == 0u {
-            add_to_total(COUNT_RETESTS, deferred);
-        }
-    }
     if !is_late() {
         reset_next_counters(stride(id, workgroups, WIDE));
+    }
+    if workgroup_id.y + 1u < workgroups.y {
+        retest(thread, workgroup_id.x, workgroups.x, COUNT_RETESTS);
+    } else {
+        cull_share(thread, workgroup_id.x, workgroups.x);
+    }
+    @if(FUSED)
+    if (constants.progress & WRITES_COMMANDS) != 0u {
+        finish_output(thread, all(workgroup_id == vec3(0u)), workgroups.x * workgroups.y);
     }
 }

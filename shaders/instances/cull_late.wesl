@@ -1,11 +1,11 @@
 // The late phase: tests each deferred slot against this frame's pyramid, and gives its entry a rank, or NONE.
 
-import package::common::bindings::spheres;
+import package::common::bindings::{spheres, view};
 import package::common::layouts::{COUNT_DEFERRED, COUNT_LATE, NARROW, NONE, WIDE};
 import package::common::lists::{add_to_counter, claim_ranks, deferred_entry, load_counter, load_entry, publish_ranks,
     reset_ranks, resolve_rank, store_rank, survivors, take_ranks};
 import package::common::maths::{Stride, stride};
-import super::queue::{count_verdict, publish_totals, reset_totals};
+import super::queue::{count_verdict, list_survivor, publish_totals, reset_totals};
 import super::tests::bin_if_visible;
 
 // A thread a slot. `total` is the counter that says how many there are.
@@ -39,13 +39,16 @@ fn retest(thread: u32, workgroup_index: u32, workgroups: u32, total: u32) {
     }
     reset_ranks(thread);
     reset_totals(thread);
+    // Read while the count is on its way. Past the count it is not used.
+    var entry = load_entry(deferred_entry(min(workgroup_index * WIDE + thread, view().queue_size - 1u)));
     let count = workgroupUniformLoad(&deferred);
-
     for (var start = workgroup_index * WIDE; start < count; start += workgroups * WIDE) {
         let at = deferred_entry(start + thread);
         var claim = NONE;
         if start + thread < count {
-            let entry = load_entry(at);
+            if start != workgroup_index * WIDE {
+                entry = load_entry(at);
+            }
             let bin = bin_if_visible(entry.x, spheres.at[entry.y]);
             if bin != NONE {
                 claim = claim_ranks(survivors(), bin, 1u, 1u);
@@ -60,6 +63,7 @@ fn retest(thread: u32, workgroup_index: u32, workgroups: u32, total: u32) {
 
         if claim != NONE {
             claim = resolve_rank(claim);
+            @if(FUSED) list_survivor(entry.x, claim, 1u);
         }
         if start + thread < count {
             store_rank(at, claim);

@@ -5,7 +5,8 @@ import package::common::layouts::{COUNT_DEFERRED, COUNT_LATE, NONE, SLOT_BIN, WI
 import package::common::lists::{deferred_entry, load_counter, load_entry, store_rank, survivors, tagged_rank};
 import package::common::scene::{load_info, user_value};
 import package::outputs::layouts::REPORT_PARTS;
-import super::fused::{ARRIVAL, bin_counts, load_bin_region, publish_sums, reset_sums, write_survivor};
+import super::fused::{bin_counts, load_bin_region, publish_sums, reset_sums, write_survivor};
+import super::layouts::ARRIVAL;
 import super::queue::count_verdict;
 import super::tests::is_box_visible;
 

@@ -1,18 +1,16 @@
 // The early phase of a scene that is mostly one source: it reads that, and culls all the slots. The reading waits for
-// memory, and the tests run meanwhile. If it is given an output in the batches form, it writes that one's list too.
+// memory, and the tests run meanwhile.
 //
 // DISJOINT `attributes`: a thread writes only its own slot. Of others it reads only the user value, which none writes.
 // DISJOINT `transforms`: a thread reads and writes only its own slot.
 // DISJOINT `spheres`: likewise.
 
-import package::common::bindings::{constants, spheres, view};
-import package::common::layouts::{COUNT_EARLY, WIDE};
-import package::common::lists::resolve_rank;
+import package::common::bindings::{constants, spheres};
+import package::common::layouts::WIDE;
 import package::common::maths::stride;
-import package::common::scene::{load_bin, load_info, user_value};
-import package::outputs::output::{output, write_instance};
+import package::common::scene::load_info;
 import package::upload::source::{Fetched, Sourced, fetch_slot, read_slot, source};
-import super::queue::{CHUNK, chunk_scratch, keep, kept, queue_chunk, reset_chunk, reset_next_counters, totals};
+import super::queue::{CHUNK, keep, queue_chunk, reset_chunk, reset_next_counters};
 import super::tests::{PASSED, test_instance, test_sphere_for_all};
 
 fn take_slot(slot: u32, fetched: Fetched) {
@@ -33,18 +31,6 @@ fn take_slot(slot: u32, fetched: Fetched) {
         verdict = test_instance(slot, info, sphere);
     }
     keep(verdict, slot, info, slot, 0u);
-}
-
-// It follows `queue_chunk`, which has put the survivors in the order of their bins. Their ranks are tagged.
-fn list_chunk(thread: u32) {
-    let count = select(0u, atomicLoad(&totals[COUNT_EARLY]), output().instances_room != 0u);
-    for (var i = thread; i < count; i += WIDE) {
-        let entry = kept[chunk_scratch[i]];
-        let tagged = resolve_rank(entry.y);
-        let bin = load_bin(tagged >> firstTrailingBit(view().bin_scale));
-        write_instance(bin.list_offset + (tagged & (view().bin_scale - 1u)), user_value(entry.x));
-    }
-    workgroupBarrier();
 }
 
 @compute @workgroup_size(WIDE)
@@ -73,7 +59,6 @@ fn main(
         workgroupBarrier();
 
         queue_chunk(thread, 0u);
-        list_chunk(thread);
     }
     reset_next_counters(stride(id, workgroups, WIDE));
 }

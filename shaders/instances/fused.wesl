@@ -5,17 +5,16 @@
 // arrival to its top bits. The add that brings the last arrival returns the final count, and that thread writes the
 // commands. Nobody waits, and nothing depends on the order of accesses to different addresses.
 
-import package::common::bindings::{report, view};
-import package::common::layouts::{COUNT_VERDICTS, NONE, WIDE, BinRow};
-import package::common::lists::{add_to_counter, bin_counter, load_counter, store_counter, survivors};
+import package::common::bindings::{constants, lists, report, view};
+import package::common::layouts::{COUNT_RETESTS, COUNT_TOTALS, COUNT_VERDICTS, NONE, WIDE, BatchRow, BinRow};
+import package::common::lists::{add_to_counter, bin_counter, store_counter, survivors};
 import package::common::maths::{fitting, needed};
 import package::common::scene::{load_batch, load_bin};
 import package::outputs::layouts::REPORT_PARTS;
-import package::outputs::output::{holds, output, write_command, write_instance};
-import super::layouts::{MAX_FUSED_BINS, MAX_FUSED_WORKGROUPS};
-import super::queue::{reset_totals, totals, totals_before};
+import package::outputs::output::{output, write_command, write_instance};
+import super::layouts::{ARRIVAL, MAX_FUSED_BINS, MAX_FUSED_WORKGROUPS};
+import super::queue::{listed_before, reset_totals, totals, totals_before};
 
-const ARRIVAL: u32 = 0x100000u;
 const_assert MAX_FUSED_WORKGROUPS * WIDE < ARRIVAL;
 
 // The workgroup's survivors in each bin; once published, the first of their ranks.
@@ -24,9 +23,10 @@ var<workgroup> bin_counts: array<atomic<u32>, MAX_FUSED_BINS>;
 var<workgroup> bin_starts: array<u32, MAX_FUSED_BINS>;
 var<workgroup> most_needed: atomic<u32>;
 
-// A bin's row, and how many instances its region of the list already holds.
+// A bin's row, its first batch, and how many instances its region of the list already holds.
 struct BinRegion {
     row: BinRow,
+    batch: BatchRow,
     filled: u32,
 }
 
@@ -34,9 +34,9 @@ fn load_bin_region(bin: u32, phase: u32) -> BinRegion {
     if bin >= view().bin_count {
         return BinRegion();
     }
-    var region = BinRegion(load_bin(bin), 0u);
-    if phase == 1u && holds(output().held, 0u) {
-        region.filled = load_counter(bin_counter(survivors(), bin, 0u));
+    var region = BinRegion(load_bin(bin), BatchRow(), listed_before(bin, phase));
+    if region.row.first_batch != NONE {
+        region.batch = load_batch(region.row.first_batch);
     }
     return region;
 }
@@ -58,7 +58,7 @@ struct Arrival {
 
 // The last to arrive takes the arrivals off again, for the kernels that read the counter later.
 fn arrive(counter: u32, count: u32, workgroups: u32) -> Arrival {
-    let before = add_to_counter(counter, ARRIVAL + count);
+    let before = atomicAdd(&lists.at[view().counters + counter], ARRIVAL + count);
     let is_last = before / ARRIVAL == workgroups - 1u;
     if is_last {
         store_counter(counter, before % ARRIVAL + count);
@@ -66,31 +66,60 @@ fn arrive(counter: u32, count: u32, workgroups: u32) -> Arrival {
     return Arrival(before % ARRIVAL, is_last);
 }
 
-fn publish_bin(bin: u32, region: BinRegion, phase: u32, workgroups: u32) {
-    let count = atomicLoad(&bin_counts[bin]);
+fn write_commands(region: BinRegion, visible: u32) {
     let offset = region.row.list_offset;
     var index = region.row.first_batch;
-    bin_starts[bin] = offset + region.filled;
-    if index == NONE {
+    var batch = region.batch;
+    while index != NONE {
+        write_command(index, batch, fitting(offset, visible, output().instances_room), offset);
+        index = batch.next_batch;
+        if index != NONE {
+            batch = load_batch(index);
+        }
+    }
+}
+
+fn publish_bin(bin: u32, region: BinRegion, phase: u32, workgroups: u32) {
+    let count = atomicLoad(&bin_counts[bin]);
+    bin_starts[bin] = region.row.list_offset + region.filled;
+    if region.row.first_batch == NONE {
         // Not in this output, but the late phase's may need the ranks.
         if count != 0u {
             atomicStore(&bin_counts[bin], add_to_counter(bin_counter(survivors(), bin, phase), count));
         }
         return;
     }
-
-    var batch = load_batch(index);
     let arrival = arrive(bin_counter(survivors(), bin, phase), count, workgroups);
     let visible = region.filled + arrival.before + count;
     atomicStore(&bin_counts[bin], arrival.before);
-    atomicMax(&most_needed, needed(offset, visible));
-    while arrival.is_last {
-        write_command(index, batch, fitting(offset, visible, output().instances_room), offset);
-        index = batch.next_batch;
-        if index == NONE {
-            break;
+    atomicMax(&most_needed, needed(region.row.list_offset, visible));
+    if arrival.is_last {
+        write_commands(region, visible);
+    }
+}
+
+// For a kernel that has made its adds as it went. Every thread of every workgroup calls this last. The report has a
+// part for each bin.
+fn finish_output(thread: u32, is_first: bool, workgroups: u32) {
+    let phase = constants.phase;
+    let own = load_bin_region(thread, phase);
+    storageBarrier();
+    if thread < view().bin_count && own.row.first_batch != NONE {
+        let arrival = arrive(bin_counter(survivors(), thread, phase), 0u, workgroups);
+        if arrival.is_last {
+            write_commands(own, own.filled + arrival.before);
+            report.at[REPORT_PARTS + thread] = needed(own.row.list_offset, own.filled + arrival.before);
         }
-        batch = load_batch(index);
+    } else if thread < view().bin_count && is_first {
+        report.at[REPORT_PARTS + thread] = 0u;
+    }
+    // A workgroup that starts late has yet to read the count of the retests.
+    let which = WIDE - 1u - thread;
+    if which < COUNT_TOTALS && which != COUNT_RETESTS {
+        let arrival = arrive(which, 0u, workgroups);
+        if arrival.is_last {
+            report.at[which] = arrival.before;
+        }
     }
 }
 

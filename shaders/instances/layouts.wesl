@@ -5,6 +5,16 @@ const MAX_ROUNDS: u32 = 4u;
 // Below this many slots for each round, more workgroups serve the GPU better than fuller ones.
 const SLOTS_PER_ROUND: u32 = 0x20000u;
 
+// Bits of `constants.progress`, for a fused kernel that writes an output's list. Nothing will read the early survivors
+// from the queue; and it writes the commands too.
+const ONLY_LISTED: u32 = 1u;
+const WRITES_COMMANDS: u32 = 2u;
+// Such a kernel counts its workgroups in each counter, in steps of this.
+const ARRIVAL: u32 = 0x400000u;
+
+// In the plain kernels.
+const THREADS_PER_CELL: u32 = 16u;
+
 // The most bins and workgroups of a fused kernel.
 const MAX_FUSED_BINS: u32 = 1024u;
 const MAX_FUSED_WORKGROUPS: u32 = 256u;

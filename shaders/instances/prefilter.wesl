@@ -2,13 +2,13 @@
 
 import package::common::bindings::{candidates, spheres};
 import package::common::camera::{is_on_no_layer, is_sphere_inside};
-import package::common::layouts::{MAX_VIEWS, NARROW, NONE, WIDE};
+import package::common::layouts::{MAX_WAVE, NARROW, NONE, WIDE};
 import package::common::maths::stride;
 import package::common::scene::{RADIUS_FREE, load_layers};
 import super::layouts::{CANDIDATES_HEADER, MAX_ROUNDS, Frustum, PrefilterConstants};
 
 var<immediate> constants: PrefilterConstants;
-var<uniform> frusta: array<Frustum, MAX_VIEWS>;
+var<uniform> frusta: array<Frustum, MAX_WAVE>;
 
 struct Candidate {
     sphere: vec4<f32>,
@@ -71,7 +71,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
 }
 
 // For each list, the chunk's slots that go on it, and then those on no layer. The first become where they go.
-var<workgroup> sums: array<atomic<u32>, 2u * MAX_VIEWS>;
+var<workgroup> sums: array<atomic<u32>, 2u * MAX_WAVE>;
 
 fn count_bits(mask: u32, first: u32) {
     for (var rest = mask; rest != 0u; rest &= rest - 1u) {
@@ -81,7 +81,7 @@ fn count_bits(mask: u32, first: u32) {
 
 fn count_slot(masks: vec2<u32>) {
     count_bits(masks.x, 0u);
-    count_bits(masks.y, MAX_VIEWS);
+    count_bits(masks.y, MAX_WAVE);
 }
 
 fn list_slot(slot: u32, mask: u32) {
@@ -106,7 +106,7 @@ fn main(
         let b = load_candidate(slots.y);
         let c = load_candidate(slots.z);
         let d = load_candidate(slots.w);
-        if thread < 2u * MAX_VIEWS {
+        if thread < 2u * MAX_WAVE {
             atomicStore(&sums[thread], 0u);
         }
         workgroupBarrier();
@@ -123,8 +123,8 @@ fn main(
         count_slot(second.zw);
         workgroupBarrier();
 
-        if thread < 2u * MAX_VIEWS && atomicLoad(&sums[thread]) != 0u {
-            atomicStore(&sums[thread], add_to_list(thread % MAX_VIEWS, thread / MAX_VIEWS, atomicLoad(&sums[thread])));
+        if thread < 2u * MAX_WAVE && atomicLoad(&sums[thread]) != 0u {
+            atomicStore(&sums[thread], add_to_list(thread % MAX_WAVE, thread / MAX_WAVE, atomicLoad(&sums[thread])));
         }
         workgroupBarrier();
 

@@ -1,19 +1,35 @@
 // Counts the verdicts on instances, and queues those that survive or are deferred.
 
-import package::common::bindings::{lists, spheres, view};
+import package::common::bindings::{constants, lists, spheres, view};
 import package::common::layouts::{COUNT_DEFERRED, COUNT_DISTANCE, COUNT_EARLY, COUNT_LATE, COUNT_LAYERS,
     COUNT_OCCLUSION, COUNT_SIZE, COUNT_VERDICTS, SLOT_BIN, WIDE};
-import package::common::lists::{add_to_counter, claim_ranks, deferred_entry, is_local, local_rank, publish_ranks,
-    reset_ranks, resolve_rank, row_counts, row_of, store_entry, survivors, take_ranks};
+import package::common::lists::{add_to_counter, bin_counter, claim_ranks, deferred_entry, is_local, load_counter,
+    local_rank, publish_ranks, reset_ranks, resolve_rank, row_counts, row_of, store_entry, survivors, take_ranks};
 import package::common::maths::Stride;
-import package::common::scene::load_info;
-import super::layouts::MAX_ROUNDS;
-import super::tests::{PASSED, UNCOUNTED, test_instance, test_sphere_for_all};
+import package::common::scene::{load_bin, load_info, user_value};
+import package::outputs::output::{holds, output, write_instance};
+import super::layouts::{MAX_ROUNDS, ONLY_LISTED};
+import super::tests::{PASSED, test_instance, test_sphere_for_all};
 
 // The early kernel zeroes the set of counters that the next cull will use, which spares a clear and its barrier.
 fn reset_next_counters(threads: Stride) {
     for (var i = threads.first; i < view().counter_words; i += threads.step) {
         atomicStore(&lists.at[view().next_counters + i], 0u);
+    }
+}
+
+// Returns the total before. Each has a branch of its own, since drivers merge a subgroup's adds only where the address
+// is the same for all.
+fn add_verdict(verdict: u32) -> u32 {
+    switch verdict {
+        case COUNT_EARLY: { return add_to_counter(COUNT_EARLY, 1u); }
+        case COUNT_DEFERRED: { return add_to_counter(COUNT_DEFERRED, 1u); }
+        case COUNT_LATE: { return add_to_counter(COUNT_LATE, 1u); }
+        case COUNT_LAYERS: { return add_to_counter(COUNT_LAYERS, 1u); }
+        case COUNT_SIZE: { return add_to_counter(COUNT_SIZE, 1u); }
+        case COUNT_OCCLUSION: { return add_to_counter(COUNT_OCCLUSION, 1u); }
+        case COUNT_DISTANCE: { return add_to_counter(COUNT_DISTANCE, 1u); }
+        default: { return 0u; }
     }
 }
 
@@ -26,11 +42,8 @@ fn cull_slot(slot: u32, place: u32, phase: u32) -> u32 {
         info = load_info(slot);
         verdict = test_instance(slot, info, spheres.at[place]);
     }
-    if verdict == UNCOUNTED {
-        return verdict;
-    }
     let is_late_survivor = phase != 0u && verdict == PASSED;
-    var at = add_to_counter(select(verdict, COUNT_LATE, is_late_survivor), 1u);
+    var at = add_verdict(select(verdict, COUNT_LATE, is_late_survivor));
     if is_late_survivor {
         at = deferred_entry(add_to_counter(COUNT_DEFERRED, 1u));
     }
@@ -117,6 +130,24 @@ fn index_in_chunk(claim: u32) -> u32 {
     return atomicAdd(&placed, 1u);
 }
 
+// How many instances the output has in a bin's region, before this phase adds its own.
+fn listed_before(bin: u32, phase: u32) -> u32 {
+    var count = 0u;
+    if phase != 0u && holds(output().held, 0u) {
+        count = load_counter(bin_counter(survivors(), bin, 0u));
+    }
+    return count;
+}
+
+// A fused kernel that is given an output in the batches form writes that one's list too. The rank is tagged.
+fn list_survivor(slot: u32, rank: u32, phase: u32) {
+    if output().instances_room != 0u {
+        let bin = rank >> firstTrailingBit(view().bin_scale);
+        let first = load_bin(bin).list_offset + listed_before(bin, phase);
+        write_instance(first + (rank & (view().bin_scale - 1u)), user_value(slot));
+    }
+}
+
 // Returns how many slots it deferred.
 fn queue_chunk(thread: u32, phase: u32) -> u32 {
     if atomicLoad(&row_counts[thread]) != 0u {
@@ -135,7 +166,11 @@ fn queue_chunk(thread: u32, phase: u32) -> u32 {
     for (var i = thread; i < count; i += WIDE) {
         let entry = kept[chunk_scratch[i]];
         let at = select(totals_before[COUNT_EARLY] + i, deferred_entry(totals_before[COUNT_DEFERRED] + i), phase != 0u);
-        store_entry(at, entry.x, resolve_rank(entry.y));
+        let rank = resolve_rank(entry.y);
+        @if(FUSED) list_survivor(entry.x, rank, phase);
+        if (constants.progress & ONLY_LISTED) == 0u {
+            store_entry(at, entry.x, rank);
+        }
     }
     let deferred = select(atomicLoad(&totals[COUNT_DEFERRED]), 0u, phase != 0u);
     for (var i = thread; i < deferred; i += WIDE) {

@@ -3,14 +3,14 @@
 // A verdict is the counter that the instance adds to, or UNCOUNTED.
 
 import package::common::bindings::{attributes, cameras, constants, first_record, is_on, view};
-import package::common::camera::{HAS_EXTRAS, ClipBox, camera_count, center_in_clip, covers_no_sample, divide, footprint,
-    is_on_no_layer, is_sphere_inside, least_extra_distance, reach_of, select_camera, slopes, sphere_footprint,
-    this_camera};
+import package::common::camera::{HAS_EXTRAS, ClipBox, camera_count, center_in_clip, covers_no_sample, divide,
+    extra_plane, footprint, is_on_no_layer, is_sphere_inside, least_extra_distance, reach_of, select_camera, slopes,
+    sphere_footprint, this_camera};
 import package::common::layouts::{COUNT_DEFERRED, COUNT_DISTANCE, COUNT_EARLY, COUNT_LAYERS, COUNT_OCCLUSION,
-    COUNT_SIZE, COUNT_VERDICTS, DEFER_HIDDEN, FAR_PLANE, NEAR_PLANE, NONE, SLOT_BIN, SLOT_NO_FRUSTUM, SLOT_NO_OCCLUSION,
-    SLOT_NO_SIZE, TEST_FRUSTUM, TEST_HISTORY, MeshRecord, Projection};
+    COUNT_SIZE, COUNT_VERDICTS, DEFER_HIDDEN, FAR_PLANE, GUESS_OCCLUDERS, NEAR_PLANE, NONE, SLOT_BIN, SLOT_NO_FRUSTUM,
+    SLOT_NO_OCCLUSION, SLOT_NO_SIZE, TEST_FRUSTUM, TEST_HISTORY, MeshRecord, Projection};
 import package::common::maths::{bounded_length, largest};
-import package::common::occlusion::{is_hidden, is_in_sight, was_hidden};
+import package::common::occlusion::{is_hidden, is_hidden_closely, is_in_sight, was_hidden};
 import package::common::scene::{FIT_NONE, Instance, attribute_vector, fit_of, inner_radius, load_info, load_instance,
     load_layers, load_transform, offset_from, reach};
 
@@ -74,7 +74,7 @@ fn is_out_of_view(instance: Instance, info: u32, box: ClipBox) -> bool {
     }
     let camera = &cameras[this_camera()];
     for (var i = 0u; HAS_EXTRAS && i < camera.extra_count; i++) {
-        if box_distance(instance, camera.extra_planes[i]) < 0.0 {
+        if box_distance(instance, extra_plane(i)) < 0.0 {
             return true;
         }
     }
@@ -167,8 +167,9 @@ fn test_box(instance: Instance, info: u32) -> u32 {
     if is_too_small(instance, info, box) {
         return COUNT_SIZE;
     }
+    @if(!BUNDLED)
     if is_on(TEST_HISTORY) && (info & SLOT_NO_OCCLUSION) == 0u
-        && was_hidden(footprint(to_clip(instance, camera.history), camera.history, instance.bounds.overhang)) {
+        && was_hidden(footprint(to_clip(instance, camera.history), camera.history, instance.bounds.overhang), true) {
         return verdict_if_hidden();
     }
     return PASSED;
@@ -182,13 +183,18 @@ fn test_for_camera(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
     if inside_extra < -reach_of(from_eye, sphere.w, camera.plane_error) {
         return UNCOUNTED;
     }
+    @if(BUNDLED)
+    if inside_extra > 0.0 && is_surely_in_view(sphere) {
+        return PASSED;
+    }
+    @if(!BUNDLED)
     if inside_extra > 0.0 && is_surely_in_view(sphere) {
         let history = cameras[this_camera()].history;
         let center = center_in_clip(sphere, history);
-        if !is_on(TEST_HISTORY) || is_in_sight(center, history) {
+        if !is_on(TEST_HISTORY) || (!is_on(GUESS_OCCLUDERS) && is_in_sight(center, history)) {
             return PASSED;
         }
-        if was_hidden(sphere_footprint(sphere, center, history)) {
+        if was_hidden(sphere_footprint(sphere, center, history), false) {
             return verdict_if_hidden();
         }
     }
@@ -246,7 +252,7 @@ fn is_box_visible(slot: u32, info: u32) -> bool {
         return false;
     }
     let area = footprint(box, projection, instance.bounds.overhang);
-    return !area.bounded || !is_hidden(area, projection);
+    return !area.bounded || !is_hidden_closely(area, projection);
 }
 
 fn is_sphere_hidden(sphere: vec4<f32>) -> bool {
@@ -258,15 +264,17 @@ fn is_sphere_hidden(sphere: vec4<f32>) -> bool {
     return around.bounded && is_hidden(around, projection);
 }
 
-// The instance's bin, or NONE if it is hidden. The sphere spares most hidden instances the read of their transform.
+// The instance's bin, or NONE if it is hidden. The sphere spares most instances the read of their transform.
 fn bin_if_visible(slot: u32, sphere: vec4<f32>) -> u32 {
+    let info = load_info(slot);
     for (var i = 0u; i < camera_count(); i++) {
         select_camera(i);
-        if !is_sphere_hidden(sphere) {
-            let info = load_info(slot);
-            if is_box_visible(slot, info) {
-                return info & SLOT_BIN;
-            }
+        let history = cameras[this_camera()].history;
+        if camera_count() == 1u && fit_of(sphere) != FIT_NONE && is_in_sight(center_in_clip(sphere, history), history) {
+            return info & SLOT_BIN;
+        }
+        if !is_sphere_hidden(sphere) && is_box_visible(slot, info) {
+            return info & SLOT_BIN;
         }
     }
     return NONE;

@@ -55,13 +55,14 @@ struct Incidence {
 }
 
 fn incidence_of(sphere: vec4<f32>, packed: u32, eye: Viewpoint) -> Incidence {
-    let cone = unpack4x8snorm(packed);
-    let axis = normalize(cone.xyz);
+    let cone = vec4<f32>(bitcast<vec4<i32>>(vec4(packed) << vec4(24u, 16u, 8u, 0u)) >> vec4(24u));
     let sight = sphere.xyz * eye.weight - eye.point;
-    let cosine = sqrt(max(1.0 - cone.w * cone.w, 0.0));
-    let along = dot(sight, axis);
+    // Without a cone it is exactly zero.
+    let cosine = sqrt(127.0 * 127.0 - cone.w * cone.w) * (1.0 / 127.0);
+    let along = dot(sight, cone.xyz) * inverseSqrt(dot(cone.xyz, cone.xyz));
     // This rounds by far less than cones are widened.
-    return Incidence(along, max(dot(sight, sight) - along * along, 0.0), sphere.w * eye.weight, cone.w, cosine);
+    let across_squared = max(dot(sight, sight) - along * along, 0.0);
+    return Incidence(along, across_squared, sphere.w * eye.weight, cone.w * (1.0 / 127.0), cosine);
 }
 
 // A Displacement in a viewpoint's scale.

@@ -15,9 +15,9 @@ import super::cull_nodes::{NodeResult, child_of, meshlets_under, visit_root};
 import super::layouts::{MAX_TREE_HEIGHT, MESHLETS_DEPTH_FIRST, MESHLETS_DEPTH_FIRST_LEAVES, MESHLETS_KEPT, MESHLETS_LOD,
     MESHLETS_UNDER_HIDDEN, SPAN_IS_LEAF};
 import super::restart_meshlets::{head_word, next_word, retests_all};
-import super::tests::{elements_for, test_span};
-import super::visits::{Visit, bucket_counter, bucket_of, leaf_address, load_link, load_total, meshlet_counter,
-    pack_visit};
+import super::tests::test_span;
+import super::visits::{Visit, bucket_counter, bucket_of, elements_for, leaf_address, load_link, load_total,
+    meshlet_counter, pack_visit};
 
 // Trees are split until there are about 2 to this power parts in all.
 const PARTS_SHIFT: u32 = 24u;

@@ -10,9 +10,10 @@ import package::common::lists::{add_to_counter, claim_ranks, publish_ranks, rese
 import package::common::maths::stride;
 import super::layouts::{MESHLETS_EARLY_TRIANGLES, MESHLETS_KEPT, MESHLETS_LATE_TRIANGLES, MESHLETS_LEAVES, MESHLETS_LOD,
     MESHLETS_QUEUED, ORDER_BACK_TO_FRONT};
-import super::tests::{AT_ONCE, HAS_PASSED, Verdicts, elements_for, take_element, test_span};
-import super::visits::{Visit, bucket_counter, bucket_of, buckets, leaf_address, leaves_in, load_draw_group, load_link,
-    load_total, meshlet_counter, pack_visit, size_of, team_shift, unpack_visit};
+import super::tests::{HAS_PASSED, Verdicts, test_span};
+import super::visits::{AT_ONCE, Visit, bucket_counter, bucket_of, buckets, elements_for, leaf_address, leaves_in,
+    load_draw_group, load_link, load_total, meshlet_counter, pack_visit, size_of, take_element, team_shift,
+    unpack_visit};
 
 // A thread's counts for the statistics: the words from MESHLETS_KEPT up to MESHLETS_LEAVES, except that the first three
 // are what this phase kept and deferred, and its triangles.

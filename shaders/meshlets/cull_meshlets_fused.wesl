@@ -125,7 +125,7 @@ fn main(
             let leaf = cull_leaves(thread, start, end, shift, &counts);
             if leaf.mask != 0u && constants.output != NONE {
                 let member = thread & ((1u << shift) - 1u);
-                write_entries(leaf, sole_destination_of(leaf, constants.phase), member, 1u << shift);
+                write_entries(leaf, sole_destination_of(leaf, constants.phase), member, shift);
             }
             start += WIDE >> shift;
         }

@@ -6,16 +6,16 @@
 //
 // DISJOINT `visits`: a thread reads the visits of earlier dispatches, and writes to a new place.
 
-import package::common::bindings::{constants, is_on, view, visits};
+import package::common::bindings::{constants, is_on, meshlets, view, visits};
 import package::common::layouts::{DEFER_HIDDEN, NARROW, NONE, WIDE};
 import package::common::lists::{add_to_counter, drawn, drawn_bin, entry_address, entry_count, entry_slot};
 import package::common::maths::stride;
 import package::common::scene::{load_detail, load_info};
-import super::layouts::{MAX_TREE_HEIGHT, MESHLETS_BRANCHES, MESHLETS_DEFERRED, MESHLETS_LEAVES, MESHLETS_QUEUED,
-    MESHLETS_UNDER_HIDDEN, SPAN, SPAN_IS_LEAF, SPAN_LENGTH};
-import super::tests::{IS_INSIDE, elements_for, test_span};
-import super::visits::{Visit, leaf_address, load_last_row, load_link, load_total, meshlet_counter, pack_visit,
-    team_shift, unpack_visit};
+import super::layouts::{HAS_SHORTCUT, MAX_TREE_HEIGHT, MESHLETS_BRANCHES, MESHLETS_DEFERRED, MESHLETS_LEAVES,
+    MESHLETS_QUEUED, MESHLETS_UNDER_HIDDEN, SHORTCUT_ROWS, SPAN, SPAN_IS_LEAF, SPAN_LENGTH};
+import super::tests::{IS_INSIDE, is_accepted, load_scaled, test_span};
+import super::visits::{Visit, elements_for, leaf_address, load_last_row, load_link, load_total, meshlet_counter,
+    pack_visit, team_shift, unpack_visit};
 
 fn whole_span(of_instance: Visit, first: u32, shape: u32) -> Visit {
     let length = shape & SPAN_LENGTH;
@@ -43,8 +43,12 @@ fn visit_root(of_phase: u32, index: u32) -> NodeResult {
     if (tree.shape & SPAN_LENGTH) == 0u {
         return NodeResult();
     }
-    let root = whole_span(Visit(slot, info & 1u, 0u, 0u, 0u, 0u), tree.root, tree.shape);
-    return NodeResult(root, (tree.shape & SPAN_IS_LEAF) != 0u, 0u, 0u, 0u);
+    let of_instance = Visit(slot, info & 1u, 0u, 0u, 0u, 0u);
+    var span = vec2(tree.root, tree.shape);
+    if (tree.shape & HAS_SHORTCUT) != 0u && is_accepted(load_scaled(of_instance), tree.root - SHORTCUT_ROWS, 0.0) {
+        span = meshlets.at[tree.root - 1u].xy + vec2(tree.root, 0u);
+    }
+    return NodeResult(whole_span(of_instance, span.x, span.y), (span.y & SPAN_IS_LEAF) != 0u, 0u, 0u, 0u);
 }
 
 // `shape` is the node's size, and `inside` the nodes of its span that are wholly in the frustum.

@@ -8,6 +8,10 @@ import package::common::layouts::COUNT_BINS;
 const SPAN: u32 = 32u;
 const SPAN_LENGTH: u32 = 0xffu;
 const SPAN_IS_LEAF: u32 = 0x100u;
+// In the shape of a root. Before it are an LOD group, and a row with the address and the shape of a span. Where that
+// group is accepted, all of the cut is under that span.
+const HAS_SHORTCUT: u32 = 0x800u;
+const SHORTCUT_ROWS: u32 = 3u;
 // An element's radius over 2^(thinness / 2) is the least height of a triangle that its cone answers for.
 const THINNESS_SHIFT: u32 = 10u;
 const MAX_THINNESS: u32 = 31u;

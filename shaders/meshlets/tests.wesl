@@ -7,14 +7,14 @@
 import package::common::bindings::{cameras, first_record, is_on, meshlets, view};
 import package::common::camera::{accepted_error, ball_footprint, camera_count, covers_no_sample, least_distance,
     least_extra_distance, select_camera, this_camera};
-import package::common::layouts::{LOOSE_FAR_PLANE, NONE, SLOT_NO_CONE, SLOT_NO_FRUSTUM, SLOT_NO_OCCLUSION, SLOT_NO_SIZE,
-    SLOT_OWN_BOUNDS, TEST_CONES, TEST_CUT, TEST_FRUSTUM, TEST_HISTORY, MeshRecord};
-import package::common::maths::{ULP, bounded_length, floor_log2, largest};
-import package::common::occlusion::{is_in_sight, was_hidden};
+import package::common::layouts::{GUESS_OCCLUDERS, LOOSE_FAR_PLANE, SLOT_NO_CONE, SLOT_NO_FRUSTUM, SLOT_NO_OCCLUSION,
+    SLOT_NO_SIZE, SLOT_OWN_BOUNDS, TEST_CONES, TEST_CUT, TEST_FRUSTUM, TEST_HISTORY, MeshRecord};
+import package::common::maths::{ULP, bounded_length, largest};
+import package::common::occlusion::{in_texels, is_before_texel, was_hidden};
 import package::common::scene::{greatest_scale, load_info, load_transform, offset_from};
 import super::cones::{ScaledInstance, faces_away, in_mesh, obliqueness, viewpoint_of};
-import super::layouts::{LINK_OVERHANGS, SPAN, LinkRow};
-import super::visits::{Visit, group_of, load_draw_group, load_link, thinness_of};
+import super::layouts::{LINK_OVERHANGS, LinkRow};
+import super::visits::{AT_ONCE, Visit, group_of, load_draw_group, load_link, take_element, thinness_of};
 
 // As the rank of a visit that has yet to be culled: all of it is in the frustum; or it has passed the frustum and the
 // cone tests in the early phase.
@@ -81,21 +81,6 @@ fn load_scaled(visit: Visit) -> ScaledInstance {
         info |= SLOT_NO_FRUSTUM | SLOT_NO_SIZE | SLOT_NO_OCCLUSION | SLOT_NO_CONE;
     }
     return ScaledInstance(instance, info, greatest_scale(instance.linear));
-}
-
-// The elements that one member takes, of a team of 2 to the power `shift`.
-fn elements_for(visit: Visit, member: u32, shift: u32) -> u32 {
-    return visit.mask & ((NONE / (NONE >> (SPAN - (1u << shift)))) << member);
-}
-
-// The tests that most meshlets take go over this many at once, without a branch, so that their waits overlap.
-const AT_ONCE: u32 = 4u;
-
-// Takes an element out of a mask. An empty one gives element 0, which every span has.
-fn take_element(rest: ptr<function, u32>) -> u32 {
-    let index = floor_log2(*rest | 1u);
-    *rest &= ~(1u << index);
-    return index;
 }
 
 // An element's sphere about its instance's origin, and the greatest coordinate that transforming its vertices forms.
@@ -209,21 +194,23 @@ fn too_small(scaled: ScaledInstance, visit: Visit, mask: u32) -> u32 {
 fn out_of_sight(scaled: ScaledInstance, visit: Visit, mask: u32) -> u32 {
     let history = cameras[this_camera()].history;
     let offset = offset_from(scaled.instance, history.eye, history.eye_low, history.lowest);
-    let origin = history.to_clip * vec4(offset, 1.0);
     let to_clip = mat3x4(history.to_clip[0], history.to_clip[1], history.to_clip[2]) * scaled.instance.linear;
+    let to_texels = mat4x4(in_texels(to_clip[0], history), in_texels(to_clip[1], history),
+        in_texels(to_clip[2], history), in_texels(history.to_clip * vec4(offset, 1.0), history));
     var found = 0u;
     for (var rest = mask; rest != 0u;) {
         for (var i = 0u; i < AT_ONCE; i++) {
             let index = take_element(&rest);
-            let center = origin + to_clip * bitcast<vec3<f32>>(meshlets.at[visit.first + index].xyz);
-            found |= u32(!is_in_sight(center, history)) << index;
+            let center = to_texels * vec4(bitcast<vec3<f32>>(meshlets.at[visit.first + index].xyz), 1.0);
+            found |= u32(!is_before_texel(center, history)) << index;
         }
     }
     return found & mask;
 }
 
 fn occluded(scaled: ScaledInstance, visit: Visit, mask: u32) -> u32 {
-    let suspects = out_of_sight(scaled, visit, tested(mask, is_on(TEST_HISTORY), scaled, SLOT_NO_OCCLUSION));
+    let has_pyramid = is_on(TEST_HISTORY) && !is_on(GUESS_OCCLUDERS);
+    let suspects = out_of_sight(scaled, visit, tested(mask, has_pyramid, scaled, SLOT_NO_OCCLUSION));
     var found = 0u;
     for (var rest = suspects; rest != 0u; rest &= rest - 1u) {
         let history = cameras[this_camera()].history;
@@ -233,7 +220,7 @@ fn occluded(scaled: ScaledInstance, visit: Visit, mask: u32) -> u32 {
         let center = history.to_clip * vec4(offset + sphere.center, 1.0);
         let magnitude = largest(abs(offset)) + sphere.reach;
         let area = ball_footprint(center, sphere.radius, magnitude, history, f32(overhangs(visit)));
-        found |= u32(was_hidden(area)) << index;
+        found |= u32(was_hidden(area, false)) << index;
     }
     return found;
 }

@@ -1,7 +1,7 @@
 // Visits, and the trees that they are to. A visit is some elements of one span, for one instance.
 
 import package::common::bindings::{meshlets, tables, view};
-import package::common::layouts::{BIN_GROUPS_SHIFT, BIN_LISTS_GROUPS, SLOT_BIN};
+import package::common::layouts::{BIN_GROUPS_SHIFT, BIN_LISTS_GROUPS, NONE, SLOT_BIN};
 import package::common::lists::{List, bin_counter, load_counter};
 import package::common::maths::floor_log2;
 import package::common::scene::{load_bin, load_info};
@@ -114,4 +114,19 @@ fn load_draw_group(group: u32) -> DrawGroupRow {
     }
     let row = tables.at[view().group_rows + 2u * group];
     return DrawGroupRow(row.xy, row.z, row.w, tables.at[view().group_rows + 2u * group + 1u].xy, vec2(0u));
+}
+
+// The elements that one member takes, of a team of 2 to the power `shift`.
+fn elements_for(visit: Visit, member: u32, shift: u32) -> u32 {
+    return visit.mask & ((NONE / (NONE >> (SPAN - (1u << shift)))) << member);
+}
+
+// The tests that most meshlets take go over this many at once, without a branch, so that their waits overlap.
+const AT_ONCE: u32 = 4u;
+
+// Takes an element out of a mask. An empty one gives element 0, which every span has.
+fn take_element(rest: ptr<function, u32>) -> u32 {
+    let index = floor_log2(*rest | 1u);
+    *rest &= ~(1u << index);
+    return index;
 }

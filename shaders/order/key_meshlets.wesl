@@ -1,12 +1,12 @@
-// A key for each meshlet that a phase kept.
+// A key for each meshlet that a phase kept: a team of threads a leaf.
 
 import package::common::bindings::{constants, meshlets, visits};
 import package::common::layouts::{NARROW, MeshRecord};
 import package::common::maths::stride;
 import package::common::scene::{load_info, load_transform};
 import package::meshlets::layouts::ORDER_BACK_TO_FRONT;
-import package::meshlets::visits::{Visit, bucket_of, culled_leaves, leaf_address, load_draw_group, load_last_row,
-    unpack_visit};
+import package::meshlets::visits::{Visit, bucket_of, culled_leaves, elements_for, leaf_address, load_draw_group,
+    load_last_row, team_shift, unpack_visit};
 import super::keys::{depth_key, pack_meshlet, reserve_keys, write_key};
 
 fn key_leaf(leaf: Visit) {
@@ -30,8 +30,10 @@ fn key_leaf(leaf: Visit) {
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
     let threads = stride(id, workgroups, NARROW);
     let count = culled_leaves(constants.phase);
-    for (var i = threads.first; i < count; i += threads.step) {
-        let leaf = unpack_visit(visits.at[leaf_address(constants.phase, i)]);
+    let shift = team_shift(threads.step, count, 1u);
+    for (var i = threads.first >> shift; i < count; i += threads.step >> shift) {
+        var leaf = unpack_visit(visits.at[leaf_address(constants.phase, i)]);
+        leaf.mask = elements_for(leaf, threads.first & ((1u << shift) - 1u), shift);
         if leaf.mask != 0u {
             key_leaf(leaf);
         }

@@ -8,7 +8,8 @@ import package::common::scene::{Instance, offset_from};
 import package::instances::layouts::FADE_STEPS;
 import package::meshlets::layouts::SPAN;
 import package::meshlets::visits::{VISIT_LENGTH_SHIFT, VISIT_SLOT, Visit};
-import super::layouts::{FIRST_WAYS, WAYS};
+import super::digits::{count_digit, digit_counts, digit_of, rows_for};
+import super::layouts::{IN_PLAIN_TILES, IN_SECOND_HALF, MARKS_SHIFT, PLAIN_TILE_SHIFT, TUNED_TILE_SHIFT};
 
 // Grows with the distance from the eye to a point of an instance, or without perspective with its depth.
 fn depth_key(instance: Instance, point: vec3<f32>) -> u32 {
@@ -23,34 +24,34 @@ fn reserve_keys(count: u32) -> u32 {
     return add_to_counter(constants.sort_counter, count);
 }
 
-fn write_key(index: u32, key: vec4<u32>) {
-    if index < constants.sort_room {
-        sort_keys.at[index] = key;
+// The counts of the first pass start their buffer, after a bit for each place.
+fn write_key(place: u32, key: vec4<u32>) {
+    let room = constants.sort_room;
+    if place < room {
+        sort_keys.at[select(0u, room, (constants.progress & IN_SECOND_HALF) != 0u) + place] = key;
+        let shift = select(TUNED_TILE_SHIFT, PLAIN_TILE_SHIFT, (constants.progress & IN_PLAIN_TILES) != 0u);
+        count_digit(rows_for(room, MARKS_SHIFT) * 32u, place >> shift, digit_of(key, constants.progress));
     }
 }
 
-struct Sorted {
-    first: u32,
-    count: u32,
+// For a sort with gaps between its keys. Their places then settle the ties, which saves the passes for those.
+fn write_marked_key(place: u32, key: vec4<u32>) {
+    atomicOr(&digit_counts.at[place / 32u], 1u << (place % 32u));
+    write_key(place, key);
 }
 
-// A pass that finds the keys in one run does nothing, so their number says which half they ended in.
-fn sorted_keys() -> Sorted {
-    let count = min(load_counter(constants.sort_counter), constants.sort_room);
-    var half = 0u;
-    for (var run = 1u; run < count; run *= select(WAYS, FIRST_WAYS, run == 1u)) {
-        half ^= 1u;
-    }
-    return Sorted(half * constants.sort_room, count);
+// The sorted keys start their buffer.
+fn sorted_count() -> u32 {
+    return min(load_counter(constants.sort_counter), constants.sort_room);
 }
 
 // How many have a first word under `word`.
-fn keys_under(all: Sorted, word: u32) -> u32 {
+fn keys_under(count: u32, word: u32) -> u32 {
     var low = 0u;
-    var high = all.count;
+    var high = count;
     while low < high {
         let middle = (low + high) / 2u;
-        if sort_keys.at[all.first + middle].x < word {
+        if sort_keys.at[middle].x < word {
             low = middle + 1u;
         } else {
             high = middle;
@@ -59,7 +60,7 @@ fn keys_under(all: Sorted, word: u32) -> u32 {
     return low;
 }
 
-// The key of a draw that goes back to front.
+// The key of a draw that goes back to front. `src/chain/order/keys.rs` knows where the fields of each key are.
 const FADE_BITS: u32 = 17u;
 
 struct SortedDraw {

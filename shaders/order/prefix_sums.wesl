@@ -9,21 +9,6 @@ import super::layouts::{BLOCK_SHIFT, SumConstants};
 
 var<immediate> constants: SumConstants;
 
-// Once the tree is whole: the sum of the values before `index`, of the `count` from `first` on.
-fn sum_before(first: u32, count: u32, index: u32) -> u32 {
-    var sum = 0u;
-    var level = first;
-    var length = count;
-    for (var end = index; end != 0u; end >>= BLOCK_SHIFT) {
-        for (var i = (end >> BLOCK_SHIFT) << BLOCK_SHIFT; i < end; i++) {
-            sum += load_scratch(level + i);
-        }
-        level += length;
-        length >>= BLOCK_SHIFT;
-    }
-    return sum;
-}
-
 @compute @workgroup_size(NARROW)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
     let threads = stride(id, workgroups, NARROW);

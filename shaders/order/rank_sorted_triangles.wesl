@@ -9,7 +9,7 @@ import package::common::lists::{load_counter, store_counter};
 import package::common::maths::stride;
 import package::meshlets::layouts::OF_TRIANGLES;
 import package::meshlets::visits::{bucket_counter, bucket_of, drawn_leaf_address, load_link, size_of, unpack_visit};
-import super::prefix_sums::sum_before;
+import super::sums::sum_before;
 
 @compute @workgroup_size(NARROW)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {

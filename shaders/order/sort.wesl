@@ -1,70 +1,198 @@
-// One pass of a merge sort. Each key finds its place by searching the other runs that its own is merged with.
+// One pass of a radix sort, from the least significant digit up. Keys with the same digit keep their order.
 //
-// No thread waits for another or shares memory with it, and a key of four words takes no more passes than one of one.
+// The pass before has counted this one's digits as it wrote the keys. So a pass is one dispatch, and in a long sort one
+// more for the sums. No workgroup waits for another.
 //
 // DISJOINT `sort_keys`: it reads one half, and writes the other.
+// DISJOINT `lists`: it reads a counter, and writes ranks.
 
-import package::common::bindings::{constants, sort_keys};
-import package::common::layouts::NARROW;
-import package::common::lists::load_counter;
-import package::common::maths::stride;
-import super::layouts::{FIRST_WAYS, WAYS};
+import package::common::bindings::{lists, sort_keys};
+import package::common::layouts::{NARROW, NONE, WIDE};
+import package::common::maths::{Stride, stride};
+import super::digits::{count_digit, digit_counts, digit_of, places_in, rows_for, sum_rows};
+import super::layouts::{DIGITS, PLAIN_TILE_SHIFT, PLAIN_TOP_ROWS, ROWS_SHIFT, TUNED_TILE_SHIFT, TUNED_TOP_ROWS,
+    SortConstants};
 
-// Of equal keys, the one that was first stays first.
-fn comes_before(other: vec4<u32>, key: vec4<u32>, was_before: bool) -> bool {
-    var before = was_before;
-    before = select(before, other.w < key.w, other.w != key.w);
-    before = select(before, other.z < key.z, other.z != key.z);
-    before = select(before, other.y < key.y, other.y != key.y);
-    return select(before, other.x < key.x, other.x != key.x);
+var<immediate> constants: SortConstants;
+
+@if(PLAIN) const TILE_SHIFT: u32 = PLAIN_TILE_SHIFT;
+@else const TILE_SHIFT: u32 = TUNED_TILE_SHIFT;
+@if(PLAIN) const TOP_ROWS: u32 = PLAIN_TOP_ROWS;
+@else const TOP_ROWS: u32 = TUNED_TOP_ROWS;
+
+struct Entry {
+    key: vec4<u32>,
+    // NONE if the place is empty.
+    value: u32,
 }
 
-// No form of `select` with a vector of conditions suits both FXC and DXC.
-fn select_each(no: vec4<u32>, yes: vec4<u32>, is: vec4<bool>) -> vec4<u32> {
-    return vec4(select(no.x, yes.x, is.x), select(no.y, yes.y, is.y), select(no.z, yes.z, is.z),
-        select(no.w, yes.w, is.w));
-}
-
-// How many keys of the four runs from `first` on come before the one at `index`. The four searches go in step, so
-// that their reads overlap.
-fn count_before(half: u32, count: u32, first: u32, index: u32) -> u32 {
-    let run = constants.progress;
-    let key = sort_keys.at[half + index];
-    let starts = first + run * vec4(0u, 1u, 2u, 3u);
-    let ends = min(starts + run, vec4(count));
-    var found = starts;
-    for (var step = run; step != 0u; step /= 2u) {
-        let probes = found + step - 1u;
-        let at = half + select_each(vec4(index), probes, probes < ends);
-        let before = vec4(
-            comes_before(sort_keys.at[at.x], key, at.x < half + index),
-            comes_before(sort_keys.at[at.y], key, at.y < half + index),
-            comes_before(sort_keys.at[at.z], key, at.z < half + index),
-            comes_before(sort_keys.at[at.w], key, at.w < half + index),
-        );
-        found += select_each(vec4(0u), vec4(step), before);
+fn holds_key(place: u32, places: u32) -> bool {
+    var marks = NONE;
+    if constants.marks != NONE {
+        marks = atomicLoad(&digit_counts.at[constants.marks + min(place, places - 1u) / 32u]);
     }
-    return dot(found - starts, vec4(1u));
+    return (place < places) & (((marks >> (place % 32u)) & 1u) != 0u);
 }
 
-@compute @workgroup_size(NARROW)
+// It has no branch, so that several wait together.
+fn load_place(place: u32, is_filled: bool) -> Entry {
+    let key = sort_keys.at[constants.from_keys + select(0u, place, is_filled)];
+    return Entry(key, select(NONE, digit_of(key, constants.digit), is_filled));
+}
+
+// The keys with one digit that come before a tile, and where the top level of the sums is.
+struct Earlier {
+    count: u32,
+    top: u32,
+    top_rows: u32,
+}
+
+fn count_earlier(value: u32, tile: u32, places: u32, is_needed: bool) -> Earlier {
+    var it = Earlier(0u, constants.counts, rows_for(places, TILE_SHIFT));
+    var row = select(0u, tile, is_needed);
+    var next_level = constants.sums;
+    for (var room = rows_for(constants.room, TILE_SHIFT); room > TOP_ROWS; room = rows_for(room, ROWS_SHIFT)) {
+        it.count += sum_rows(it.top + value, (row >> ROWS_SHIFT) << ROWS_SHIFT, row);
+        it = Earlier(it.count, next_level, rows_for(it.top_rows, ROWS_SHIFT));
+        row >>= ROWS_SHIFT;
+        next_level += rows_for(room, ROWS_SHIFT) * DIGITS;
+    }
+    it.count += sum_rows(it.top + value, 0u, row);
+    return it;
+}
+
+// `rank` counts among the keys with its digit, and those start at `first`.
+fn put(entry: Entry, first: u32, rank: u32) {
+    if constants.bin_scale != NONE {
+        atomicStore(&lists.at[2u * entry.key.w + 1u], entry.value * constants.bin_scale + rank);
+    } else {
+        sort_keys.at[constants.to_keys + first + rank] = entry.key;
+    }
+    if constants.next_digit != 0u {
+        count_digit(constants.next_counts, (first + rank) >> TILE_SHIFT, digit_of(entry.key, constants.next_digit));
+    }
+}
+
+fn reset_spare_counts(threads: Stride, places: u32) {
+    let words = select(0u, rows_for(places, TILE_SHIFT) * DIGITS, constants.next_digit != 0u);
+    for (var i = threads.first; i < words; i += threads.step) {
+        atomicStore(&digit_counts.at[constants.spare_counts + i], 0u);
+    }
+}
+
+// A thread a key. It goes over those before it in its tile.
+@if(PLAIN) @compute @workgroup_size(NARROW)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
     let threads = stride(id, workgroups, NARROW);
-    let count = min(load_counter(constants.sort_counter), constants.sort_room);
-    if constants.progress >= count {
-        return;
-    }
-    var half = 0u;
-    for (var run = 1u; run < constants.progress; run *= select(WAYS, FIRST_WAYS, run == 1u)) {
-        half = constants.sort_room - half;
-    }
-    let merged = constants.progress * select(WAYS, FIRST_WAYS, constants.progress == 1u);
-    for (var index = threads.first; index < count; index += threads.step) {
-        let start = index & ~(merged - 1u);
-        var place = start;
-        for (var first = start; first < min(start + merged, count); first += 4u * constants.progress) {
-            place += count_before(half, count, first, index);
+    let places = places_in(constants);
+    for (var place = threads.first; place < places; place += threads.step) {
+        let entry = load_place(place, holds_key(place, places));
+        if entry.value != NONE {
+            let earlier = count_earlier(entry.value, place >> TILE_SHIFT, places, true);
+            var rank = earlier.count;
+            for (var other = (place >> TILE_SHIFT) << TILE_SHIFT; other < place; other++) {
+                rank += u32(load_place(other, holds_key(other, places)).value == entry.value);
+            }
+            var first = 0u;
+            for (var value = 0u; value < entry.value && constants.bin_scale == NONE; value++) {
+                first += atomicLoad(&digit_counts.at[earlier.top + value]);
+            }
+            put(entry, first, rank);
         }
-        sort_keys.at[constants.sort_room - half + place] = sort_keys.at[half + index];
     }
+    reset_spare_counts(threads, places);
+}
+
+const_assert DIGITS == WIDE && (1u << TUNED_TILE_SHIFT) == 4u * WIDE;
+
+const MASKS: u32 = WIDE / 32u;
+
+var<workgroup> shared_places: u32;
+// For each 32 threads and each digit, those of them whose key has it.
+var<workgroup> holders: array<atomic<u32>, MASKS * DIGITS>;
+// By digit: how many keys have it in all, where they start, and how many of them have been placed.
+var<workgroup> digit_totals: array<u32, DIGITS>;
+var<workgroup> digit_starts: array<u32, DIGITS>;
+var<workgroup> digit_ranks: array<u32, DIGITS>;
+// The totals of each 16 digits.
+var<workgroup> run_totals: array<u32, DIGITS / 16u>;
+
+// The thread stands for the digit of its number.
+fn begin_tile(thread: u32, tile: u32, places: u32) {
+    let is_here = atomicLoad(&digit_counts.at[constants.counts + tile * DIGITS + thread]) != 0u;
+    let earlier = count_earlier(thread, tile, places, is_here);
+    digit_ranks[thread] = earlier.count;
+    if constants.bin_scale == NONE {
+        digit_totals[thread] = sum_rows(earlier.top + thread, 0u, earlier.top_rows);
+        workgroupBarrier();
+        var start = 0u;
+        for (var i = 0u; i < 15u; i++) {
+            start += select(0u, digit_totals[thread / 16u * 16u + i], i < thread % 16u);
+        }
+        if thread % 16u == 15u {
+            run_totals[thread / 16u] = start + digit_totals[thread];
+        }
+        workgroupBarrier();
+        for (var i = 0u; i < 15u; i++) {
+            start += select(0u, run_totals[i], i < thread / 16u);
+        }
+        digit_starts[thread] = start;
+    }
+}
+
+// Places a key a thread, in the order of the threads.
+fn place_round(thread: u32, entry: Entry) {
+    if entry.value != NONE {
+        atomicOr(&holders[thread / 32u * DIGITS + entry.value], 1u << (thread % 32u));
+    }
+    workgroupBarrier();
+    if entry.value != NONE {
+        var rank = digit_ranks[entry.value];
+        for (var i = 0u; i < MASKS; i++) {
+            let before = select(select(0u, NONE, i < thread / 32u), (1u << (thread % 32u)) - 1u, i == thread / 32u);
+            rank += countOneBits(atomicLoad(&holders[i * DIGITS + entry.value]) & before);
+        }
+        put(entry, digit_starts[entry.value], rank);
+    }
+    workgroupBarrier();
+    var placed = 0u;
+    for (var i = 0u; i < MASKS; i++) {
+        placed += countOneBits(atomicLoad(&holders[i * DIGITS + thread]));
+        atomicStore(&holders[i * DIGITS + thread], 0u);
+    }
+    digit_ranks[thread] += placed;
+    workgroupBarrier();
+}
+
+// A workgroup a tile.
+@if(!PLAIN) @compute @workgroup_size(WIDE)
+fn main(
+    @builtin(global_invocation_id) id: vec3<u32>,
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) workgroup_id: vec3<u32>,
+    @builtin(num_workgroups) workgroups: vec3<u32>,
+) {
+    if thread == 0u {
+        shared_places = places_in(constants);
+    }
+    for (var i = 0u; i < MASKS; i++) {
+        atomicStore(&holders[i * DIGITS + thread], 0u);
+    }
+    let places = workgroupUniformLoad(&shared_places);
+    for (var tile = workgroup_id.x; tile < rows_for(places, TILE_SHIFT); tile += workgroups.x) {
+        // All the loads are issued before the first is needed.
+        let at = (tile << TILE_SHIFT) + thread + WIDE * vec4(0u, 1u, 2u, 3u);
+        let held = vec4(holds_key(at.x, places), holds_key(at.y, places), holds_key(at.z, places),
+            holds_key(at.w, places));
+        let a = load_place(at.x, held.x);
+        let b = load_place(at.y, held.y);
+        let c = load_place(at.z, held.z);
+        let d = load_place(at.w, held.w);
+        begin_tile(thread, tile, places);
+        place_round(thread, a);
+        place_round(thread, b);
+        place_round(thread, c);
+        place_round(thread, d);
+    }
+    reset_spare_counts(stride(id, workgroups, WIDE), places);
 }

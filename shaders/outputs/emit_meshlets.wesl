@@ -14,7 +14,7 @@ fn write_phase(phase: u32, threads: Stride) {
     for (var i = threads.first >> shift; i < count; i += threads.step >> shift) {
         let leaf = unpack_visit(visits.at[drawn_leaf_address(phase, i)]);
         if (leaf.mask >> member) != 0u {
-            write_entries(leaf, destination_of(leaf, phase), member, 1u << shift);
+            write_entries(leaf, destination_of(leaf, phase), member, shift);
         }
     }
 }

@@ -5,7 +5,7 @@ import package::common::bindings::load_scratch;
 import package::common::layouts::NARROW;
 import package::common::maths::stride;
 import package::common::scene::user_value;
-import package::order::prefix_sums::sum_before;
+import package::order::sums::sum_before;
 import super::output::{commands, output, tasks_for, write_instance, write_report};
 
 @compute @workgroup_size(NARROW)

@@ -126,5 +126,6 @@ struct OutputRecord {
     range_ids: u32,
     // A PREVIOUS value.
     previous: u32,
-    padding: u32,
+    // For a packed list: where the counts of the bins are, after its own copy of the table.
+    bin_counts: u32,
 }

@@ -6,8 +6,8 @@ import package::common::lists::load_counter;
 import package::common::maths::fitting;
 import package::common::scene::{user_value, vertex_offset_of};
 import package::meshlets::layouts::{MESHLETS_KEPT, MESHLETS_TOTALS, MeshletRow};
-import package::meshlets::visits::{Visit, bucket_counter, bucket_of, culled_leaves, load_last_row, load_link,
-    load_total, size_of};
+import package::meshlets::visits::{AT_ONCE, Visit, bucket_counter, bucket_of, culled_leaves, elements_for,
+    load_last_row, load_link, load_total, size_of, take_element};
 import super::layouts::{FORM_COMMANDS, FORM_LIST, REPORT_PARTS, REPORT_RANGES, SCRATCH_BUCKETS, BucketRow,
     MeshletRangeRow};
 import super::output::{commands, counts, holds, output, tasks_for, write_command};
@@ -98,23 +98,35 @@ fn destination_of(leaf: Visit, phase: u32) -> Destination {
     return to;
 }
 
+fn rank_of(leaf: Visit, to: Destination, index: u32) -> u32 {
+    return to.first + countOneBits(leaf.mask & ((1u << index) - 1u));
+}
+
 // In the commands form, each entry gets a command too.
-fn write_entries(leaf: Visit, to: Destination, member: u32, team: u32) {
+fn write_entries(leaf: Visit, to: Destination, member: u32, shift: u32) {
     let value = user_value(leaf.slot);
-    for (var i = member; i < leaf.length; i += team) {
-        let rank = to.first + countOneBits(leaf.mask & ((1u << i) - 1u));
-        if (leaf.mask & (1u << i)) == 0u || rank >= to.region.room {
-            continue;
+    let own = elements_for(leaf, member, shift);
+    for (var rest = own; rest != 0u;) {
+        for (var i = 0u; i < AT_ONCE; i++) {
+            let is_left = rest != 0u;
+            let index = take_element(&rest);
+            let id = load_last_row(leaf, index).x;
+            let rank = rank_of(leaf, to, index);
+            if is_left & (rank < to.region.room) {
+                instances.at[output().instances_skip / 2u + to.region.first + rank] = vec2(value, id);
+            }
         }
-        let entry = to.region.first + rank;
-        let meshlet = load_meshlet(leaf, i);
-        instances.at[output().instances_skip / 2u + entry] = vec2(value, meshlet.id);
-        if output().form == FORM_COMMANDS {
+    }
+    for (var rest = select(0u, own, output().form == FORM_COMMANDS); rest != 0u;) {
+        let index = take_element(&rest);
+        let rank = rank_of(leaf, to, index);
+        if rank < to.region.room {
+            let meshlet = load_meshlet(leaf, index);
             var draw = BatchRow();
-            draw.index_count = 3u * size_of(load_link(leaf, i));
+            draw.index_count = 3u * size_of(load_link(leaf, index));
             draw.first_index = meshlet.first_index;
             draw.vertex_offset = meshlet.vertex_offset + vertex_offset_of(leaf.slot);
-            write_command(entry, draw, 1u, entry);
+            write_command(to.region.first + rank, draw, 1u, to.region.first + rank);
         }
     }
 }

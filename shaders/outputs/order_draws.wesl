@@ -6,7 +6,7 @@ import package::common::bindings::store_scratch;
 import package::common::layouts::NARROW;
 import package::common::maths::stride;
 import package::common::scene::load_batch;
-import package::order::prefix_sums::sum_before;
+import package::order::sums::sum_before;
 import super::draws::{batch_address, load_range_row, visible_in};
 import super::output::output;
 

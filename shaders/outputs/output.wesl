@@ -1,6 +1,7 @@
 // The output that a dispatch writes, and the host's buffers. Those get plain stores only: they may be across the bus.
 
-import package::common::bindings::{Words, first_record, report};
+import package::bundles::views::own_output;
+import package::common::bindings::{Words, first_record, first_shared, report};
 import package::common::layouts::{COUNT_TOTALS, MAX_OUTPUTS, BatchRow};
 import package::common::lists::load_counter;
 import super::layouts::{PHASE_EARLY, REPORT_PARTS, OutputRecord};
@@ -12,7 +13,8 @@ var<storage, read_write> counts: Words;
 var<storage, read_write> draw_map: Words;
 
 fn output() -> OutputRecord {
-    return outputs[first_record()];
+    @if(BUNDLED) return own_output(outputs[first_shared()]);
+    @else return outputs[first_record()];
 }
 
 fn holds(phases: u32, phase: u32) -> bool {

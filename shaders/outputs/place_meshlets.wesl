@@ -6,7 +6,7 @@ import package::common::layouts::{NARROW, NONE, SORTED_MESHLETS, BatchRow};
 import package::common::maths::{fitting, stride};
 import package::meshlets::layouts::{MESHLETS_TOTALS, OF_TRIANGLES};
 import package::meshlets::visits::load_total;
-import package::order::prefix_sums::sum_before;
+import package::order::sums::sum_before;
 import super::layouts::{FORM_INDICES, SCRATCH_ENTRIES, SCRATCH_TRIANGLES, START_POOLED, START_SENT, MeshletRangeRow};
 import super::meshlet_draws::{Region, fixed_region, held_in, load_bucket, load_range, region_address, report_range,
     report_totals, start_address, write_range};

@@ -12,10 +12,11 @@ struct PyramidConstants {
     // Makes a depth into a key: 1 for reversed depth, else -1.
     key_sign: f32,
     samples: u32,
-    // The highest level to build; for the plain kernel, the only one.
+    // The highest level to build.
     level: u32,
     // The other copy of the upper levels, which the tuned kernel resets for the next build.
     next_upper: u32,
     upper_size: u32,
-    padding: u32,
+    // The level that `pyramid_level` reads.
+    from_level: u32,
 }

@@ -1,8 +1,9 @@
 // Builds the Hi-Z pyramid from the host's depth.
 
 import package::common::bindings::{pyramid, values};
-import package::common::layouts::{NONE, TEXEL_SHIFT, TILE_LEVEL, WIDE};
-import package::common::occlusion::{ordered, texel_index};
+import package::common::layouts::{NONE, TEXEL_SHIFT, TILE_LEVEL, TILE_WORDS, WIDE};
+import package::common::maths::largest;
+import package::common::occlusion::{ordered, pack_split, texel_index};
 import super::depth_curve::decoded_key;
 import super::layouts::PyramidConstants;
 
@@ -18,32 +19,69 @@ fn load_depth(pixel: vec2<u32>, sample_index: u32) -> f32 {
     @else return textureLoad(depth, constants.origin + pixel, 0).x;
 }
 
-// The keys of the four pixels around a corner.
+// The keys of the four pixels around a corner: the upper two, and then the lower.
 fn keys_around(corner: vec2<u32>) -> vec4<f32> {
     let at = vec2<f32>(constants.origin + corner) * constants.inverse_size;
-    return textureGather(0, depth, depth_sampler, at) * constants.key_sign;
+    return textureGather(0, depth, depth_sampler, at).wzxy * constants.key_sign;
 }
 
-// Of every sample of the 4 x 4 pixels under a texel of level 0. Only Vulkan gathers: each engine's API declares a
-// sampler in a way of its own, and on Direct3D 12 one takes a heap of 2,048, which Wine refuses.
-fn farthest_key(first: vec2<u32>) -> f32 {
+// Of its farthest sample.
+fn pixel_key(at: vec2<u32>) -> f32 {
+    let pixel = min(at, constants.last_pixel);
+    var key = load_depth(pixel, 0u) * constants.key_sign;
+    @if(MULTISAMPLED)
+    for (var index = 1u; index < constants.samples; index++) {
+        key = min(key, load_depth(pixel, index) * constants.key_sign);
+    }
+    return key;
+}
+
+fn row_keys(at: vec2<u32>) -> vec4<f32> {
+    return vec4(pixel_key(at), pixel_key(at + vec2(1u, 0u)), pixel_key(at + vec2(2u, 0u)),
+        pixel_key(at + vec2(3u, 0u)));
+}
+
+// The rows of the 4 x 4 pixels under a texel of level 0. Only Vulkan gathers: each engine's API declares a sampler in a
+// way of its own, and on Direct3D 12 one takes a heap of 2,048, which Wine refuses.
+fn texel_keys(first: vec2<u32>) -> mat4x4<f32> {
     @if(VULKAN && !MULTISAMPLED && !DEPTH_BUFFER)
     if all(first + 3u <= constants.last_pixel) {
-        let keys = min(
-            min(keys_around(first + vec2(1u, 1u)), keys_around(first + vec2(3u, 1u))),
-            min(keys_around(first + vec2(1u, 3u)), keys_around(first + vec2(3u, 3u))),
-        );
-        return min(min(keys.x, keys.y), min(keys.z, keys.w));
+        let a = keys_around(first + vec2(1u, 1u));
+        let b = keys_around(first + vec2(3u, 1u));
+        let c = keys_around(first + vec2(1u, 3u));
+        let d = keys_around(first + vec2(3u, 3u));
+        return mat4x4(vec4(a.xy, b.xy), vec4(a.zw, b.zw), vec4(c.xy, d.xy), vec4(c.zw, d.zw));
     }
-    @if(MULTISAMPLED) let samples = constants.samples;
-    @else let samples = 1u;
-    var key = 3.0e38;
-    for (var index = 0u; index < samples; index++) {
-        for (var i = 0u; i < 16u; i++) {
-            let pixel = min(first + vec2(i & 3u, i >> 2u), constants.last_pixel);
-            key = min(key, load_depth(pixel, index) * constants.key_sign);
-        }
+    return mat4x4(row_keys(first), row_keys(first + vec2(0u, 1u)), row_keys(first + vec2(0u, 2u)),
+        row_keys(first + vec2(0u, 3u)));
+}
+
+// The far pixels are those in this share of the texel's range of depth.
+const FAR_SHARE: f32 = 0.125;
+
+fn in_pyramid(key: f32) -> u32 {
+    return ordered(decoded_key(key, constants.key_sign, constants.curve));
+}
+
+// Stores a texel of level 0 and its split, and returns the texel.
+fn build_texel(texel: vec2<u32>) -> u32 {
+    let keys = texel_keys(texel << vec2(TEXEL_SHIFT));
+    let least = min(min(keys[0], keys[1]), min(keys[2], keys[3]));
+    let most = max(max(keys[0], keys[1]), max(keys[2], keys[3]));
+    let farthest = min(min(least.x, least.y), min(least.z, least.w));
+    var near = max(largest(most.xyz), most.w);
+    let bound = farthest + FAR_SHARE * (near - farthest);
+    var far_pixels = 0u;
+    for (var i = 0u; i < 16u; i++) {
+        let key = keys[i / 4u][i % 4u];
+        far_pixels |= select(1u << i, 0u, key > bound);
+        near = select(near, min(near, key), key > bound);
     }
+    let key = in_pyramid(farthest);
+    let index = texel_index(constants.shape, 0u, texel);
+    atomicStore(&pyramid.at[index], key);
+    let split = pack_split(far_pixels, max(in_pyramid(near), key) - key);
+    atomicStore(&pyramid.at[TILE_WORDS * constants.shape.tiles + index], split);
     return key;
 }
 
@@ -76,12 +114,10 @@ fn main(
 ) {
     let tile = workgroup_id.xy;
 
-    let texel = vec2(thread & 15u, thread >> 4u);
-    let first = (tile * 16u + texel) << vec2(TEXEL_SHIFT);
+    let texel = tile * 16u + vec2(thread & 15u, thread >> 4u);
     var key = NONE;
-    if all(first <= constants.last_pixel) {
-        key = ordered(decoded_key(farthest_key(first), constants.key_sign, constants.curve));
-        store(tile, 0u, texel, key);
+    if all((texel << vec2(TEXEL_SHIFT)) <= constants.last_pixel) {
+        key = build_texel(texel);
     }
     level_0[thread] = key;
     workgroupBarrier();
@@ -120,9 +156,7 @@ fn main(
 // Level 0 alone, a thread a texel. `pyramid_level` builds the rest.
 @if(PLAIN) @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let first = id.xy << vec2(TEXEL_SHIFT);
-    if all(first <= constants.last_pixel) {
-        let key = decoded_key(farthest_key(first), constants.key_sign, constants.curve);
-        atomicStore(&pyramid.at[texel_index(constants.shape, 0u, id.xy)], ordered(key));
+    if all((id.xy << vec2(TEXEL_SHIFT)) <= constants.last_pixel) {
+        build_texel(id.xy);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     frames::{Frame, Frames},
-    readbacks::{PendingReadback, Readbacks},
+    readbacks::{PendingBundled, PendingReadback, Readbacks},
     scene_entry::SceneEntry,
     self_test::{SelfTest, SelfTestState},
     view_results::ViewResults,
@@ -10,13 +10,14 @@ use super::{
 use crate::{
     backend::{Backend, Commands},
     chain::{
-        Call, CallView, Cull, Features, GpuScene, Planner, Report, Settings, Upload, ViewState, plan_self_test,
-        source_for_cull,
+        Bundles, Call, CallView, Cull, Features, GpuScene, Planner, Report, Settings, Upload, ViewState, Workspaces,
+        plan_self_test, source_for_cull,
     },
     error::{ErrorKind, Result, ensure, error},
+    heap,
     ids::Table,
     plan::{BufferId, Plan, Region, hazards},
-    scene::Summary,
+    scene::{Commit, Summary},
 };
 
 #[derive(Debug, Default)]
@@ -24,6 +25,8 @@ pub(super) struct ViewEntry {
     pub scene: u64,
     pub state: ViewState,
     pub recorded_in: u64,
+    /// It counts among its scene's borrowers.
+    pub has_borrowed: bool,
     pub results: ViewResults,
 }
 
@@ -38,6 +41,10 @@ pub(super) struct Engine {
     plan: Plan,
     /// Kept for their storage.
     call_views: Vec<CallView>,
+    bundles: Box<Bundles>,
+    workspaces: Workspaces,
+    ranges: Vec<[u64; 4]>,
+    watchers: Vec<u64>,
     upload: Upload,
     report: Box<Report>,
     readbacks: Readbacks,
@@ -58,6 +65,10 @@ impl Engine {
             checks_plans,
             plan: Plan::default(),
             call_views: Vec::new(),
+            bundles: Box::default(),
+            workspaces: Workspaces::default(),
+            ranges: Vec::new(),
+            watchers: Vec::new(),
             upload: Upload::default(),
             report: Box::default(),
             readbacks: Readbacks::default(),
@@ -102,12 +113,13 @@ impl Engine {
         let number = self.frames.abandon()?;
         self.backend.abandon_frame();
         self.self_test.abandon(number);
-        while self.readbacks.pending.pop_back_if(|pending| pending.frame == number).is_some() {}
+        self.readbacks.abandon(number);
         for id in self.touched_scenes.drain(..) {
             if let Some(scene) = self.scenes.find_mut(id) {
                 release_unshared(&mut *self.backend, &scene.upload, &scene.settled);
                 scene.settled.note_abandoned(&scene.upload);
                 scene.upload.copy_from(&scene.settled);
+                scene.workspaces.start_again();
             }
         }
         for id in self.touched_views.drain(..) {
@@ -134,7 +146,10 @@ impl Engine {
     fn apply_self_test(&mut self) {
         if self.self_test.distrusts_tuned && std::mem::take(&mut self.settings.tuned) {
             self.views.values_mut().for_each(|view| view.state.start_again());
-            self.scenes.values_mut().for_each(|scene| scene.needs_refit = true);
+            for scene in self.scenes.values_mut() {
+                scene.needs_refit = true;
+                scene.workspaces.start_again();
+            }
         }
     }
 
@@ -161,13 +176,33 @@ impl Engine {
         let frame = self.frames.open()?;
         let scene =
             self.scenes.find_mut(id).ok_or_else(|| error!(InvalidState, "the view's scene has been destroyed"))?;
-        let value = scene.pick_up_commit(frame).and_then(|()| call(self)).inspect_err(|error| {
+        let picked_up = scene.pick_up_commit(frame).map(|()| self.spare_untouched_views(id));
+        let value = picked_up.and_then(|()| call(self)).inspect_err(|error| {
             if let Some(scene) = self.scenes.find_mut(id).filter(|_| error.kind() == ErrorKind::OutOfMemory) {
                 scene.note_short_stage();
             }
         })?;
         self.scenes.get_mut(id)?.seen_in = frame;
         Ok(value)
+    }
+
+    /// The views that the new commits have changed nothing in keep their results. Without the memory to list them, some
+    /// do not.
+    fn spare_untouched_views(&mut self, id: u64) {
+        let Some(Commit { changed, summary, .. }) = self.scenes.find_mut(id).map(|scene| &mut scene.seen) else {
+            return;
+        };
+        if let Some(since) = changed.known_since() {
+            self.watchers.clear();
+            let current = self.views.iter().filter(|(_, view)| view.scene == id && view.state.is_current_since(since));
+            current.for_each(|(view, _)| _ = heap::push(&mut self.watchers, view));
+            let reaches = |view, place: &_| self.views.get(view).is_ok_and(|view| view.state.reaches(place));
+            changed.keep_untouched(&mut self.watchers, &reaches);
+            for &view in &self.watchers {
+                self.views.find_mut(view).into_iter().for_each(|view| view.state.stay_current(summary.version));
+            }
+        }
+        changed.clear();
     }
 
     /// Plans the scene's upload if this frame has not had it, then `stage`, and runs both or neither. `culls` are those
@@ -194,7 +229,7 @@ impl Engine {
         commands: Commands<'_>,
         stage: impl FnOnce(&mut Call<'_>) -> Result<()>,
     ) -> Result<()> {
-        self.copy_views(view_ids)?;
+        let copied = self.copy_views(scene_id, view_ids, culls)?;
         let (frame, scene) = (self.frames.newest, self.scenes.get(scene_id)?);
         let mut planner = Planner::new(&mut self.plan, &self.settings);
         let (on_gpu, uploaded_bytes) = if scene.uploaded_in == frame {
@@ -209,31 +244,46 @@ impl Engine {
             self.upload.is_submitted = self.backend.submits(&commands);
             (GpuScene { unread_source, ..self.upload.scene(&scene.seen.summary) }, bytes)
         };
-        let views = &mut self.call_views[..view_ids.len()];
-        let mut call = Call { planner, scene: on_gpu, shares: &scene.shares, frame, views };
+        let (views, bundles) = (&mut self.call_views[..copied], &mut *self.bundles);
+        let (workspaces, ranges) = (&mut self.workspaces, &mut self.ranges);
+        let mut call =
+            Call { planner, scene: on_gpu, shares: &scene.shares, frame, views, bundles, workspaces, ranges };
         stage(&mut call)?;
         self.report.labels = call.planner.labels;
         let (ticket, check) =
             (self.readbacks.last_ticket + 1, self.checks_plans.then_some(!self.settings.host_barriers));
         run(&mut *self.backend, &self.plan, check, ticket, commands)?;
         self.readbacks.last_ticket = ticket;
-        self.keep_recorded(scene_id, view_ids, uploaded_bytes)
+        self.keep_recorded(scene_id, (view_ids, culls), uploaded_bytes)
     }
 
+    /// Returns how many it has copied: those that no bundle takes.
+    ///
     /// This and the next are not inlined, so that their copies are off the stack while a stage is planned.
     #[inline(never)]
-    fn copy_views(&mut self, view_ids: &[u64]) -> Result<()> {
+    fn copy_views(&mut self, scene: u64, view_ids: &[u64], culls: &[Cull<'_>]) -> Result<usize> {
         *self.report = Report::default();
-        CallView::extend_to(&mut self.call_views, view_ids.len());
-        for (copy, &id) in self.call_views.iter_mut().zip(view_ids) {
-            copy.state.copy_from(&self.views.get(id)?.state);
-            copy.report = Report::default();
+        let (scene, state_of) = (self.scenes.get(scene)?, |index: usize| Ok(&self.views.get(view_ids[index])?.state));
+        self.workspaces.copy_from(&scene.workspaces);
+        self.bundles.choose(culls, state_of, &scene.seen.summary, &self.settings.device)?;
+        self.readbacks.bundled.try_reserve(self.bundles.view_count())?;
+        let count = view_ids.len() - self.bundles.view_count();
+        self.call_views.try_reserve(count.saturating_sub(self.call_views.len()))?;
+        CallView::extend_to(&mut self.call_views, count);
+        for (copy, index) in self.call_views.iter_mut().zip((0..view_ids.len()).filter(|&it| !self.bundles.has(it))) {
+            copy.state.copy_from(state_of(index)?);
+            (copy.index, copy.borrows, copy.report) = (index, false, Report::default());
         }
-        Ok(())
+        Ok(count)
     }
 
     #[inline(never)]
-    fn keep_recorded(&mut self, scene_id: u64, view_ids: &[u64], uploaded_bytes: u64) -> Result<()> {
+    fn keep_recorded(
+        &mut self,
+        scene_id: u64,
+        (view_ids, culls): (&[u64], &[Cull<'_>]),
+        uploaded_bytes: u64,
+    ) -> Result<()> {
         let (frame, ticket, scene) = (self.frames.newest, self.readbacks.last_ticket, self.scenes.get_mut(scene_id)?);
         let instances = scene.seen.summary.instance_count;
         let pending =
@@ -243,16 +293,32 @@ impl Engine {
             scene.upload.copy_from(&self.upload);
             self.touched_scenes.push(scene_id);
         }
-        for (copy, &id) in self.call_views.iter_mut().zip(view_ids) {
-            let view = self.views.get_mut(id)?;
-            view.state.copy_from(&copy.state);
+        scene.workspaces.copy_from(&self.workspaces);
+        let mut touch = |id, view: &mut ViewEntry, borrows: bool| {
             if std::mem::replace(&mut view.recorded_in, frame) != frame {
                 self.touched_views.push(id);
             }
+            // The views of a call also share its prefilter.
+            if !view.has_borrowed && (borrows || culls.len() > 1) {
+                (view.has_borrowed, scene.borrowers) = (true, scene.borrowers + 1);
+            }
+        };
+        let copied = view_ids.len() - self.bundles.view_count();
+        for copy in &mut self.call_views[..copied] {
+            let id = view_ids[copy.index];
+            let view = self.views.get_mut(id)?;
+            view.state.copy_from(&copy.state);
+            touch(id, view, copy.borrows);
             copy.report.labels.clone_from(&self.report.labels);
             self.readbacks.pending.push_back(pending(id, std::mem::take(&mut copy.report)));
         }
-        if view_ids.is_empty() {
+        for (nth, index) in self.bundles.views().enumerate() {
+            let (view, on) = (self.views.get_mut(view_ids[index])?, (&scene.seen.summary, &self.settings.device));
+            let report = self.bundles.keep(nth, (&mut view.state, &culls[index]), on, frame);
+            touch(view_ids[index], view, true);
+            self.readbacks.bundled.push_back(PendingBundled { ticket, view: view_ids[index], report });
+        }
+        if copied == 0 {
             self.readbacks.pending.push_back(pending(0, std::mem::take(&mut self.report)));
         }
         Ok(())
@@ -266,13 +332,19 @@ impl Engine {
     pub fn remove_scene(&mut self, id: u64) {
         if let Ok(scene) = self.scenes.remove(id) {
             release_unshared(&mut *self.backend, &scene.settled, &scene.upload);
-            release(&mut *self.backend, scene.upload.regions());
+            release(&mut *self.backend, scene.upload.regions().chain(scene.workspaces.buffers()));
         }
     }
 
     pub fn remove_view(&mut self, id: u64) {
         if let Ok(view) = self.views.remove(id) {
             release(&mut *self.backend, view.state.buffers());
+            if let Some(scene) = self.scenes.find_mut(view.scene).filter(|_| view.has_borrowed) {
+                scene.borrowers -= 1;
+                if scene.borrowers == 0 {
+                    release(&mut *self.backend, std::mem::take(&mut scene.workspaces).buffers());
+                }
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{engine::ViewEntry, scene_entry::SceneEntry};
 use crate::{
     backend::Readback,
-    chain::{Label, Received, Report, Statistics},
+    chain::{BundledReport, Label, Received, Report, Statistics},
     ids::Table,
 };
 use std::collections::VecDeque;
@@ -15,16 +15,25 @@ pub(super) struct PendingReadback {
     pub frame: u64,
     /// Zero for the self-test.
     pub scene: u64,
-    /// Zero for an upload by itself.
+    /// Zero if the plan has no view but bundled ones.
     pub view: u64,
     pub report: Report,
     pub instances: u32,
     pub uploaded_bytes: u64,
 }
 
+/// A bundled view of such a plan.
+#[derive(Debug)]
+pub(super) struct PendingBundled {
+    pub ticket: u64,
+    pub view: u64,
+    pub report: BundledReport,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Readbacks {
     pub pending: VecDeque<PendingReadback>,
+    pub bundled: VecDeque<PendingBundled>,
     pub last_ticket: u64,
 }
 
@@ -36,6 +45,12 @@ impl Readbacks {
         self.pending.push_back(PendingReadback { ticket, frame, ..PendingReadback::default() });
     }
 
+    pub fn abandon(&mut self, frame: u64) {
+        while let Some(plan) = self.pending.pop_back_if(|pending| pending.frame == frame) {
+            while self.bundled.pop_back_if(|bundled| bundled.ticket == plan.ticket).is_some() {}
+        }
+    }
+
     /// Returns the frame that the readback is from.
     pub fn accept(
         &mut self,
@@ -45,11 +60,20 @@ impl Readbacks {
     ) -> u64 {
         // Readbacks come in order, so any that were passed over are lost.
         while self.pending.pop_front_if(|pending| pending.ticket < readback.ticket).is_some() {}
+        while self.bundled.pop_front_if(|bundled| bundled.ticket < readback.ticket).is_some() {}
         let mut frame = 0;
         while let Some(pending) = self.pending.pop_front_if(|pending| pending.ticket == readback.ticket) {
             frame = pending.frame;
-            if let Some((scene, words)) = scenes.find_mut(pending.scene).zip(readback.words) {
-                pending.deliver(words, readback.nanoseconds, scene, views.find_mut(pending.view).map(|it| &mut **it));
+            let Some((scene, words)) = scenes.find_mut(pending.scene).zip(readback.words) else { continue };
+            pending.deliver(words, readback.nanoseconds, scene, views.find_mut(pending.view).map(|it| &mut **it));
+            while let Some(bundled) = self.bundled.pop_front_if(|bundled| bundled.ticket == readback.ticket) {
+                if let Some(ViewEntry { results, .. }) = views.find_mut(bundled.view).map(|it| &mut **it) {
+                    pending.begin_cull(scene, &mut results.received);
+                    pending.report.read_times(readback.nanoseconds, &mut results.received.statistics);
+                    bundled.report.read(words, &mut results.received.statistics);
+                    results.received.has_counts = true;
+                    results.publish();
+                }
             }
         }
         frame
@@ -57,19 +81,23 @@ impl Readbacks {
 }
 
 impl PendingReadback {
+    fn begin_cull(&self, scene: &SceneEntry, received: &mut Received) {
+        let Self { frame, instances, uploaded_bytes, .. } = *self;
+        let [upload_ns, upkeep_ns] = if scene.upload_time.0 == frame { scene.upload_time.1 } else { [0; 2] };
+        received.statistics =
+            Statistics { frame, instances, uploaded_bytes, upload_ns, upkeep_ns, ..Statistics::default() };
+        (received.has_counts, received.explanation, received.is_deferred) = (false, None, false);
+    }
+
     fn deliver(&self, words: &[u32], nanoseconds: &[u64], scene: &mut SceneEntry, view: Option<&mut ViewEntry>) {
-        let Self { frame, ref report, instances, uploaded_bytes, .. } = *self;
+        let Self { frame, ref report, .. } = *self;
         if report.labels.contains(&Label::Upload) {
             scene.upload_time = (frame, [Label::Upload, Label::Upkeep].map(|label| report.time(label, nanoseconds)));
         }
         let Some(ViewEntry { results, .. }) = view else { return };
         let received = &mut results.received;
         if report.labels.contains(&Label::Early) {
-            let [upload_ns, upkeep_ns] = if scene.upload_time.0 == frame { scene.upload_time.1 } else { [0; 2] };
-            let statistics =
-                Statistics { frame, instances, uploaded_bytes, upload_ns, upkeep_ns, ..Statistics::default() };
-            *received =
-                Received { statistics, visibility: std::mem::take(&mut received.visibility), ..Received::default() };
+            self.begin_cull(scene, received);
         }
         if received.statistics.frame == frame {
             report.read(words, nanoseconds, received, scene.shares.get_mut());

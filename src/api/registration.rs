@@ -20,6 +20,8 @@ struct RegisteredView {
     id: u64,
     /// The size of viewport that its pyramid has room for at first.
     room: [u32; 2],
+    /// Its index in the last call that named it.
+    index: usize,
 }
 
 /// A scene and its views share one, and hold its lock for as long as they use the engine.
@@ -29,13 +31,19 @@ pub(super) struct Registration {
     pub scene: u64,
     /// By the keys that the views hold, which stay as they are when the scene moves.
     views: Table<RegisteredView>,
+    /// The ids in the engine of the views of a call.
+    pub call: Vec<u64>,
 }
 
 impl Registration {
     pub fn new(engine: &Shared, mailbox: &Arc<Mailbox>) -> Result<(Self, Settings)> {
         engine.with(|inner| {
-            let registration =
-                Self { engine: engine.clone(), scene: add_scene(inner, mailbox)?, views: Table::new("view") };
+            let registration = Self {
+                engine: engine.clone(),
+                scene: add_scene(inner, mailbox)?,
+                views: Table::new("view"),
+                call: Vec::new(),
+            };
             Ok((registration, inner.settings))
         })
     }
@@ -43,12 +51,17 @@ impl Registration {
     pub fn add_view(&mut self, room: [u32; 2]) -> Result<u64> {
         self.views.next_index(MAX_HANDLES)?;
         let id = self.engine.with(|engine| add_view(engine, self.scene, room))?;
-        Ok(self.views.insert(RegisteredView { id, room }))
+        Ok(self.views.insert(RegisteredView { id, room, index: 0 }))
     }
 
-    /// A view's id in the engine.
-    pub fn view(&self, key: u64) -> Result<u64> {
-        Ok(self.views.get(key)?.id)
+    /// Adds a view to `call`, unless it is there. It then returns where.
+    pub fn add_to_call(&mut self, key: u64) -> Result<Option<usize>> {
+        let view = self.views.get_mut(key)?;
+        if self.call.get(view.index) == Some(&view.id) {
+            return Ok(Some(view.index));
+        }
+        view.index = self.call.len();
+        crate::heap::push(&mut self.call, view.id).map(|()| None)
     }
 
     pub fn remove_view(&mut self, key: u64) {

@@ -29,13 +29,15 @@ pub struct Scene {
 impl Scene {
     /// An empty scene.
     pub fn new(context: &Context) -> Result<Self> {
-        let mailbox = Arc::default();
+        let mailbox = Arc::<Mailbox>::default();
         let (registration, settings) = Registration::new(&context.engine, &mailbox)?;
         let most = capacity(&settings.device);
+        let mut draft = Draft::boxed(most, settings.cell_threshold);
+        draft.notes_places = mailbox.wants_places.clone();
         Ok(Self {
             registration: Arc::new(Mutex::new(registration)),
             max_meshlet_rows: most.meshlet_rows.into(),
-            draft: Arc::new(Mutex::new(Draft::boxed(most, settings.cell_threshold))),
+            draft: Arc::new(Mutex::new(draft)),
             mailbox,
         })
     }

@@ -1,7 +1,7 @@
 //! What recording keeps of a scene.
 
 use crate::{
-    chain::{CommandShares, Upload},
+    chain::{CommandShares, Upload, Workspaces},
     error::Result,
     scene::{Commit, Inbox, Listings, Mailbox, Summary},
 };
@@ -24,6 +24,9 @@ pub(super) struct SceneEntry {
     pub upload: Upload,
     /// What holds the scene if the newest frame is abandoned.
     pub settled: Upload,
+    /// And how many of its views have used those.
+    pub workspaces: Workspaces,
+    pub borrowers: u32,
     pub shares: RefCell<CommandShares>,
     /// The host has asked for previous transforms.
     pub keeps_previous: bool,
@@ -54,6 +57,11 @@ impl SceneEntry {
             self.seen.refit_everything |= std::mem::take(&mut self.needs_refit);
         }
         Ok(())
+    }
+
+    /// From now on, commits say where they change the scene.
+    pub fn ask_for_places(&self) {
+        self.mailbox.wants_places.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
     pub fn note_short_stage(&mut self) {

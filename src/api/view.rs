@@ -10,7 +10,6 @@ use crate::{
     plan::{BufferRange, Depth},
     scene::Draft,
 };
-use arrayvec::ArrayVec;
 use parking_lot::Mutex;
 use std::sync::{Arc, Weak};
 
@@ -55,8 +54,8 @@ impl View {
 
     /// The early stage of up to [`MAX_VIEWS`] views of one scene, each with the cull at its index.
     ///
-    /// Each gets what it would by itself. They share their barriers, and in a large scene one pass reads each slot for
-    /// all of them.
+    /// Each gets what it would by itself. Views without occlusion whose outputs share their buffers are culled by the
+    /// same few dispatches: `docs/views.md` has the conditions.
     pub fn cull_early_together<'a>(
         views: &[&Self],
         culls: &[Cull<'_>],
@@ -67,6 +66,9 @@ impl View {
             for (index, cull) in culls.iter().enumerate() {
                 check_buffers(engine, cull).map_err(|error| error.about_view(index, culls.len()))?;
             }
+            if culls.iter().any(|cull| cull.unchanged) {
+                engine.scenes.find_mut(scene).into_iter().for_each(|scene| scene.ask_for_places());
+            }
             let mut outputs = culls.iter().flat_map(|cull| cull.outputs.iter().take(MAX_OUTPUTS));
             // The upload may come first in this very call. A cull that fails asks for nothing.
             let is_first = outputs.any(|output| output.previous) && !engine.keep_previous(scene, true);
@@ -75,6 +77,34 @@ impl View {
                 engine.keep_previous(scene, false);
             }
             recorded
+        })
+    }
+
+    /// Whether that cull may draw anything else than the view's last did. If not, a shadow map that was drawn from the
+    /// last one is still right. It needs an open frame, records nothing and never waits.
+    pub fn would_change(&self, cull: &Cull<'_>) -> Result<bool> {
+        let mut changed = true;
+        Self::would_change_together(&[self], std::slice::from_ref(cull), |_, answer| changed = answer).map(|()| changed)
+    }
+
+    /// The same for several views of one scene. If it succeeds, `answer` has been given each one's index and answer.
+    ///
+    /// The context is locked meanwhile, so `answer` must not call into it.
+    pub fn would_change_together(
+        views: &[&Self],
+        culls: &[Cull<'_>],
+        mut answer: impl FnMut(usize, bool),
+    ) -> Result<()> {
+        with_engine(views, |engine, scene, ids| {
+            ensure!(culls.len() == ids.len(), InvalidArgument, "culls holds {}, and views {}", culls.len(), ids.len());
+            engine.with_commit(scene, |engine| {
+                let scene = engine.scenes.get(scene)?;
+                scene.ask_for_places();
+                for (index, (&id, cull)) in ids.iter().zip(culls).enumerate() {
+                    answer(index, engine.views.get(id)?.state.would_change(cull, &scene.seen.summary));
+                }
+                Ok(())
+            })
         })
     }
 
@@ -175,19 +205,19 @@ impl View {
 fn with_engine<T>(views: &[&View], call: impl FnOnce(&mut Engine, u64, &[u64]) -> Result<T>) -> Result<T> {
     ensure!(!views.is_empty(), InvalidArgument, "views is empty; a call needs at least one");
     ensure!(views.len() <= MAX_VIEWS, Limit, "views holds {}; a call takes at most {MAX_VIEWS}", views.len());
-    let (registration, mut ids) = (views[0].registration.lock(), ArrayVec::<_, MAX_VIEWS>::new());
+    let mut registration = views[0].registration.lock();
+    registration.call.clear();
     for (index, view) in views.iter().enumerate() {
         ensure!(
             Arc::ptr_eq(&view.registration, &views[0].registration),
             InvalidArgument,
             "view {index} is of another scene than view 0"
         );
-        if let Some(earlier) = views[..index].iter().position(|other| other.key == view.key) {
+        if let Some(earlier) = registration.add_to_call(view.key)? {
             return Err(error!(InvalidArgument, "view {index} repeats view {earlier}; a call culls a view once"));
         }
-        ids.push(registration.view(view.key)?);
     }
-    registration.engine.with(|engine| call(engine, registration.scene, &ids))
+    registration.engine.with(|engine| call(engine, registration.scene, &registration.call))
 }
 
 fn check_buffers(engine: &Engine, cull: &Cull<'_>) -> Result<()> {

@@ -3,9 +3,10 @@
 use super::{common::Occlusion, outputs::output::Output};
 use crate::{
     error::{Result, ensure},
+    gpu::{SLOT_NO_SHADOWS, SLOT_SHADOWS_ONLY},
     limits::{MAX_CAMERAS, MAX_MESHLET_BUDGET},
     plan::Capabilities,
-    view::{Camera, CheckedCamera, Detail, Shadow},
+    view::{Camera, CameraFlags, CheckedCamera, Detail, Shadow, Tests},
 };
 
 /// One cull of a view.
@@ -49,9 +50,9 @@ pub struct Cull<'a> {
     pub freeze: bool,
     /// The statistics count the triangles that were drawn and hidden. For that, cells are not hidden whole.
     pub weigh: bool,
-    /// The depth is as it was in the view's last cull. If the library finds the scene and this cull the same too, apart
-    /// from where the outputs are, it writes the last result to them and tests nothing. With occlusion that starts with
-    /// the third such cull in a row, by when the result has settled.
+    /// The depth is as it was in the view's last cull. If this cull is the same too, apart from where the outputs are,
+    /// and nothing in the view has changed, they get the last result. With occlusion that starts with the third such
+    /// cull in a row, by when the result has settled.
     pub unchanged: bool,
     #[doc(hidden)]
     pub growing: crate::Growing,
@@ -68,22 +69,56 @@ impl Cull<'_> {
         self.shadow.as_ref().map_or(Ok(()), Shadow::check)
     }
 
+    pub(super) fn tests(&self, device: &Capabilities, cameras: usize) -> Tests {
+        let culls = !self.keep_all;
+        Tests {
+            frustum: culls && !self.no_frustum,
+            exact_size: culls && !self.no_exact_size,
+            standard_samples: device.standard_samples,
+            min_pixels: if culls { self.min_pixels } else { 0.0 },
+            detail: self.detail,
+            skip_flags: if self.shadow.is_some() { SLOT_NO_SHADOWS } else { SLOT_SHADOWS_ONLY },
+            cameras: cameras as u32,
+        }
+    }
+
+    /// What it asks for, unless that cannot be done with those cameras.
+    pub(super) fn occlusion_with(&self, cameras: &[CheckedCamera]) -> Occlusion {
+        let has_depth = |it: &CheckedCamera| !it.pixels.is_empty() && !it.flags.contains(CameraFlags::CONSERVATIVE);
+        if !self.keep_all && cameras.iter().all(has_depth) { self.occlusion } else { Occlusion::Off }
+    }
+
+    pub(super) fn viewer(&self) -> Option<&Camera> {
+        self.shadow.as_ref()?.viewer.as_ref()
+    }
+
+    pub(super) fn check_viewer(&self, device: &Capabilities) -> Result<Option<CheckedCamera>> {
+        let viewer = self.viewer().map(|camera| CheckedCamera::new(camera, device));
+        viewer.transpose().map_err(|error| error.about("shadow.viewer: "))
+    }
+
     /// Checks the cameras, and puts them in place of `cameras`.
     #[inline(never)]
-    pub(super) fn check_cameras(&self, device: &Capabilities, cameras: &mut Vec<CheckedCamera>) -> Result<()> {
+    pub(super) fn check_cameras(
+        &self,
+        device: &Capabilities,
+        viewer: Option<&CheckedCamera>,
+        cameras: &mut Vec<CheckedCamera>,
+    ) -> Result<()> {
         let count = 1 + self.more_cameras.len();
         ensure!(count <= MAX_CAMERAS, Limit, "the cull has {count} cameras; the limit is {MAX_CAMERAS}");
-        let viewer = self.shadow.and_then(|shadow| shadow.viewer).map(|camera| CheckedCamera::new(&camera, device));
-        let viewer = viewer.transpose().map_err(|error| error.about("shadow.viewer: "))?;
         cameras.clear();
         for (index, given) in std::iter::once(&self.camera).chain(self.more_cameras).enumerate() {
             let named =
                 |error: crate::Error| if count == 1 { error } else { error.about(format_args!("camera {index}: ")) };
             let mut camera = CheckedCamera::new(given, device).map_err(named)?;
             if let Some(shadow) = &self.shadow {
-                camera.cast_shadows(shadow, viewer.as_ref());
+                camera.cast_shadows(shadow, viewer);
             }
             cameras.push(camera);
+        }
+        if count == 1 {
+            return Ok(());
         }
         // An empty camera has no eye, and must not decide any LOD, distance or order.
         let Some(first) = cameras.iter().find(|camera| !camera.pixels.is_empty()).copied() else { return Ok(()) };

@@ -8,6 +8,7 @@
 //! their room there in turn and not all at once.
 
 mod access;
+mod bundles;
 mod common;
 mod cull;
 mod inspect;
@@ -21,9 +22,11 @@ mod reuse;
 mod stages;
 mod upload;
 mod view_state;
+mod workspace;
 
 pub(crate) use {
     access::source_accesses,
+    bundles::{BundledReport, Bundles},
     common::{GpuScene, Label, Planner, Settings, capacity},
     inspect::{
         report::{Received, Report},
@@ -34,6 +37,7 @@ pub(crate) use {
     stages::{Call, CallView},
     upload::{sources::source_for_cull, transfer::Upload},
     view_state::ViewState,
+    workspace::Workspaces,
 };
 pub use {
     access::{Access, Stage, StageResource, stage_accesses},

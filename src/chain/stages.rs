@@ -1,12 +1,13 @@
 //! The stages of a frame, for one view or for several side by side. The last two functions list the passes in order.
 
 use super::{
+    bundles::Bundles,
     common::{CullState, GpuScene, Label, Occlusion, Phase, Planner, Shader, Size},
     cull::Cull,
     inspect::{
         explain::ExplainPass,
         pyramid_copy::{PyramidLevel, copy_pyramid},
-        report::Report,
+        report::{Report, Totals},
         weigh::WeighPass,
     },
     instances::prefilter::Candidates,
@@ -14,25 +15,30 @@ use super::{
     overlaps,
     pyramid::DepthSource,
     view_state::ViewState,
+    workspace::Workspaces,
 };
 use crate::{
     error::{Result, ensure, error},
+    gpu::{MAX_WAVE, ONLY_LISTED, WRITES_COMMANDS},
     limits::{MAX_CAMERAS, MAX_VIEWS},
     plan::{BufferRange, Role, Scope, Step},
 };
 use arrayvec::ArrayVec;
-use std::cell::RefCell;
+use std::{cell::RefCell, ops::Range};
 
+const WAVE: usize = MAX_WAVE as usize;
 const EARLY: u32 = 0;
 const LATE: u32 = 1;
 
 /// One view's part in a call: a copy of its state, and what will come back for it.
 #[derive(Debug, Default)]
 pub struct CallView {
+    /// Among the views of the call.
+    pub index: usize,
+    /// It works in one of the scene's workspaces.
+    pub borrows: bool,
     pub state: ViewState,
     pub report: Report,
-    /// Storage for the check of overlaps.
-    ranges: Vec<[u64; 4]>,
 }
 
 impl CallView {
@@ -49,25 +55,70 @@ pub struct Call<'a> {
     pub scene: GpuScene<'a>,
     pub shares: &'a RefCell<CommandShares>,
     pub frame: u64,
+    /// Those that no bundle has taken.
     pub views: &'a mut [CallView],
+    pub bundles: &'a mut Bundles,
+    pub workspaces: &'a mut Workspaces,
+    /// Storage for the check of overlaps.
+    pub ranges: &'a mut Vec<[u64; 4]>,
 }
 
 impl Call<'_> {
     pub fn cull_early(&mut self, culls: &[Cull<'_>]) -> Result<()> {
-        let (scene, frame) = (self.scene, self.frame);
+        let (scene, all) = (self.scene, 0..self.views.len());
         self.planner.begin(Label::Early);
-        self.side_by_side(|planner, index, view| view.state.begin(planner, scene, frame, &culls[index]))?;
-        overlaps::check(culls, &scene.summary.sources, &mut self.views[0].ranges)?;
-        let states = self.views.iter().map(|view| &view.state);
-        let cameras: usize = states.clone().map(|state| state.cameras.len()).sum();
+        self.side_by_side(all.clone(), |planner, view| {
+            view.state.check(planner, scene.summary, &culls[view.index]).map(|borrows| view.borrows = borrows)
+        })?;
+        overlaps::check(culls, &scene.summary.sources, self.ranges)?;
+        let cameras = self.bundles.view_count() + self.views.iter().map(|it| it.state.cameras.len()).sum::<usize>();
         ensure!(cameras <= MAX_VIEWS, Limit, "the culls have {cameras} cameras in all; the limit is {MAX_VIEWS}");
-        self.planner.plan.cpu_barrier_follows = states.clone().any(ViewState::awaits_late);
 
-        let mut prefilter = self.views[0].state.prefilter;
+        self.workspaces.follow(&mut self.planner, scene);
+        self.bundles.plan(&mut self.planner, scene, culls, &mut self.workspaces.of_bundles)?;
+        let mut start = 0;
+        while start < all.end {
+            let wave = start..self.end_of_wave(start);
+            start = wave.end;
+            self.plan_wave(wave, culls)?;
+        }
+        self.planner.plan.cpu_barrier_follows = self.views.iter().any(|view| view.state.awaits_late());
+        self.planner.end(Scope::KERNELS);
+        Ok(())
+    }
+
+    /// A wave is as many views as can run side by side.
+    fn end_of_wave(&self, start: usize) -> usize {
+        let (mut cameras, mut borrowers) = (0, 0);
+        let fit = self.views[start..].iter().take_while(|view| {
+            (cameras, borrowers) = (cameras + view.state.cameras.len(), borrowers + usize::from(view.borrows));
+            cameras <= WAVE && borrowers <= Workspaces::most(self.scene)
+        });
+        start + fit.count()
+    }
+
+    fn plan_wave(&mut self, wave: Range<usize>, culls: &[Cull<'_>]) -> Result<()> {
+        let (scene, frame) = (self.scene, self.frame);
+        self.planner.after_others();
+        self.swap_workspaces(wave.clone());
+        self.side_by_side(wave.clone(), |planner, view| {
+            view.state.begin(planner, scene, (frame, view.borrows), &culls[view.index])
+        })?;
+        let states = self.views[wave.clone()].iter().map(|view| &view.state);
         let begun = states.filter_map(|state| Some((&state.cameras[..], state.cull.as_ref()?)));
-        let candidates = prefilter.plan(&mut self.planner, scene, begun);
-        self.views[0].state.prefilter = prefilter;
-        self.plan_phase(EARLY, candidates)
+        let candidates = self.workspaces.prefilter.plan(&mut self.planner, scene, begun);
+        self.plan_phase(wave.clone(), EARLY, candidates)?;
+        self.swap_workspaces(wave);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn swap_workspaces(&mut self, wave: Range<usize>) {
+        let all = &mut self.workspaces.of_views;
+        for (at, view) in self.views[wave].iter_mut().filter(|view| view.borrows).enumerate() {
+            all.resize_with(all.len().max(at + 1), Default::default);
+            view.state.swap_workspace(&mut all[at]);
+        }
     }
 
     /// Builds the pyramids that `depths` gives for each view, under one label.
@@ -76,8 +127,8 @@ impl Call<'_> {
     pub fn build_pyramids(&mut self, depths: &[&[impl DepthSource]]) -> Result<()> {
         self.planner.begin(Label::Pyramid);
         let (before, frame) = (self.planner.plan.steps.len(), self.frame);
-        self.side_by_side(|planner, index, view| {
-            let depths = depths.get(index).copied().unwrap_or_default();
+        self.side_by_side(0..self.views.len(), |planner, view| {
+            let depths = depths.get(view.index).copied().unwrap_or_default();
             ensure!(depths.len() <= MAX_CAMERAS, Limit, "depths holds {}; the limit is {MAX_CAMERAS}", depths.len());
             (0..depths.len())
                 .try_for_each(|at| build_pyramid(planner, &mut view.state, frame, &depths[at], &depths[..at]))
@@ -93,7 +144,7 @@ impl Call<'_> {
 
     pub fn cull_late(&mut self) -> Result<()> {
         let frame = self.frame;
-        self.side_by_side(|_, _, CallView { state, .. }| {
+        self.side_by_side(0..self.views.len(), |_, CallView { state, .. }| {
             let (cull, cameras) = (cull_in(&mut state.cull, frame)?, state.cameras.len() as u32);
             ensure!(!cull.had_late, InvalidState, "the view has had its late stage since its last early one");
             let missing = cull.pyramids.trailing_ones();
@@ -107,54 +158,66 @@ impl Call<'_> {
             Ok(())
         })?;
         self.planner.begin(Label::Late);
-        self.plan_phase(LATE, None)
+        self.plan_phase(0..self.views.len(), LATE, None)?;
+        self.planner.end(Scope::KERNELS);
+        Ok(())
     }
 
     pub fn copy_pyramid(&mut self, camera: u32, level: u32, to: BufferRange) -> Result<PyramidLevel> {
         copy_pyramid(&mut self.planner, &self.views[0].state.pyramid, [camera, level], to)
     }
 
-    /// Ends the open label with the instances, and follows it with one for the meshlets if any output needs that.
-    fn plan_phase(&mut self, phase: u32, candidates: Option<Candidates>) -> Result<()> {
+    /// The instances, and then the meshlets. In the last wave, those have a label of their own.
+    fn plan_phase(&mut self, wave: Range<usize>, phase: u32, candidates: Option<Candidates>) -> Result<()> {
         let (scene, shares) = (self.scene, self.shares);
-        let list_of = |index| candidates.and_then(|it| it.of(index));
-        self.side_by_side(|planner, index, CallView { state, report, .. }| {
-            state.with_phase(planner, scene, phase, list_of(index), |planner, phase| {
-                plan_instances(planner, phase, state, report, shares, list_of(index).is_some())
+        let cull_of = |state: &ViewState| state.cull.filter(|cull| phase == EARLY || cull.shape.is_some());
+        let mut lists = (0..).map(|at| candidates.and_then(|it| it.of(at)));
+        self.side_by_side(wave.clone(), |planner, CallView { state, report, .. }| {
+            let list = lists.next().flatten();
+            cull_of(state).map_or(Ok(()), |_| {
+                state.with_phase(planner, scene, phase, list, |planner, phase| {
+                    plan_instances(planner, phase, state, report, shares, list.is_some())
+                })
             })
         })?;
+
         let has_meshlets = |state: &ViewState| {
-            state.cull.as_ref().and_then(|it| it.needs.meshlets).is_some_and(|it| phase == EARLY || it.late)
+            cull_of(state).and_then(|it| it.needs.meshlets).is_some_and(|it| phase == EARLY || it.late)
         };
-        if self.views.iter().any(|view| has_meshlets(&view.state)) {
-            self.planner.barrier_after_host();
+        if !self.views[wave.clone()].iter().any(|view| has_meshlets(&view.state)) {
+            return Ok(());
+        }
+        self.planner.barrier_after_host();
+        if wave.end == self.views.len() {
             self.planner.plan.steps.push(Step::EndLabel);
             self.planner.begin(Label::Meshlets);
-            self.side_by_side(|planner, index, CallView { state, report, .. }| match has_meshlets(state) {
-                true => state.with_phase(planner, scene, phase, list_of(index), |planner, phase| {
-                    plan_meshlets(planner, phase, state, report, shares)
-                }),
-                false => Ok(()),
-            })?;
         }
-        self.planner.end(Scope::KERNELS);
-        Ok(())
+        self.side_by_side(wave, |planner, CallView { state, report, .. }| match has_meshlets(state) {
+            true => state.with_phase(planner, scene, phase, None, |planner, phase| {
+                plan_meshlets(planner, phase, state, report, shares)
+            }),
+            false => Ok(()),
+        })
     }
 
-    /// Plans for each view in turn, and then has them share their barriers. Views have no buffer in common that any of
-    /// them writes, so the GPU runs their dispatches together.
+    /// Plans for each view in turn, and then has them share their barriers. The views of a wave have no buffer in
+    /// common that any of them writes, so the GPU runs their dispatches together.
     fn side_by_side(
         &mut self,
-        mut each: impl FnMut(&mut Planner<'_>, usize, &mut CallView) -> Result<()>,
+        views: Range<usize>,
+        mut each: impl FnMut(&mut Planner<'_>, &mut CallView) -> Result<()>,
     ) -> Result<()> {
-        let (mut starts, count) = (ArrayVec::<_, MAX_VIEWS>::new(), self.views.len());
-        self.planner.views = count as u32;
-        for (index, view) in self.views.iter_mut().enumerate() {
-            starts.push(self.planner.plan.steps.len());
-            each(&mut self.planner, index, view).map_err(|error| error.about_view(index, count))?;
+        let count = self.views.len() + self.bundles.view_count();
+        for wave in self.views[views].chunks_mut(WAVE) {
+            let mut starts = ArrayVec::<_, WAVE>::new();
+            self.planner.views = wave.len() as u32;
+            for view in wave {
+                starts.push(self.planner.plan.steps.len());
+                each(&mut self.planner, view).map_err(|error| error.about_view(view.index, count))?;
+            }
+            self.planner.views = 1;
+            self.planner.plan.interleave(&mut starts);
         }
-        self.planner.views = 1;
-        self.planner.plan.interleave(&mut starts);
         Ok(())
     }
 }
@@ -201,7 +264,7 @@ fn plan_instances(
 ) -> Result<()> {
     let (cull, has_work) = (phase.cull, phase.is_early() || phase.cull.defers);
     let runs_tests = has_work && !cull.is_reused;
-    (report.has_cells, report.defers, report.is_reused) = (phase.scene.has_cells(), cull.defers, cull.is_reused);
+    report.totals = Totals { has_cells: phase.scene.has_cells(), defers: cull.defers, is_reused: cull.is_unchanged };
     let mut outputs = Outputs { pass: &view.outputs, of_meshlets: false, reports: &mut report.outputs, shares };
     // In a small scene one kernel culls and writes the only output, if no pass comes between those.
     let may_fuse = runs_tests && !has_candidates && !view.lods.is_on && !cull.needs.sorted_instances;
@@ -212,20 +275,30 @@ fn plan_instances(
     if let Some(instance) = view.watched.filter(|_| runs_tests) {
         report.explain = Some(ExplainPass::plan(planner, phase, instance, fused.map(|(output, _)| output)));
     }
+    let binds_output = view.instances.binds_output(planner, phase);
+    // In a large one it writes that output's list, and with few meshes its commands.
+    let listed = sole.filter(|_| binds_output && cull.record.bin_scale != 0);
+    let listed = listed.map(|(output, layout)| (output, view.instances.can_write_commands(phase, layout)));
     if let Some((output, workgroups)) = fused {
         outputs.bind(planner, phase, output, Some(workgroups), |planner, phase, _| {
             view.instances.plan_fused(planner, phase, workgroups)
         })?;
-    } else if let Some((output, _)) = sole.filter(|_| view.instances.can_write_list(phase)) {
-        outputs.bind(planner, phase, output, None, |planner, phase, job| {
-            view.instances.plan(planner, phase);
-            planner.barrier();
-            phase.at(1).dispatch(planner, Shader::EmitBatches, Size::Workgroups([job.record.reporters, 1]));
+    } else if let Some((output, has_commands)) = listed.filter(|&(_, has_commands)| has_commands || phase.is_early()) {
+        let reporters = has_commands.then(|| phase.scene.bin_count());
+        outputs.bind(planner, phase, output, reporters, |planner, phase, job| {
+            let is_only_listed = phase.is_early() && !cull.queues_survivors;
+            let extras = u32::from(is_only_listed) * ONLY_LISTED + u32::from(has_commands) * WRITES_COMMANDS;
+            planner.barrier_after_host();
+            view.instances.plan(planner, &phase.at(extras));
+            if !has_commands {
+                planner.barrier();
+                phase.at(1).dispatch(planner, Shader::EmitBatches, Size::Workgroups([job.record.reporters, 1]));
+            }
         })?;
     } else {
         outputs.reset(planner, phase);
         if runs_tests {
-            let unbound = phase.scene.unread_source.map(|_| view.outputs.unbound(planner));
+            let unbound = binds_output.then(|| view.outputs.unbound(planner));
             view.instances.plan(planner, &phase.with(unbound.as_ref().map_or(&[], |it| it)));
             view.lods.plan(planner, phase);
             view.order.plan_instances(planner, phase);

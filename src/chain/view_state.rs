@@ -3,25 +3,22 @@
 use super::{
     common::{Conditions, CullState, GpuScene, ListBuffer, ListLayout, Occlusion, Phase, Planner},
     cull::Cull,
-    instances::{
-        cull::InstancePass,
-        lods::LodPass,
-        prefilter::{CandidateList, Prefilter},
-    },
+    instances::{cull::InstancePass, lods::LodPass, prefilter::CandidateList},
     meshlets::MeshletPass,
     order::OrderPass,
     outputs::pass::OutputPass,
     pyramid::PyramidPass,
-    reuse::Request,
+    reuse::{Likeness, Request},
+    workspace::Workspace,
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{self, CameraRecord, Constants, NONE, ViewRecord},
+    gpu::{self, CameraRecord, Constants, MAX_WAVE, NONE, ViewRecord},
     ids::InstanceId,
-    limits::{MAX_CAMERAS, MAX_VIEWS},
-    plan::{Bindings, Region, Role},
-    scene::{Section, split},
-    view::{CameraFlags, CheckedCamera, Tests},
+    limits::MAX_CAMERAS,
+    plan::{Bindings, Capabilities, Region, Role},
+    scene::{Place, Section, Summary, split},
+    view::CheckedCamera,
 };
 
 /// The camera's origin in the view's newest frame, and in the last one before that which was not abandoned.
@@ -35,7 +32,6 @@ struct Origins {
 #[derive(Debug, Default)]
 pub struct ViewState {
     lists: ListBuffer,
-    pub(super) prefilter: Prefilter,
     pub(super) instances: InstancePass,
     pub(super) lods: LodPass,
     pub(super) pyramid: PyramidPass,
@@ -44,6 +40,7 @@ pub struct ViewState {
     pub(super) outputs: OutputPass,
     /// Those of the last cull that was not frozen.
     pub(super) cameras: Vec<CheckedCamera>,
+    is_frozen: bool,
     pub(super) cull: Option<CullState>,
     request: Request,
     origins: Origins,
@@ -62,11 +59,11 @@ impl ViewState {
     pub fn copy_from(&mut self, other: &Self) {
         Self {
             lists: self.lists,
-            prefilter: self.prefilter,
             instances: self.instances,
             lods: self.lods,
             meshlets: self.meshlets,
             order: self.order,
+            is_frozen: self.is_frozen,
             cull: self.cull,
             origins: self.origins,
             trims: self.trims,
@@ -82,26 +79,47 @@ impl ViewState {
         self.request.copy_from(&other.request);
     }
 
-    pub fn buffers(&self) -> impl Iterator<Item = Region> {
-        let Self {
-            lists,
-            prefilter,
-            lods,
-            pyramid,
-            meshlets,
-            order,
-            outputs,
-            instances: _,
-            cameras: _,
-            cull: _,
-            request: _,
-            origins: _,
-            trims: _,
-            watched: _,
-        } = self;
-        let culling = [lists.buffer, prefilter.buffer, lods.last_lods, pyramid.buffer, meshlets.visits];
-        let writing = [order.keys, order.sorted_visits, order.triangle_ranks, outputs.scratch, outputs.stand_ins];
-        culling.into_iter().chain(writing).flatten()
+    fn workspace(&self) -> Workspace {
+        Workspace { lists: self.lists, visits: self.meshlets.visits, order: self.order, outputs: self.outputs.memory }
+    }
+
+    /// Has the passes work in `other`, and gives that their own.
+    pub(super) fn swap_workspace(&mut self, other: &mut Workspace) {
+        let Workspace { lists, visits, order, outputs } = std::mem::replace(other, self.workspace());
+        (self.lists, self.meshlets.visits, self.order, self.outputs.memory) = (lists, visits, order, outputs);
+    }
+
+    pub fn buffers(&self) -> impl Iterator<Item = Region> + use<> {
+        self.workspace().buffers().chain(self.lods.last_lods).chain(self.pyramid.buffer)
+    }
+
+    pub(super) fn likeness(&self, cull: &Cull<'_>, summary: &Summary) -> Likeness {
+        if self.cull.is_some() { self.request.likeness(cull, summary) } else { Likeness::Nothing }
+    }
+
+    /// Whether that cull may draw anything else than the view's last did. Exact occlusion has no say in what is drawn.
+    pub fn would_change(&self, cull: &Cull<'_>, summary: &Summary) -> bool {
+        self.likeness(cull, summary) != Likeness::Everything
+            || (cull.occlusion == Occlusion::LastFrame && !self.request.has_settled())
+    }
+
+    /// Whether its last result holds for a version of the scene from `first` on.
+    pub fn is_current_since(&self, first: u64) -> bool {
+        self.cull.is_some() && self.request.scene_version >= first
+    }
+
+    /// Nothing has changed within the view, up to that version.
+    pub fn stay_current(&mut self, version: u64) {
+        self.request.scene_version = version;
+    }
+
+    /// False only if its last cull could not have kept an instance there.
+    pub fn reaches(&self, place: &Place) -> bool {
+        let Some(CullState { camera_tests: tests, record, .. }) = &self.cull else { return true };
+        let is_in_view = |camera: &CheckedCamera| camera.may_see(place.low.as_dvec3(), place.high.as_dvec3());
+        place.layers & !record.skip_layers != 0
+            && place.flags & tests.skip_flags == 0
+            && (!tests.frustum || self.cameras.iter().any(is_in_view))
     }
 
     /// Whether the first kernel of that cull is one that can also read a source.
@@ -124,62 +142,102 @@ impl ViewState {
     pub fn start_again(&mut self) {
         self.cull = None;
         self.lists.abandon();
-        self.prefilter.abandon();
         self.lods.abandon();
         self.pyramid.forget();
     }
 
-    /// Checks a cull, and makes room for it unless the last one's result serves.
+    /// Whether this cull may leave something to the late stage, now or in the next frames. A shadow view that has never
+    /// had a pyramid is taken to want none.
+    pub(super) fn expects_to_defer(&self, cull: &Cull<'_>) -> bool {
+        cull.occlusion == Occlusion::TwoPhase && (cull.shadow.is_none() || self.pyramid.buffer.is_some())
+    }
+
+    /// Checks a cull, and takes its cameras and outputs. Says whether it can borrow its workspace.
+    pub(super) fn check(&mut self, planner: &mut Planner<'_>, summary: &Summary, cull: &Cull<'_>) -> Result<bool> {
+        let device = &planner.settings.device;
+        ensure!(!self.awaits_late(), InvalidState, "the view's last early stage still needs its late stage");
+        self.outputs.set(cull.outputs, summary, device)?;
+        cull.check()?;
+        self.is_frozen = cull.freeze && !self.cameras.is_empty();
+        if !self.is_frozen {
+            self.check_cameras(cull, device)?;
+        }
+        if std::mem::replace(&mut self.trims, summary.trims) != summary.trims {
+            self.give_back(planner);
+        }
+        let needs = self.outputs.needs(summary, cull.occlusion, cull.stable_order)?;
+        Ok(!(cull.unchanged || needs.late_stage || needs.late_list || (needs.can_defer && self.expects_to_defer(cull))))
+    }
+
+    #[inline(never)]
+    fn check_cameras(&mut self, cull: &Cull<'_>, device: &Capabilities) -> Result<()> {
+        cull.check_cameras(device, cull.check_viewer(device)?.as_ref(), &mut self.cameras)
+    }
+
+    /// Makes room for a cull that has been checked, unless the last one's result serves.
     pub(super) fn begin(
         &mut self,
         planner: &mut Planner<'_>,
         scene: GpuScene<'_>,
-        frame: u64,
+        (frame, borrows): (u64, bool),
         cull: &Cull<'_>,
     ) -> Result<()> {
-        ensure!(!self.awaits_late(), InvalidState, "the view's last early stage still needs its late stage");
-        self.outputs.set(cull.outputs, scene.summary, &planner.settings.device)?;
-        cull.check()?;
-        let is_frozen = cull.freeze && !self.cameras.is_empty();
-        if !is_frozen {
-            cull.check_cameras(&planner.settings.device, &mut self.cameras)?;
-        }
-        let before = if self.origins.frame == frame { self.origins.before } else { self.origins.now };
-        self.origins = Origins { frame, now: Some(cull.camera.origin), before };
-        if std::mem::replace(&mut self.trims, scene.summary.trims) != scene.summary.trims {
-            self.give_back(planner);
-        }
-        // What a source holds may change in any frame.
-        let has_result = self.cull.is_some() && self.watched.is_none() && scene.summary.sources.is_empty();
-        match (self.request.repeat(cull, scene.summary.version, has_result), &mut self.cull) {
-            (true, Some(last)) => (last.frame, last.pyramids, last.had_late, last.is_reused) = (frame, 0, false, true),
-            _ => self.cull = Some(self.prepare(planner, scene, (frame, is_frozen), cull)?),
+        let is_unchanged = self.take_request(cull, scene.summary, frame, self.likeness(cull, scene.summary));
+        let is_kept = |last: &&mut CullState| last.queues_survivors && last.shape == Some(scene.shape());
+        match self.cull.as_mut().filter(is_kept).filter(|_| is_unchanged) {
+            Some(last) => {
+                *last = CullState { frame, pyramids: 0, had_late: false, is_unchanged, is_reused: true, ..*last }
+            }
+            None => {
+                let shape = (!borrows).then(|| scene.shape());
+                self.cull = Some(CullState { frame, shape, is_unchanged, ..self.prepare(planner, scene, cull)? });
+            }
         }
         Ok(())
+    }
+
+    /// For a cull that a bundle has run. `camera` is given unless it is the last cull's. Says whether the result is too.
+    pub(super) fn follow_bundle(
+        &mut self,
+        (cull, camera, likeness): (&Cull<'_>, Option<&CheckedCamera>, Likeness),
+        (summary, device): (&Summary, &Capabilities),
+        frame: u64,
+    ) -> bool {
+        if let Some(camera) = camera {
+            self.cameras.clear();
+            self.cameras.push(*camera);
+        }
+        self.pyramid.set_cameras(1);
+        self.pyramid.end_history();
+        self.lods.skip();
+        let is_unchanged = self.take_request(cull, summary, frame, likeness);
+        let (occlusion, camera_tests) = (cull.occlusion_with(&self.cameras), cull.tests(device, 1));
+        let record = ViewRecord { skip_layers: cull.skip_layers, ..ViewRecord::default() };
+        self.cull = Some(CullState { frame, occlusion, camera_tests, record, ..CullState::default() });
+        is_unchanged
+    }
+
+    fn take_request(&mut self, cull: &Cull<'_>, summary: &Summary, frame: u64, likeness: Likeness) -> bool {
+        let before = if self.origins.frame == frame { self.origins.before } else { self.origins.now };
+        self.origins = Origins { frame, now: Some(cull.camera.origin), before };
+        self.request.take(cull, summary, likeness) && self.watched.is_none()
     }
 
     /// Releases all that is sized by the scene.
     #[inline(never)]
     fn give_back(&mut self, planner: &mut Planner<'_>) {
-        let kept = [self.pyramid.buffer, self.outputs.stand_ins].map(|it| it.map(|it| it.resource));
-        self.buffers().filter(|it| !kept.contains(&Some(it.resource))).for_each(|it| planner.plan.release(Some(it)));
-        (self.lists, self.prefilter, self.lods, self.meshlets, self.order) = Default::default();
-        (self.outputs.scratch, self.cull) = (None, None);
+        self.workspace().buffers().chain(self.lods.last_lods).for_each(|it| planner.plan.release(Some(it)));
+        self.swap_workspace(&mut Workspace::default());
+        (self.lods, self.cull) = Default::default();
     }
 
     /// Has each pass take its memory, and fill in its part of the record.
     #[inline(never)]
-    fn prepare(
-        &mut self,
-        planner: &mut Planner<'_>,
-        scene: GpuScene<'_>,
-        (frame, is_frozen): (u64, bool),
-        cull: &Cull<'_>,
-    ) -> Result<CullState> {
-        let (culls, details) = (!cull.keep_all, &scene.summary.layouts.details);
-        let frustum = culls && !cull.no_frustum;
+    fn prepare(&mut self, planner: &mut Planner<'_>, scene: GpuScene<'_>, cull: &Cull<'_>) -> Result<CullState> {
+        let (culls, details, is_frozen) = (!cull.keep_all, &scene.summary.layouts.details, self.is_frozen);
+        let camera_tests = cull.tests(&planner.settings.device, self.cameras.len());
         let mut record = ViewRecord {
-            flags: u32::from(frustum) * gpu::TEST_FRUSTUM
+            flags: u32::from(camera_tests.frustum) * gpu::TEST_FRUSTUM
                 + u32::from(culls && !cull.draws_back_faces) * gpu::TEST_CONES
                 + u32::from(!cull.weigh) * gpu::TEST_CELL_OCCLUSION
                 + u32::from(cull.stable_order) * gpu::STABLE_ORDER,
@@ -189,7 +247,8 @@ impl ViewState {
             lowest: f32::MIN,
             ..ViewRecord::default()
         };
-        let needs = self.outputs.prepare(planner, scene.summary, cull.occlusion, cull.stable_order)?;
+        let needs = self.outputs.needs(scene.summary, cull.occlusion, cull.stable_order)?;
+        self.outputs.prepare(planner, scene, cull.stable_order)?;
         let (mut lists, detail) = (ListLayout::default(), cull.detail.filter(|_| details.has_lods));
         self.instances.prepare(planner.settings, scene, &mut lists, &mut record);
         self.lods.prepare(planner, (detail, cull.camera_cut), &self.instances, &mut lists, &mut record);
@@ -197,40 +256,31 @@ impl ViewState {
             self.meshlets.prepare(planner, scene, (needs, cull.meshlet_budget), &mut lists, &mut record);
         }
         self.order.prepare(planner, &needs, &mut record)?;
-        let lists = self.lists.prepare(planner, lists, &mut record)?;
+        self.lists.prepare(planner, lists, &mut record)?;
 
-        let has_depth =
-            |camera: &CheckedCamera| !camera.pixels.is_empty() && !camera.flags.contains(CameraFlags::CONSERVATIVE);
-        let occlusion = if culls && self.cameras.iter().all(has_depth) { cull.occlusion } else { Occlusion::Off };
+        let occlusion = cull.occlusion_with(&self.cameras);
         self.pyramid.set_cameras(self.cameras.len());
-        if !is_frozen && (occlusion == Occlusion::Off || cull.camera_cut) {
+        let may_defer = occlusion == Occlusion::TwoPhase && needs.can_defer;
+        let is_cut = cull.camera_cut || (may_defer && self.pyramid.has_turned(&self.cameras));
+        if !is_frozen && (occlusion == Occlusion::Off || is_cut) {
             self.pyramid.end_history();
         }
-        let uses_history = occlusion == Occlusion::LastFrame || (occlusion == Occlusion::TwoPhase && needs.can_defer);
-        let has_history = uses_history && self.pyramid.is_built();
+        let has_history = (may_defer || occlusion == Occlusion::LastFrame) && self.pyramid.is_built();
+        // A host that has never built a pyramid may never record a late stage.
+        let guesses = may_defer && !has_history && !is_frozen && self.pyramid.buffer.is_some();
+        record.flags |= u32::from(self.cameras.iter().all(CheckedCamera::has_centered_samples)) * gpu::CENTERED_SAMPLES;
         Ok(CullState {
-            frame,
             occlusion,
             needs,
-            camera_tests: Tests {
-                frustum,
-                exact_size: culls && !cull.no_exact_size,
-                standard_samples: planner.settings.device.standard_samples,
-                min_pixels: if culls { cull.min_pixels } else { 0.0 },
-                detail: cull.detail,
-                skip_flags: if cull.shadow.is_some() { gpu::SLOT_NO_SHADOWS } else { gpu::SLOT_SHADOWS_ONLY },
-                cameras: self.cameras.len() as u32,
-            },
+            camera_tests,
             record,
-            lists,
             is_stable: cull.stable_order,
             is_frozen,
             weighs: cull.weigh,
+            queues_survivors: cull.weigh || cull.unchanged || needs.meshlets.is_some() || needs.late_stage,
             has_history,
-            defers: has_history && occlusion == Occlusion::TwoPhase,
-            pyramids: 0,
-            had_late: false,
-            is_reused: false,
+            defers: guesses || (has_history && may_defer),
+            ..CullState::default()
         })
     }
 
@@ -248,7 +298,7 @@ impl ViewState {
         let [views, cameras] =
             self.send_records(planner, scene, cull, phase == 0, candidates.map_or(NONE, |it| it.length_at));
         let own = [
-            (Role::Lists, cull.lists),
+            (Role::Lists, or_unread(self.lists.buffer)),
             (Role::Views, views),
             (Role::Cameras, cameras),
             (Role::Tables, scene.tables[0].buffer),
@@ -256,6 +306,7 @@ impl ViewState {
             (Role::Candidates, or_unread(candidates.map(|it| it.buffer))),
             (Role::Visits, or_unread(self.meshlets.visits)),
             (Role::SortKeys, or_unread(self.order.keys)),
+            (Role::DigitCounts, or_unread(self.order.digit_counts)),
             (Role::TriangleRanks, or_unread(self.order.triangle_ranks)),
         ];
         let has_extras =
@@ -279,8 +330,9 @@ impl ViewState {
         candidates: u32,
     ) -> [Region; 2] {
         let shape = self.pyramid.room.shape(0);
+        let guesses = is_early && cull.defers && !cull.has_history;
         let history = match (is_early, cull.defers) {
-            (true, true) => gpu::TEST_HISTORY | gpu::DEFER_HIDDEN,
+            (true, true) => gpu::TEST_HISTORY | gpu::DEFER_HIDDEN | (u32::from(guesses) * gpu::GUESS_OCCLUDERS),
             (false, true) => gpu::TEST_HISTORY | gpu::HISTORY_IS_CURRENT,
             (_, false) => u32::from(cull.has_history && is_early) * gpu::TEST_HISTORY,
         };
@@ -300,10 +352,11 @@ impl ViewState {
             watched: self.watched.filter(|&it| scene.summary.had(it)).map_or(NONE, |it| it.slot()),
             ..cull.record
         };
-        let records = self.cameras.iter().enumerate().map(|(index, camera)| CameraRecord {
-            history: self.pyramid.built(index).map(|it| it.0).unwrap_or_default(),
-            ..camera.record(&cull.camera_tests)
+        let records = self.cameras.iter().enumerate().map(|(index, camera)| {
+            let record = camera.record(&cull.camera_tests);
+            let built = self.pyramid.built(index).filter(|_| !guesses);
+            CameraRecord { history: built.map_or(record.projection, |it| it.0), ..record }
         });
-        [planner.plan.uniforms([record], MAX_VIEWS), planner.plan.uniforms(records, MAX_CAMERAS)]
+        [planner.plan.uniforms([record], MAX_WAVE as usize), planner.plan.uniforms(records, MAX_CAMERAS)]
     }
 }

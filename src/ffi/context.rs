@@ -135,7 +135,7 @@ impl cullis_feature_flags {
     pub const OCCLUSION: cullis_feature_flags = cullis_feature_flags(1);
     /// The same, from multisampled depth.
     pub const MULTISAMPLED: cullis_feature_flags = cullis_feature_flags(2);
-    /// The compact forms.
+    /// The compact forms, and packed lists.
     pub const COMPACT: cullis_feature_flags = cullis_feature_flags(4);
     /// The choice of discrete LODs.
     pub const LODS: cullis_feature_flags = cullis_feature_flags(8);

@@ -23,7 +23,8 @@ pub struct cullis_occlusion(pub u32);
 
 impl cullis_occlusion {
     /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's depth.
-    /// Nothing is deferred until a pyramid has been built, or if what is drawn is in early lists alone.
+    /// Nothing is deferred until the view has built a pyramid, or if what is drawn is in early lists alone. From then
+    /// on, a cull with no history defers all but the instances that are large on the screen.
     pub const TWO_PHASE: cullis_occlusion = cullis_occlusion(0);
     /// No occlusion test. The later stages may still be called: they ignore the depth, and write empty late lists.
     pub const OFF: cullis_occlusion = cullis_occlusion(1);
@@ -40,7 +41,7 @@ pub struct cullis_cull_flags(pub u32);
 
 impl cullis_cull_flags {
     /// The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
-    /// without this flag too.
+    /// without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
     pub const CAMERA_CUT: cullis_cull_flags = cullis_cull_flags(1);
     /// Keeps instances and meshlets that cover no sample.
     pub const NO_EXACT_SIZE: cullis_cull_flags = cullis_cull_flags(2);
@@ -61,9 +62,9 @@ impl cullis_cull_flags {
     pub const NO_FRUSTUM: cullis_cull_flags = cullis_cull_flags(64);
     /// The statistics count the triangles that were drawn and hidden. It takes a dispatch more in each stage.
     pub const WEIGH: cullis_cull_flags = cullis_cull_flags(128);
-    /// The depth is as it was in the view's last cull. If the library finds the scene and this cull the same too, apart
-    /// from where the outputs are, it writes the last result to them and tests nothing. With occlusion that starts with
-    /// the third such cull in a row, by when the result has settled.
+    /// The depth is as it was in the view's last cull. If this cull is the same too, apart from where the outputs are,
+    /// and nothing in the view has changed, they get the last result. With occlusion that starts with the third such
+    /// cull in a row, by when the result has settled. See also cullis_cull_changed().
     pub const UNCHANGED: cullis_cull_flags = cullis_cull_flags(256);
 }
 
@@ -205,6 +206,17 @@ pub(super) struct Arrays {
     cameras: Vec<Camera>,
     outputs: Vec<Output>,
     depths: Vec<Depth>,
+    /// For each cull, where its part of two of those ends.
+    ends: Vec<[usize; 2]>,
+    /// These are empty, and kept for their storage.
+    views: Vec<&'static View>,
+    depth_slices: Vec<&'static [Depth]>,
+}
+
+/// Keeps a vector's storage, and ends the borrows of its elements.
+fn emptied<A, B>(mut values: Vec<A>) -> Vec<B> {
+    values.clear();
+    values.into_iter().filter_map(|_| None).collect()
 }
 
 /// The views of a call, and the first one's arrays. Its culls can then be read again without an error.
@@ -212,21 +224,26 @@ pub(super) struct Arrays {
 /// # Safety
 ///
 /// The caller's promise.
-unsafe fn read_views<'a>(
-    first: *const cullis_cull,
-    count: u32,
-) -> Result<(ArrayVec<&'a View, MAX_VIEWS>, MutexGuard<'a, Arrays>)> {
+unsafe fn read_views<'a>(first: *const cullis_cull, count: u32) -> Result<(Vec<&'a View>, MutexGuard<'a, Arrays>)> {
     ensure!(count != 0, InvalidArgument, "count is 0; a call needs at least one cull");
     ensure!(count <= CULLIS_MAX_VIEWS, Limit, "count is {count}; a call takes at most {MAX_VIEWS} culls");
-    let mut views = ArrayVec::<&cullis_view, MAX_VIEWS>::new();
+    let (mut views, mut arrays) = (Vec::new(), None);
     // SAFETY: the caller's promise.
     for (index, cull) in unsafe { read_each(first, count, "culls") }.enumerate() {
         let cull = cull?;
         arguments::reserved(cull.reserved, format_args!("culls[{index}]"))?;
         // SAFETY: the caller's promise.
-        views.push(unsafe { required(cull.view, format_args!("culls[{index}].view"))?.as_ref() });
+        let view = unsafe { required(cull.view, format_args!("culls[{index}].view"))?.as_ref() };
+        if index == 0 {
+            let arrays = arrays.insert(view.1.lock());
+            views = std::mem::take(&mut arrays.views);
+            views.try_reserve(count as usize)?;
+            arrays.ends.clear();
+            arrays.ends.try_reserve(count as usize)?;
+        }
+        views.push(&view.0);
     }
-    Ok((views.iter().map(|view| &view.0).collect(), views[0].1.lock()))
+    Ok((views, arrays.expect("there is a cull")))
 }
 
 /// Calls `call` with what the early stage reads of the culls.
@@ -244,22 +261,21 @@ pub(super) unsafe fn with_culls(
     arrays.culls.clear();
     arrays.cameras.clear();
     arrays.outputs.clear();
-    let mut ends = ArrayVec::<_, MAX_VIEWS>::new();
+    arrays.culls.try_reserve(views.len())?;
     // SAFETY: the caller's promise.
     for (index, cull) in unsafe { read_each(first, count, "culls") }.enumerate() {
         // SAFETY: the caller's promise.
         unsafe { convert_cull(&cull?, &mut arrays) }.map_err(|error| error.about_view(index, views.len()))?;
-        ends.push([arrays.cameras.len(), arrays.outputs.len()]);
+        let ends = [arrays.cameras.len(), arrays.outputs.len()];
+        arrays.ends.push(ends);
     }
     let (mut culls, mut starts): (Vec<Cull<'_>>, _) = (std::mem::take(&mut arrays.culls), [0; 2]);
-    for (cull, &ends) in culls.iter_mut().zip(&ends) {
+    for (cull, &ends) in culls.iter_mut().zip(&arrays.ends) {
         (cull.more_cameras, cull.outputs) = (&arrays.cameras[starts[0]..ends[0]], &arrays.outputs[starts[1]..ends[1]]);
         starts = ends;
     }
     let result = call(&views, &culls);
-    // Collecting in place keeps the storage, and ends the borrow.
-    culls.clear();
-    arrays.culls = culls.into_iter().map(|_| Cull::default()).collect();
+    (arrays.culls, arrays.views) = (emptied(culls), emptied(views));
     result
 }
 
@@ -275,7 +291,6 @@ pub(super) unsafe fn with_depths(
 ) -> Result<()> {
     // SAFETY: the caller's promise.
     let (views, mut arrays) = unsafe { read_views(first, count) }?;
-    let mut counts = ArrayVec::<_, MAX_VIEWS>::new();
     arrays.depths.clear();
     // SAFETY: the caller's promise.
     for (index, cull) in unsafe { read_each(first, count, "culls") }.enumerate() {
@@ -290,11 +305,15 @@ pub(super) unsafe fn with_depths(
         for depth in unsafe { read_each(cull.depths, count, "depths") } {
             arrays.depths.push(depth.and_then(convert_depth).map_err(about)?);
         }
-        counts.push(count);
+        let end = arrays.depths.len();
+        arrays.ends.push([end - count as usize, end]);
     }
-    let mut rest = &arrays.depths[..];
-    let depths = counts.iter().map(|&count| rest.split_off(..count as usize).unwrap_or_default());
-    call(&views, &depths.collect::<ArrayVec<_, MAX_VIEWS>>())
+    let mut depths: Vec<&[Depth]> = std::mem::take(&mut arrays.depth_slices);
+    depths.try_reserve(views.len())?;
+    depths.extend(arrays.ends.iter().map(|&[start, end]| &arrays.depths[start..end]));
+    let result = call(&views, &depths);
+    (arrays.depth_slices, arrays.views) = (emptied(depths), emptied(views));
+    result
 }
 
 /// Adds the cull to `arrays`, with its further cameras and its outputs apart from it.
@@ -314,6 +333,7 @@ unsafe fn convert_cull(cull: &cullis_cull, arrays: &mut Arrays) -> Result<()> {
         for other in read_each(cull.cameras, count, "cameras").skip(1) {
             arrays.cameras.push(convert_camera(&other?)?);
         }
+        arrays.outputs.try_reserve(MAX_OUTPUTS)?;
         arrays.outputs.extend(read_outputs(cull.outputs, cull.output_count.max(1))?);
         let detail = (!cull.detail.is_null()).then(|| convert_detail(read(cull.detail, "detail")?));
         (camera, detail.transpose()?, (!cull.shadow.is_null()).then(|| read_shadow(cull.shadow)).transpose()?)

@@ -29,7 +29,7 @@ pub const CULLIS_MAX_HANDLES: u32 = 65_536;
 /// On a host's device, frames that are not yet known to have finished.
 pub const CULLIS_MAX_FRAMES_IN_FLIGHT: u32 = 4_096;
 /// Views in one call, and their cameras in all.
-pub const CULLIS_MAX_VIEWS: u32 = 32;
+pub const CULLIS_MAX_VIEWS: u32 = 1024;
 /// Cameras in one cull.
 pub const CULLIS_MAX_CAMERAS: u32 = 16;
 /// Outputs in one cull.

@@ -1,7 +1,7 @@
 //! The stages of a frame.
 
 use super::{
-    arguments::handle,
+    arguments::{handle, required},
     camera::{cullis_depth, read_depth},
     cull::{cullis_cull, with_culls, with_depths},
     host::{cullis_command_buffer, to_commands},
@@ -14,9 +14,9 @@ use crate::View;
 /// Records the early stage of `count` views of one scene, after the scene's upload if this frame has not had it. It
 /// fills the outputs that hold early survivors. Each view keeps a copy of its cameras and outputs for the later stages.
 ///
-/// A call takes 1 to CULLIS_MAX_VIEWS views, and as many cameras in all. Each view gets what it would by itself. They
-/// share their barriers, and in a large scene one pass reads each slot for all of them; the first view keeps 4 bytes a
-/// slot and view for that. Each view's times are those of the call.
+/// A call takes 1 to CULLIS_MAX_VIEWS views, and as many cameras in all. Each view gets what it would by itself, and its
+/// times are those of the call. Views without occlusion are quickest if their outputs share the same buffers: a few
+/// dispatches then cull them all. docs/views.md has the conditions.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_cull_early(
     culls: *const cullis_cull,
@@ -26,6 +26,28 @@ pub unsafe extern "C" fn cullis_cull_early(
     // SAFETY: the caller's promise.
     guard("cullis_cull_early", || unsafe {
         with_culls(culls, count, |views, culls| View::cull_early_together(views, culls, to_commands(command_buffer)))
+    })
+}
+
+/// Tells for each of `count` culls of one scene whether it may draw anything else than its view's last cull did. If
+/// `changed[i]` is 0, a shadow map that was drawn from that is still right, and the host can skip both the cull and
+/// the draws. It needs an open frame, records nothing and never waits.
+///
+/// It is 1 if the cull differs, apart from where its outputs are, or an instance was or is in the view and has been
+/// edited. It is also 1 while the scene has a source, after a mesh in use or a group has changed, and after edits that
+/// came before the scene's first such call. The library cannot see a change of the host's vertices or materials.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_cull_changed(
+    culls: *const cullis_cull,
+    count: u32,
+    changed: *mut u32,
+) -> cullis_result {
+    // SAFETY: the caller's promise. `changed` has an element for each cull.
+    guard("cullis_cull_changed", || unsafe {
+        let changed = required(changed, "changed")?;
+        with_culls(culls, count, |views, culls| {
+            View::would_change_together(views, culls, |index, answer| changed.add(index).write(answer.into()))
+        })
     })
 }
 

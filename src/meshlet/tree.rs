@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{LINK_OVERHANGS, LinkRow, MAX_THINNESS, MeshletRow, PART_SHIFT, SPAN, SPAN_IS_LEAF, THINNESS_SHIFT},
+    gpu::{
+        HAS_SHORTCUT, LINK_OVERHANGS, LinkRow, MAX_THINNESS, MeshletRow, PART_SHIFT, SHORTCUT_ROWS, SPAN, SPAN_IS_LEAF,
+        THINNESS_SHIFT,
+    },
     heap::{collect, push},
     limits::{MAX_GROUPS, MAX_MESHLET_TRIANGLES, MAX_MESHLETS},
 };
@@ -42,6 +45,9 @@ pub(crate) struct Tree {
     pub branches: u32,
     /// The most spans of nodes on a way down.
     pub height: u32,
+    /// Of a whole tree: the bits of its highest id, and whether two of its parts have some id in common.
+    pub id_bits: u32,
+    pub shares_ids: bool,
 }
 
 /// A group's bounds, and the row where they are.
@@ -118,9 +124,10 @@ impl Forest {
         &mut self,
         parts: impl Iterator<Item = (usize, (&'a Part, &'a Meshlets<'a>))>,
     ) -> Result<Tree> {
-        let mut classes = Vec::new();
+        let (mut classes, mut ids) = (Vec::new(), Vec::new());
         for (index, (part, meshlets)) in parts.filter(|(_, (_, meshlets))| meshlets.count != 0) {
             self.add_leaves(part, meshlets, &mut classes).map_err(|error| about_part(error, index))?;
+            push(&mut ids, [meshlets.first_id, meshlets.first_id + (meshlets.count - 1)])?;
         }
         while classes.iter().map(Vec::len).sum::<usize>() > SPAN as usize {
             if classes.iter().all(|class| class.len() == 1) {
@@ -133,10 +140,28 @@ impl Forest {
                 *class = above;
             }
         }
-        match &classes.concat()[..] {
-            [] => Ok(Tree::default()),
-            nodes => Ok(self.add_branch(nodes)?.below),
+        ids.sort_unstable();
+        let Some(highest) = ids.iter().map(|[_, last]| last).max() else { return Ok(Tree::default()) };
+        Ok(Tree {
+            id_bits: u32::BITS - highest.leading_zeros(),
+            shares_ids: ids.windows(2).any(|pair| pair[1][0] <= pair[0][1]),
+            ..self.add_root(&classes.concat())?
+        })
+    }
+
+    /// From far enough, no meshlet that has a parent is in the cut. One test then leads straight to the others.
+    fn add_root(&mut self, nodes: &[Node]) -> Result<Tree> {
+        let parents = nodes.iter().filter_map(|node| Some(node.element.parent?.0));
+        let coarsest = Vec::from_iter(nodes.iter().filter(|node| node.element.parent.is_none()).copied());
+        if !(1..nodes.len()).contains(&coarsest.len()) {
+            return Ok(self.add_branch(nodes)?.below);
         }
+        let Tree { root, shape, .. } = self.add_branch(&coarsest)?.below;
+        let first = self.rows.len() as u32 + SHORTCUT_ROWS;
+        self.append(LodBounds::above(parents).to_rows(), 2)?;
+        self.append([[root.wrapping_sub(first), shape, 0, 0]], 1)?;
+        let tree = self.add_branch(nodes)?.below;
+        Ok(Tree { shape: tree.shape | HAS_SHORTCUT, ..tree })
     }
 
     fn add_leaves(&mut self, part: &Part, input: &Meshlets<'_>, classes: &mut Vec<Vec<Node>>) -> Result<()> {
@@ -223,6 +248,7 @@ impl Forest {
             leaves: nodes.iter().map(|node| node.below.leaves).sum(),
             branches: nodes.iter().map(|node| node.below.branches).sum::<u32>() + 1,
             height: nodes.iter().map(|node| node.below.height).max().unwrap_or(0) + 1,
+            ..Tree::default()
         };
         self.add_node(&members, below)
     }

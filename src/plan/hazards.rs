@@ -17,7 +17,10 @@ struct Access {
 impl Access {
     fn conflicts_with(&self, other: &Self) -> bool {
         let (a, b) = (self.region, other.region);
+        // A bundle binds the whole span of its views' ranges, and those of two kinds may alternate in one buffer.
+        let are_spans = self.step == other.step && matches!(a.resource, Resource::Lent(_));
         (self.writes || other.writes)
+            && !are_spans
             && a.resource == b.resource
             && (a.offset + a.skip).max(b.offset + b.skip) < (a.offset + a.size).min(b.offset + b.size)
     }

@@ -13,7 +13,7 @@ pub use kernel::{BindingKind, KERNEL_COUNT, Kernel, MAX_STORAGE_BUFFERS, MAX_UNI
 pub use lent::{BufferRange, Depth, DepthFormat};
 pub use staging::Staging;
 
-use crate::limits::MAX_VIEWS;
+use crate::gpu::MAX_WAVE;
 use arrayvec::ArrayVec;
 use bytemuck::Pod;
 use std::{ffi::CStr, ops::Range};
@@ -227,7 +227,7 @@ impl Plan {
     /// Merges the runs of steps from each of `starts` on, which must not depend on each other: first what each has
     /// before its first barrier, then one barrier for all of them, and so on.
     pub fn interleave(&mut self, starts: &mut [usize]) {
-        let ([first, _, ..], mut ends) = (&*starts, ArrayVec::<_, MAX_VIEWS>::new()) else { return };
+        let ([first, _, ..], mut ends) = (&*starts, ArrayVec::<_, { MAX_WAVE as usize }>::new()) else { return };
         let first = *first;
         ends.extend(starts[1..].iter().copied().chain([self.steps.len()]));
         while starts != &ends[..] {

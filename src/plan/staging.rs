@@ -50,14 +50,25 @@ impl Staging {
 
     /// Stages a copy of at most `most` words.
     pub fn copy(&mut self, most: usize, words: impl IntoIterator<Item = u32>) -> Result<Region> {
+        self.copy_with(most, |to| words.into_iter().for_each(|word| to.push(word)))
+    }
+
+    fn copy_with(&mut self, most: usize, write: impl FnOnce(&mut Vec<u32>)) -> Result<Region> {
         let (first, offset) = (self.words.len(), self.size().next_multiple_of(ALIGNMENT));
         self.words.try_reserve(most)?;
         self.pieces.try_reserve(1)?;
-        words.into_iter().for_each(|word| self.words.push(word));
+        write(&mut self.words);
         let words = first..self.words.len();
         let end = offset + 4 * words.len() as u64;
         self.pieces.extend((end != offset).then_some(Piece { source: None, words, offset }));
         Ok(self.close(offset..end))
+    }
+
+    /// Stages a copy of some slices, end to end.
+    pub fn copy_slices<const N: usize>(&mut self, slices: [&[u32]; N]) -> Result<Region> {
+        self.copy_with(slices.iter().map(|it| it.len()).sum(), |to| {
+            slices.iter().for_each(|it| to.extend_from_slice(it))
+        })
     }
 
     fn close(&mut self, bytes: Range<u64>) -> Region {

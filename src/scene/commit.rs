@@ -2,6 +2,7 @@
 
 use super::{
     cells::CellCounts,
+    changed::Changed,
     delta::Delta,
     field::{Field, Options},
     layout::{Layouts, TableChanges},
@@ -40,6 +41,10 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
+    pub fn has_distances(&self) -> bool {
+        self.options.0[Field::Distances as usize - Field::OPTIONAL[0] as usize]
+    }
+
     /// Whether an instance that is alive was there at the commit. If not, its slot may have held another.
     pub fn had(&self, instance: InstanceId) -> bool {
         let (slot, generation) = ids::unpack(instance.0);
@@ -56,6 +61,7 @@ pub(crate) struct Commit {
     /// For each layout.
     pub tables: Vec<TableChanges>,
     pub meshlets: NewRows,
+    pub changed: Changed,
     pub refit_everything: bool,
     /// Set if memory was short. Earlier changes in these ranges are void, and the slots are free but for `deltas`.
     pub vacated: Option<Vacated>,
@@ -70,6 +76,7 @@ impl Default for Commit {
             deltas: Field::ALL.map(|field| Delta::new(field.width())),
             tables: Vec::new(),
             meshlets: NewRows::default(),
+            changed: Changed::default(),
             refit_everything: false,
             vacated: None,
             shrinks_buffers: false,
@@ -106,6 +113,7 @@ impl Commit {
         TableChanges::resize(&mut self.tables, newer.tables.len())?;
         self.tables.iter_mut().zip(&mut newer.tables).try_for_each(|(table, newer)| table.absorb(newer))?;
         self.meshlets.absorb(&mut newer.meshlets);
+        self.changed.absorb(&mut newer.changed);
         self.refit_everything |= std::mem::take(&mut newer.refit_everything);
         self.shrinks_buffers |= std::mem::take(&mut newer.shrinks_buffers);
         std::mem::swap(&mut self.summary, &mut newer.summary);

@@ -68,6 +68,10 @@ impl Draft {
             layouts: self.layouts.layouts.clone(),
         };
         commit.summary = self.summary.clone();
+        self.changed.commit_to(&mut commit.changed, self.summary.version - u64::from(has_changed));
+        if !has_changed {
+            commit.changed.clear();
+        }
         Ok(has_changed)
     }
 

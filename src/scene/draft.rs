@@ -3,6 +3,7 @@
 use super::{
     capacity::Capacity,
     cells::Cells,
+    changed::Changed,
     commit::Summary,
     field::Options,
     groups::{GroupFlags, Groups, SKIP_GROUP},
@@ -21,6 +22,10 @@ use crate::{
     ids::{GroupMapId, InstanceId, MeshId, Table},
     limits::{MAX_GROUP_MAPS, MAX_GROUPS},
     strided::check_each,
+};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 #[derive(Debug, Default)]
@@ -56,6 +61,9 @@ pub(crate) struct Draft {
     /// As of the last commit.
     pub(super) summary: Summary,
     pub(super) notices: Notices,
+    pub(super) changed: Changed,
+    /// Some view has asked whether it is unchanged. Until then, edits do not pay for saying where they are.
+    pub notes_places: Arc<AtomicBool>,
     pub(super) reserved_instances: u32,
     pub(super) reserved_meshes: u32,
     /// The most rows of meshlets that a commit has had since the scene was last trimmed.
@@ -78,6 +86,8 @@ impl Draft {
             most,
             summary: Summary::default(),
             notices: Notices::default(),
+            changed: Changed::default(),
+            notes_places: Arc::default(),
             reserved_instances: 0,
             reserved_meshes: 0,
             most_rows: 0,
@@ -108,8 +118,12 @@ impl Draft {
 
     /// This and the next give back the rows that they free, for the caller to drop without its lock.
     pub fn replace_mesh(&mut self, mesh: MeshId, new: Prepared) -> Result<Option<Rows>> {
-        let freed = self.meshes.replace(mesh, new, self.most.meshlet_rows);
-        freed.inspect(|freed| self.recovery.has_slack |= freed.is_some())
+        let freed = self.meshes.replace(mesh, new, self.most.meshlet_rows)?;
+        self.recovery.has_slack |= freed.is_some();
+        if self.meshes.users(crate::ids::unpack(mesh.0).0) != 0 {
+            self.changed.everywhere();
+        }
+        Ok(freed)
     }
 
     pub fn destroy_mesh(&mut self, mesh: MeshId) -> Result<Option<Rows>> {
@@ -122,14 +136,23 @@ impl Draft {
         ensure!(unknown == 0, InvalidArgument, "group_flags has the unknown bits {unknown:#x}");
         let both = GroupFlags::FRONT_TO_BACK | GroupFlags::BACK_TO_FRONT;
         ensure!(!flags.contains(both), InvalidArgument, "group_flags has both FRONT_TO_BACK and BACK_TO_FRONT");
-        self.layouts.is_stale |= self.groups.set(group, flags);
+        if self.groups.set(group, flags) {
+            self.regroup();
+        }
         Ok(())
     }
 
     pub fn reserve_commands(&mut self, group: u32, mirrored: bool, commands: u32) -> Result<()> {
         ensure!(group < MAX_GROUPS, Limit, "group is {group}; it must be under {MAX_GROUPS}");
-        self.layouts.is_stale |= self.groups.reserve_commands(group, mirrored, commands);
+        if self.groups.reserve_commands(group, mirrored, commands) {
+            self.regroup();
+        }
         Ok(())
+    }
+
+    fn regroup(&mut self) {
+        self.layouts.is_stale = true;
+        self.changed.everywhere();
     }
 
     pub fn create_group_map(&mut self, groups: &[u32]) -> Result<GroupMapId> {
@@ -151,19 +174,37 @@ impl Draft {
     }
 
     pub fn create_instances(&mut self, count: u32, data: &InstanceData<'_>) -> Result<InstanceId> {
-        self.instances.create(&mut self.meshes, count, data, &self.most)
+        let first = self.instances.create(&mut self.meshes, count, data, &self.most)?;
+        self.note_places(&Selection::Range(first, count));
+        Ok(first)
     }
 
     pub fn patch_instances(&mut self, selection: &Selection<'_>, data: &InstanceData<'_>) -> Result<()> {
-        self.instances.patch(&mut self.meshes, selection, data, &self.most)
+        self.instances.check_patch(&self.meshes, selection, data, &self.most)?;
+        self.note_places(selection);
+        self.instances.apply(&mut self.meshes, selection, data);
+        self.note_places(selection);
+        Ok(())
     }
 
     pub fn set_source(&mut self, first: InstanceId, count: u32, source: Option<&Source>) -> Result<()> {
-        self.instances.set_source(&mut self.meshes, (first, count), source, &self.most)
+        self.instances.set_source(&mut self.meshes, (first, count), source, &self.most)?;
+        self.changed.everywhere();
+        Ok(())
     }
 
     pub fn destroy_instances(&mut self, selection: &Selection<'_>) -> Result<()> {
+        self.instances.check_ids(selection)?;
+        self.note_places(selection);
         self.instances.destroy(&mut self.meshes, selection).inspect(|()| self.recovery.has_slack = true)
+    }
+
+    fn note_places(&mut self, selection: &Selection<'_>) {
+        if self.notes_places.load(Relaxed) {
+            self.changed.note(selection, &self.instances, &self.meshes);
+        } else {
+            self.changed.everywhere();
+        }
     }
 
     pub fn check_instance(&self, id: InstanceId) -> Result<()> {

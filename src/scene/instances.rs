@@ -100,9 +100,10 @@ impl Instances {
         Ok(first)
     }
 
-    pub fn patch(
+    /// All that can fail in a patch. [`Instances::apply`] does the rest.
+    pub fn check_patch(
         &mut self,
-        meshes: &mut Meshes,
+        meshes: &Meshes,
         selection: &Selection<'_>,
         data: &InstanceData<'_>,
         most: &Capacity,
@@ -111,7 +112,6 @@ impl Instances {
         check(data, selection.len(), meshes)?;
         if selection.len() != 0 {
             self.extend_to(0, data.options(), most)?;
-            self.apply(meshes, selection, data);
         }
         Ok(())
     }
@@ -166,8 +166,8 @@ impl Instances {
         }
     }
 
+    /// The ids have been checked.
     pub fn destroy(&mut self, meshes: &mut Meshes, selection: &Selection<'_>) -> Result<()> {
-        self.check_ids(selection)?;
         match *selection {
             Selection::Range(_, 0) => {}
             Selection::Range(first, count) => self.release(meshes, first.slot()..first.slot() + count),
@@ -244,7 +244,7 @@ impl Instances {
         Ok(())
     }
 
-    fn check_ids(&self, selection: &Selection<'_>) -> Result<()> {
+    pub fn check_ids(&self, selection: &Selection<'_>) -> Result<()> {
         if matches!(*selection, Selection::Range(first, count) if self.slots.holds_range(first, count)) {
             return Ok(());
         }
@@ -269,7 +269,10 @@ impl Instances {
     }
 
     /// Sets a field at a time, which keeps each loop tight.
-    fn apply(&mut self, meshes: &mut Meshes, selection: &Selection<'_>, data: &InstanceData<'_>) {
+    pub fn apply(&mut self, meshes: &mut Meshes, selection: &Selection<'_>, data: &InstanceData<'_>) {
+        if selection.len() == 0 {
+            return;
+        }
         if let Some(ids) = data.meshes {
             for (index, slot) in selection.slots() {
                 self.set_bin(meshes, slot, SLOT_BIN & !1, bin_of(ids.get(index)));

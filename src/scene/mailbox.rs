@@ -4,6 +4,7 @@
 use super::commit::Commit;
 use crate::{error::Result, heap};
 use parking_lot::Mutex;
+use std::sync::{Arc, atomic::AtomicBool};
 
 /// Past this many that wait, the smallest are merged, so that a scene which no frame uses does not grow.
 const MOST_WAITING: usize = 8;
@@ -21,7 +22,11 @@ struct Boxes {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Mailbox(Mutex<Boxes>);
+pub(crate) struct Mailbox {
+    boxes: Mutex<Boxes>,
+    /// The other way: see `Draft::notes_places`.
+    pub wants_places: Arc<AtomicBool>,
+}
 
 /// An empty commit to fill, and what its maker should know.
 pub(crate) struct Blank {
@@ -35,7 +40,7 @@ pub(crate) struct Blank {
 impl Mailbox {
     /// One thread at a time calls this, and then [`Mailbox::post`] or [`Mailbox::give_back`].
     pub fn blank(&self) -> Result<Blank> {
-        let mut boxes = self.0.lock();
+        let mut boxes = self.boxes.lock();
         let Boxes { waiting, spares, stage_was_short } = &mut *boxes;
         if waiting.len() >= MOST_WAITING {
             let at = (1..waiting.len()).min_by_key(|&at| waiting[at - 1].size() + waiting[at].size()).unwrap_or(1);
@@ -51,21 +56,21 @@ impl Mailbox {
     }
 
     pub fn post(&self, commit: Box<Commit>) {
-        self.0.lock().waiting.push(commit);
+        self.boxes.lock().waiting.push(commit);
     }
 
     /// For one that is still empty.
     pub fn give_back(&self, commit: Box<Commit>) {
-        keep(&mut self.0.lock().spares, commit);
+        keep(&mut self.boxes.lock().spares, commit);
     }
 
     /// In place of all that wait.
     pub fn post_alone(&self, commit: Box<Commit>) {
-        let _older = std::mem::replace(&mut self.0.lock().waiting, vec![commit]);
+        let _older = std::mem::replace(&mut self.boxes.lock().waiting, vec![commit]);
     }
 
     pub fn note_short_stage(&self) {
-        self.0.lock().stage_was_short = true;
+        self.boxes.lock().stage_was_short = true;
     }
 }
 
@@ -87,7 +92,7 @@ pub(crate) struct Inbox {
 impl Inbox {
     /// Takes all that wait, and gives them as one.
     pub fn collect(&mut self, mailbox: &Mailbox) -> Result<Option<&mut Commit>> {
-        let mut boxes = mailbox.0.lock();
+        let mut boxes = mailbox.boxes.lock();
         self.arrived.try_reserve(boxes.waiting.len())?;
         self.arrived.append(&mut boxes.waiting);
         drop(boxes);
@@ -101,7 +106,7 @@ impl Inbox {
 
     /// Moves what was collected into the commit that a frame sees.
     pub fn deliver(&mut self, mailbox: &Mailbox, seen: &mut Commit) -> Result<()> {
-        let mut boxes = mailbox.0.lock();
+        let mut boxes = mailbox.boxes.lock();
         self.idle_frames = if boxes.spares.is_empty() { 0 } else { self.idle_frames + 1 };
         let idle = self.idle_frames.is_multiple_of(IDLE_FRAMES) && !boxes.spares.is_empty();
         let mut spares = arrayvec::ArrayVec::<_, MOST_WAITING>::new();

@@ -130,7 +130,7 @@ impl Meshes {
         Ok(self.pool.release(mesh.trees))
     }
 
-    fn users(&self, index: u32) -> u32 {
+    pub fn users(&self, index: u32) -> u32 {
         let [plain, mirrored] = [0, 1].map(|winding| self.bins[(2 * index + winding) as usize]);
         plain.population + mirrored.population - mirrored.sourced
     }

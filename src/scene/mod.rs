@@ -3,6 +3,7 @@
 mod bounds;
 mod capacity;
 mod cells;
+mod changed;
 mod column;
 mod commit;
 mod committing;
@@ -36,6 +37,7 @@ pub use transform::Transforms;
 pub(crate) use {
     capacity::{Capacity, GRANULE},
     cells::CellCounts,
+    changed::Place,
     commit::{Commit, Summary},
     delta::{Delta, LONG_RUN},
     draft::Draft,

@@ -13,11 +13,11 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{CameraRecord, DetailView, Displacement, Frustum, Projection},
+    gpu::{BundledView, CameraRecord, DetailView, Displacement, Frustum, Projection},
     limits::{MAX_SCALE, MAX_TRANSLATION},
     plan::{Capabilities, DepthFormat},
 };
-use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4Swizzles};
+use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4Swizzles};
 
 /// A float's unit roundoff.
 pub(super) const ROUNDOFF: f64 = f32::EPSILON as f64 / 2.0;
@@ -44,7 +44,7 @@ pub(crate) struct CheckedCamera {
 }
 
 /// What a cull asks of each of its cameras.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tests {
     pub frustum: bool,
     pub exact_size: bool,
@@ -55,6 +55,13 @@ pub(crate) struct Tests {
     pub detail: Option<Detail>,
     pub skip_flags: u32,
     pub cameras: u32,
+}
+
+impl Tests {
+    /// Negative for no threshold.
+    fn least_pixels(&self) -> f32 {
+        if self.min_pixels > 0.0 { self.min_pixels } else { -1.0 }
+    }
 }
 
 impl CheckedCamera {
@@ -190,8 +197,25 @@ impl CheckedCamera {
         }
     }
 
+    pub fn has_centered_samples(&self) -> bool {
+        self.samples == 1 && !self.flags.intersects(CameraFlags::CUSTOM_SAMPLES | CameraFlags::CONSERVATIVE)
+    }
+
+    /// Whether the way that it looks was over a quarter of the viewport from there, for the camera of `history`.
+    pub fn has_turned_from(&self, history: &Projection) -> bool {
+        let [now, then] = [&self.projection, history].map(|it| Mat4::from_cols_array_2d(&it.to_clip));
+        let [now, then] = [now, then].map(|to_clip| to_clip * now.row(3).with_w(0.0));
+        now.w > 0.0 && (then.xy() - now.xy() / now.w * then.w).abs().max_element() > 0.5 * then.w
+    }
+
     pub fn has_extra_planes(&self) -> bool {
         self.planes.extra_count != 0
+    }
+
+    /// False only if the kernels would keep nothing that is in this box of the world.
+    pub fn may_see(&self, low: DVec3, high: DVec3) -> bool {
+        let eye = Vec3::from(self.projection.eye).as_dvec3();
+        self.planes.may_hold((low + high) / 2.0 - eye, (high - low) / 2.0)
     }
 
     /// Takes its LODs and distances from another.
@@ -210,8 +234,6 @@ impl CheckedCamera {
             let row = Vec3::from([0, 1, 2].map(|column| self.projection.to_clip[column][axis]));
             row.length() * self.projection.pixel_scale[axis]
         });
-        let samples_are_known = !self.flags.intersects(CameraFlags::CUSTOM_SAMPLES | CameraFlags::CONSERVATIVE)
-            && (self.samples == 1 || tests.standard_samples);
         let planes = if tests.frustum { &self.planes } else { &Planes::default() };
         let detail = tests.detail.map(|detail| detail.seen_from(&self.detail_viewpoint)).unwrap_or_default();
         CameraRecord {
@@ -219,8 +241,8 @@ impl CheckedCamera {
             projection: self.projection,
             history: Projection::default(),
             sample_positions: samples::packed_positions(self.samples),
-            sample_count: if tests.exact_size && samples_are_known { self.samples } else { 0 },
-            min_pixels: if tests.min_pixels > 0.0 { tests.min_pixels } else { -1.0 },
+            sample_count: self.sample_count(tests),
+            min_pixels: tests.least_pixels(),
             plane_error: planes.error,
             focal_length: across.min(down),
             eye: self.viewpoint.eye,
@@ -233,6 +255,46 @@ impl CheckedCamera {
             extra_count: planes.extra_count,
             extra_planes: planes.extra,
         }
+    }
+
+    /// Zero turns the exact size test off.
+    fn sample_count(&self, tests: &Tests) -> u32 {
+        let samples_are_known = !self.flags.intersects(CameraFlags::CUSTOM_SAMPLES | CameraFlags::CONSERVATIVE)
+            && (self.samples == 1 || tests.standard_samples);
+        if tests.exact_size && samples_are_known { self.samples } else { 0 }
+    }
+
+    /// What the kernels of a bundle read, less what is the view's, and the extra planes.
+    pub fn bundled(&self, tests: &Tests) -> (BundledView, &[[f32; 4]]) {
+        let Projection { to_clip, error_scale, error_floor, eye, lowest, eye_low, margin, .. } = self.projection;
+        let detail = tests.detail.map(|detail| detail.seen_from(&self.detail_viewpoint)).unwrap_or_default();
+        let (planes, is_on) = (&self.planes, u32::from(tests.frustum));
+        let record = BundledView {
+            planes: if tests.frustum { planes.frustum } else { Default::default() },
+            to_clip,
+            error_scale,
+            error_floor,
+            eye,
+            lowest,
+            eye_low,
+            margin,
+            pixel_scale: self.projection.pixel_scale,
+            pixel_bias: self.projection.pixel_bias,
+            sample_positions: samples::packed_positions(self.samples),
+            sample_count: self.sample_count(tests),
+            min_pixels: tests.least_pixels(),
+            plane_error: planes.error,
+            extra_count: is_on * planes.extra_count,
+            detail_eye: self.detail_viewpoint.eye.high,
+            per_distance: detail.per_distance,
+            detail_eye_low: self.detail_viewpoint.eye.low,
+            constant: detail.constant,
+            size_scale: detail.size_scale,
+            skip_flags: tests.skip_flags,
+            depth_planes: is_on * planes.depth_planes,
+            ..BundledView::default()
+        };
+        (record, &planes.extra[..record.extra_count as usize])
     }
 
     /// What the prefilter reads, less what is the view's.

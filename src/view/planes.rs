@@ -88,6 +88,16 @@ impl Planes {
         planes
     }
 
+    /// Whether a box about the eye's float reaches inside them all, with more slack than any kernel gives.
+    pub fn may_hold(&self, center: DVec3, half: DVec3) -> bool {
+        let slack = 4.0 * f64::from(self.error) * (center.abs() + half).max_element();
+        let mut all = self.frustum.iter().chain(&self.extra[..self.extra_count as usize]);
+        !all.any(|&plane| {
+            let plane = Vec4::from(plane).as_dvec4();
+            plane.dot(center.extend(1.0)) + plane.xyz().abs().dot(half) < -slack
+        })
+    }
+
     /// Keeps all that lies before the near plane.
     pub fn open_near(&mut self) {
         self.frustum[5] = [0.0; 4];

@@ -3,8 +3,8 @@
 use crate::gpu::{PyramidShape, TEXEL_SHIFT, TILE_LEVEL};
 
 const TILE: u32 = 1 << (TEXEL_SHIFT + TILE_LEVEL);
-/// The words of a tile's own levels: 256 + 64 + 16 + 4 + 1.
-const TILE_WORDS: u32 = 341;
+/// A tile's own levels, and its splits.
+const TILE_WORDS: u32 = crate::gpu::TILE_WORDS + (1 << (2 * TILE_LEVEL));
 
 /// The pixels that a viewport touches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -82,7 +82,9 @@ def parsed(description: str) -> Facts:
     return dict(line.split(": ", 1) for line in description.splitlines())
 
 
-def still_holds(then: str, now: str) -> bool:
+def still_holds(subject: str, then: str, now: str) -> bool:
+    if subject.startswith("constant CULLIS_MAX_"):
+        return float(now) >= float(then)
     before, after = (re.fullmatch(r"at least (\d+) bytes", it) for it in (then, now))
     return int(after[1]) >= int(before[1]) if before and after else then == now
 
@@ -91,7 +93,7 @@ def breaks(then: Facts, now: Facts) -> Iterator[str]:
     for subject, fact in then.items():
         if subject not in now:
             yield f"{subject} is gone"
-        elif not still_holds(fact, now[subject]):
+        elif not still_holds(subject, fact, now[subject]):
             yield f"{subject} was `{fact}`, and is `{now[subject]}`"
 
 

@@ -68,11 +68,15 @@ void views_are_culled_together() {
     EQUAL(world.slots_in(outputs[1]), OUTSIDE);
 
     world.context.begin_frame().value();
+    culls[0].min_pixels = 1;
+    uint32_t changed[2];
+    cull_changed(culls, changed).value();
+    CHECK(changed[0] == 1 && changed[1] == 0 && !cull_changed(culls[1]).value());
     culls[1].view = nullptr;
     REFUSED(cull_early(culls), InvalidArgument, "culls[1].view is null");
     culls.resize(max_views + 1, culls[0]);
-    REFUSED(cull_early(culls), LimitExceeded, "33");
-    REFUSED(cull_late(culls), LimitExceeded, "33");
+    REFUSED(cull_early(culls), LimitExceeded, "1025");
+    REFUSED(cull_late(culls), LimitExceeded, "1025");
 }
 
 // A count of zero would stand for one element.

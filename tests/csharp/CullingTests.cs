@@ -132,6 +132,32 @@ namespace Cullis.Tests
             Same(world.Drawn(lists[1]), 0u, 2u);
         }
 
+        public static void TheMostViewsAreCulledAndThenKnownToBeUnchanged()
+        {
+            using var world = new World();
+            world.Add(At(0, 0, -10), At(0, 0, 10));
+            world.Scene.Commit();
+            var culls = new Cull[Library.MaxViews];
+            var lists = new Output[culls.Length];
+            for (int index = 0; index < culls.Length; index++)
+            {
+                lists[index] = world.NewOutput(OutputForm.Batches);
+                View view = world.Scene.CreateView();
+                culls[index] = new Cull { View = view, Cameras = Eye(), Outputs = lists[index], Occlusion = Occlusion.Off };
+            }
+            world.Context.BeginFrame();
+            True(Cull.Changed(culls[0]));
+            Cull.Early(culls);
+            culls[1].MinPixels = 1;
+            var changed = new bool[culls.Length];
+            Cull.Changed(culls, changed);
+            world.Context.EndFrame();
+            True(changed[1] && Array.FindAll(changed, it => it).Length == 1);
+            Same(world.Drawn(lists[culls.Length - 1]), 0u);
+            foreach (Cull cull in culls)
+                cull.View!.Dispose();
+        }
+
         public static void EachCameraTakesItsOwnDepth()
         {
             using var world = new World();

@@ -137,8 +137,8 @@ namespace Cullis.Tests
             Fails(Result.LimitExceeded, "99999 outputs", () => Cull.Early(new Cull { Outputs = new Output[99999] }));
             Fails(Result.LimitExceeded, "17 cameras", () => Cull.Early(new Cull { Cameras = new Camera[17] }));
             Fails(Result.LimitExceeded, "17 depths", () => Cull.Late(new Cull { Depths = new Depth[17] }));
-            Fails(Result.LimitExceeded, "33 views", () => Cull.Early(new Cull[33]));
-            Fails(Result.LimitExceeded, "33 views", () => Cull.Late(new Cull[33]));
+            Fails(Result.LimitExceeded, "1025 views", () => Cull.Early(new Cull[1025]));
+            Fails(Result.LimitExceeded, "1025 views", () => Cull.Late(new Cull[1025]));
             Fails(Result.LimitExceeded, "9 outputs", () => Library.GetStageAccesses(default, new Output[9], default));
         }
     }

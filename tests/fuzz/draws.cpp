@@ -32,7 +32,7 @@ public:
             if (command[1] == 0) continue;
             uint32_t first = at;
             if (output.form == CULLIS_FORM_BATCHES) first = output.layout.batches[at].first_instance;
-            if (output.form == CULLIS_FORM_COMPACT_BATCHES)
+            if (output.form == CULLIS_FORM_COMPACT_BATCHES || output.flags & CULLIS_OUTPUT_PACKED)
                 first = has_first ? command[4] : *element(output.draw_map, at, 2);
             REQUIRE(command[4] == (has_first ? first : 0));
             REQUIRE(!output.draw_map.buffer || *element(output.draw_map, at, 2) == first);

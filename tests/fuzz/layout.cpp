@@ -121,7 +121,7 @@ Verdict judge_layout(const Model& model, const cullis_output& output) {
     const bool can_fade = !is_meshlet_form(output.form) && !has_no_draws(output.form);
     return Verdict()
         .fails_if(output.form > CULLIS_FORM_VISIBLE_LIST || output.list > CULLIS_LIST_LATE)
-        .fails_if(output.flags >= 2 * CULLIS_OUTPUT_PREVIOUS)
+        .fails_if(output.flags >= 2 * CULLIS_OUTPUT_PACKED)
         .fails_if((output.flags & CULLIS_OUTPUT_FADES && !can_fade) || output.payload_size % 4 ||
                   output.payload_size > 1024)
         .fails_if(output.group_map && !model.maps.find(output.group_map), CULLIS_INVALID_ID)

@@ -10,6 +10,8 @@ Output any_output(Input& in, const Device& device, const Model& model, cullis_fo
         output.entries_per_task = in.pick({0u, 1u, 32u, 65536u});
     if (form <= CULLIS_FORM_COMPACT_BATCHES && in.one_in(8)) output.payload_size = in.pick({4u, 20u, 1024u});
     if (form <= CULLIS_FORM_COMPACT_BATCHES && in.one_in(4)) output.flags |= CULLIS_OUTPUT_PREVIOUS;
+    if (form <= CULLIS_FORM_COMPACT_BATCHES && output.flags & CULLIS_OUTPUT_FIRST_INSTANCE && in.one_in(3))
+        output.flags |= CULLIS_OUTPUT_PACKED;
     if (has_no_draws(form) && in.one_in(3)) output.skip_layers = in.pick({2u, 1u, ~1u, ~0u});
     return output;
 }

@@ -23,7 +23,7 @@ impl Casters {
             own.pop();
         }
         let slack = 2.0 * (FILTER_TEXELS + GUARD_PIXELS) * map.texel_metres;
-        Self { light, own, receivers: planes(map.receivers * camera.view), slack }
+        Self { light, own, receivers: map.receivers.map(|it| planes(it * camera.view)).unwrap_or_default(), slack }
     }
 
     /// Whether `point` is in the map and its shadow is seen, with every plane moved out by `grow`.

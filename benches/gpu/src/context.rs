@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use cullis::{Context, ContextOptions, Frame, Scene, VulkanDesc};
 use cullis_test_host::{Commands, Gpu, vk};
 
-use crate::{meter, options::Options, tally::Tally};
+use crate::{meter, options::Options, tally::Tally, timing};
 
 static PIPELINES: Mutex<vk::PipelineCache> = Mutex::new(vk::PipelineCache::null());
 
@@ -47,13 +47,29 @@ pub fn open(gpu: &Gpu, options: &Options, allocator: Option<Tally>) -> cullis::R
             families,
         )
     };
-    let options = ContextOptions {
-        plain_kernels: options.plain,
-        cell_threshold: if options.no_cells { u32::MAX } else { 0 },
-        ..ContextOptions::default()
-    };
     // SAFETY: `desc` is true of the device, which outlives the context.
-    unsafe { Context::from_vulkan(desc, &options) }
+    unsafe { Context::from_vulkan(desc, &self::options(options)) }
+}
+
+pub fn options(options: &Options) -> ContextOptions {
+    let cell_threshold = if options.no_cells { u32::MAX } else { 0 };
+    ContextOptions { plain_kernels: options.plain, cell_threshold, ..ContextOptions::default() }
+}
+
+/// `earlier` is the library's frames before the timer began to count. A host commits in every frame, whether or not it
+/// has changed anything.
+pub fn begin(
+    context: &Context,
+    scene: &Scene,
+    frame: &timing::Frame,
+    earlier: u64,
+    timed: bool,
+) -> cullis::Result<u64> {
+    meter::library(|| {
+        scene.commit()?;
+        context.frames_finished(earlier + frame.finished)?;
+        context.begin_frame(&Frame { number: earlier + frame.number, timed, ..Frame::default() })
+    })
 }
 
 pub fn lend(commands: &mut Commands) -> cullis::Commands<'_> {

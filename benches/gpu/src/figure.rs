@@ -1,6 +1,6 @@
 //! The result of a row whose target is not a time.
 
-/// What [`Goal::AtMost`](crate::rows::Goal::AtMost) and [`Goal::AtLeast`](crate::rows::Goal::AtLeast) judge.
+/// What [`Goal::AtMost`](crate::rows::Goal::AtMost) judges.
 #[derive(Clone, Debug, Default)]
 pub struct Figure {
     pub value: f64,

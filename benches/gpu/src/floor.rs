@@ -31,10 +31,12 @@ pub struct Floor {
 impl Floor {
     pub fn of(task: Task, measured: &Measurement, screen: [u32; 2]) -> Self {
         let drawn: usize = measured.ours.drawn.iter().chain(&measured.ours.casters).sum();
-        let frame = Self::pyramid(screen).and(0, 2 * dispatches_a_phase(measured.instances));
+        let frame = Self::pyramid(screen).and(0, 2);
         let (instances, meshlets) = (drawn * BYTES_PER_INSTANCE_DRAWN, drawn * BYTES_PER_MESHLET_DRAWN);
         match task {
             Task::Pyramid(size) => Self::pyramid(size),
+            // To count, to place the lists, to write them, and one before and after.
+            Task::Spots(_) => Self { bytes: instances, dispatches: 5 },
             Task::Meshlets(_) => Self { bytes: meshlets, dispatches: MESHLET_DISPATCHES },
             Task::Lod(_) | Task::Chain(_) | Task::Shaped(_, Shape::SmallMeshes) => {
                 frame.and(meshlets, MESHLET_DISPATCHES)
@@ -66,14 +68,5 @@ impl Floor {
 
     fn and(self, bytes: usize, dispatches: u32) -> Self {
         Self { bytes: self.bytes + bytes, dispatches: self.dispatches + dispatches }
-    }
-}
-
-/// A small scene's phase is one fused kernel. A larger takes two, and the largest one more for a level of cells.
-fn dispatches_a_phase(instances: usize) -> u32 {
-    match instances {
-        ..=65_536 => 1,
-        65_537..2_097_152 => 2,
-        _ => 3,
     }
 }

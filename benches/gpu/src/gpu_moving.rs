@@ -51,7 +51,7 @@ pub fn measure(timer: Timer, count: u32, options: &Options) -> Result<Measuremen
     let shifted = |it: &Instance| it.moved_by(Vec3::X * culler.shift);
     let last = Vec::from_iter(field.iter().map(shifted));
     let expected = Expected::new(&last, &backdrop, &timer.last_camera());
-    let side = Side::checked("the library", &culler, times, |drawn| expected.check(drawn))?;
+    let side = Side::checked("the library", culler.drawn()?, times, |drawn| expected.check(drawn))?;
     let statistics = Some(culler.ours.statistics()?);
     culler.ours.check_transforms(&last)?;
 

@@ -17,31 +17,57 @@ pub struct Lent {
 }
 
 impl Lent {
-    /// Gives `output` its ranges. A meshlet list has room for `entries`, and any other for all that there can be.
+    /// Gives `output` its ranges. A meshlet list or a packed one has room for `entries`, and any other for all that there
+    /// can be.
     pub fn new(gpu: &Gpu, scene: &Scene, output: Output, entries: u32, memory: Memory) -> Result<Self> {
-        let layout = scene.layout(&output)?;
-        let (sizes, buffer) = (layout.sizes(), |bytes| gpu.buffer(bytes, memory));
-        let room = u64::from(entries) * size_of::<Entry>() as u64;
-        let instances = buffer(if output.form.is_meshlets() { room } else { sizes.instances });
-        let (commands, counts) = (buffer(sizes.commands), (sizes.counts != 0).then(|| buffer(sizes.counts)));
-        let output = Output {
-            commands: whole(&commands),
-            instances: whole(&instances),
-            counts: counts.as_ref().map(whole).unwrap_or_default(),
-            ..output
+        Ok(Self::shared(gpu, scene, output, entries, memory, 1)?.remove(0))
+    }
+
+    /// The same for `count` outputs, which follow each other in the same buffers.
+    pub fn shared(
+        gpu: &Gpu,
+        scene: &Scene,
+        output: Output,
+        entries: u32,
+        memory: Memory,
+        count: u32,
+    ) -> Result<Vec<Self>> {
+        let (sizes, entries) = (scene.layout(&output)?.sizes(), u64::from(entries));
+        let list = match output.form.is_meshlets() {
+            true => entries * size_of::<Entry>() as u64,
+            false if output.packed => entries * 4,
+            false => sizes.instances,
         };
-        Ok(Self { output, layout, commands, instances, counts })
+        let buffer = |bytes| gpu.buffer(bytes * u64::from(count), memory);
+        let (commands, instances) = (buffer(sizes.commands), buffer(list));
+        let counts = (sizes.counts != 0).then(|| buffer(sizes.counts));
+        let share = |nth: u64| {
+            let part = |buffer: &Buffer, size| BufferRange { offset: nth * size, size, ..whole(buffer) };
+            let output = Output {
+                commands: part(&commands, sizes.commands),
+                instances: part(&instances, list),
+                counts: counts.as_ref().map(|it| part(it, sizes.counts)).unwrap_or_default(),
+                ..output
+            };
+            let (commands, instances, counts) = (commands.clone(), instances.clone(), counts.clone());
+            Ok(Self { output, layout: scene.layout(&output)?, commands, instances, counts })
+        };
+        (0..count.into()).map(share).collect()
     }
 
     /// Follows the commands into the list, as a draw would. A run is a batch, or else a draw range.
     pub fn runs(&self, meshes: &Meshes) -> Result<Vec<Vec<Entry>>> {
         if self.output.form == Form::MeshletList {
             let entries = |[_, count, .., first]: [u32; 8]| {
-                self.instances.read_at(u64::from(first) * size_of::<Entry>() as u64, count as usize)
+                self.instances.read_at(
+                    self.output.instances.offset + u64::from(first) * size_of::<Entry>() as u64,
+                    count as usize,
+                )
             };
-            return Ok(self.commands.read().into_iter().map(entries).collect());
+            return Ok(read(&self.commands, self.output.commands).into_iter().map(entries).collect());
         }
-        let (commands, list) = (self.commands.read::<Command>(), self.instances.read::<u32>());
+        let commands = read::<Command>(&self.commands, self.output.commands);
+        let list = read::<u32>(&self.instances, self.output.instances);
         let draw = |index: u32, offset: u32| -> Result<Vec<Entry>> {
             let &command @ [index_count, count, first_index, _, first_instance] =
                 commands.get(index as usize).ok_or("a count overruns the commands")?;
@@ -63,7 +89,7 @@ impl Lent {
             let draws = (range.first_command..range.first_command + count).map(|index| draw(index, index));
             Ok(draws.collect::<Result<Vec<_>>>()?.concat())
         };
-        self.layout.ranges().zip(counts.read::<u32>()).map(range_drawn).collect()
+        self.layout.ranges().zip(read::<u32>(counts, self.output.counts)).map(range_drawn).collect()
     }
 }
 
@@ -71,6 +97,10 @@ pub struct Meshes {
     /// In the order of their indices.
     pub ordinary: Vec<MeshId>,
     pub by_slot: Vec<MeshId>,
+}
+
+fn read<T: bytemuck::Pod>(buffer: &Buffer, range: BufferRange) -> Vec<T> {
+    buffer.read_at(range.offset, range.size as usize / size_of::<T>())
 }
 
 pub fn whole(buffer: &Buffer) -> BufferRange {

@@ -1,7 +1,7 @@
-//! The shadow views: a sun's cascades, which follow the camera, and the faces of a lamp's cube.
+//! The shadow views: a sun's cascades, which follow the camera, the faces of a lamp's cube, and spot lights.
 
 use cullis::{Shadow, Viewport};
-use glam::{Mat4, Quat, Vec3, vec3, vec4};
+use glam::{Mat4, Quat, Vec3, Vec4, vec3, vec4};
 
 use crate::camera::{Camera, NEAR};
 
@@ -11,6 +11,8 @@ const CASCADE_TEXELS: u32 = 2048;
 const LAMP: Vec3 = vec3(0.0, 8.0, -30.0);
 const LAMP_METRES: f32 = 100.0;
 const FACE_TEXELS: u32 = 1024;
+const SPOT_METRES: f32 = 30.0;
+const SPOT_TEXELS: u32 = 512;
 pub const FILTER_TEXELS: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +21,8 @@ pub enum Light {
     Cascade([f32; 2]),
     /// Looking along this axis.
     Face(Vec3),
+    /// Looking down from here, as wide as a face.
+    Spot(Vec3),
 }
 
 pub const SUN_ALONE: [Light; 1] = [Light::Cascade([NEAR, 150.0])];
@@ -42,14 +46,18 @@ pub struct ShadowMap {
     texels: u32,
     /// The greatest width of a texel.
     pub texel_metres: f32,
-    /// The projection of the camera that sees the shadows.
-    pub receivers: Mat4,
+    /// The projection of the camera that sees the shadows, if the light is told of one.
+    pub receivers: Option<Mat4>,
 }
 
 impl Light {
     pub fn map(self, camera: &Camera) -> ShadowMap {
         let looking = |from: Vec3, along: Vec3| {
             Mat4::from_quat(Quat::from_rotation_arc(along.normalize(), Vec3::NEG_Z)) * Mat4::from_translation(-from)
+        };
+        let square = |metres: f32| {
+            let depth = metres / (NEAR - metres);
+            Mat4::from_cols(Vec4::X, Vec4::NEG_Y, vec4(0.0, 0.0, depth, -1.0), vec4(0.0, 0.0, depth * NEAR, 0.0))
         };
         let (view, projection, texels, half_width, receivers) = match self {
             // It holds a sphere around the slice, so that its size does not change as the camera turns.
@@ -60,18 +68,12 @@ impl Light {
                 let center = camera.view.inverse().transform_point3(Vec3::NEG_Z * ahead);
                 let projection =
                     Mat4::from_translation(Vec3::Z * 0.5) * Mat4::from_scale(vec3(1.0, -1.0, -0.5) / radius);
-                (looking(center, SUN), projection, CASCADE_TEXELS, radius, camera.slice(near, far))
+                (looking(center, SUN), projection, CASCADE_TEXELS, radius, Some(camera.slice(near, far)))
             }
             Self::Face(axis) => {
-                let depth = LAMP_METRES / (NEAR - LAMP_METRES);
-                let projection = Mat4::from_cols(
-                    vec4(1.0, 0.0, 0.0, 0.0),
-                    vec4(0.0, -1.0, 0.0, 0.0),
-                    vec4(0.0, 0.0, depth, -1.0),
-                    vec4(0.0, 0.0, depth * NEAR, 0.0),
-                );
-                (looking(LAMP, axis), projection, FACE_TEXELS, LAMP_METRES, camera.projection())
+                (looking(LAMP, axis), square(LAMP_METRES), FACE_TEXELS, LAMP_METRES, Some(camera.projection()))
             }
+            Self::Spot(place) => (looking(place, Vec3::NEG_Y), square(SPOT_METRES), SPOT_TEXELS, SPOT_METRES, None),
         };
         ShadowMap { view, projection, texels, texel_metres: 2.0 * half_width / texels as f32, receivers }
     }
@@ -81,6 +83,7 @@ impl Light {
         match self {
             Self::Cascade(_) => SUN * 1e6,
             Self::Face(_) => point - LAMP,
+            Self::Spot(place) => point - place,
         }
     }
 
@@ -93,7 +96,7 @@ impl Light {
             viewport: Viewport::new(map.texels, map.texels),
             ..cullis::Camera::default()
         };
-        let seer = cullis::Camera { projection: map.receivers.to_cols_array(), ..camera.describe() };
-        (own, Shadow { viewer: Some(seer), filter_radius: FILTER_TEXELS, ..Shadow::default() })
+        let viewer = map.receivers.map(|it| cullis::Camera { projection: it.to_cols_array(), ..camera.describe() });
+        (own, Shadow { viewer, filter_radius: FILTER_TEXELS, ..Shadow::default() })
     }
 }

@@ -77,7 +77,7 @@ pub fn measure(timer: Timer, count: u32, motion: Motion, options: &Options) -> R
         let mut baseline = Baseline::new(timer.gpu, instances, None, &depth);
         let times = timer.measure(&mut baseline)?;
         let expected = Expected::new(instances, &backdrop, &timer.last_camera());
-        Side::checked("the baseline", &baseline, times, |drawn| expected.check(drawn))
+        Side::checked("the baseline", baseline.drawn()?, times, |drawn| expected.check(drawn))
     })?;
     let worse = if us(&fresh) > us(&drifted) { fresh } else { drifted };
     Ok(Measurement { baseline, figure, ..Measurement::new(field.len(), worse.side) })
@@ -87,7 +87,7 @@ impl Animated<'_> {
     fn measure(&mut self, timer: Timer, backdrop: &Backdrop) -> Result<Stage> {
         let stages = timer.measure(self)?;
         let expected = Expected::new(&self.crowd.instances, backdrop, &timer.last_camera());
-        let side = Side::checked("the library", self, stages, |drawn| expected.check(drawn))?;
+        let side = Side::checked("the library", self.drawn()?, stages, |drawn| expected.check(drawn))?;
         let statistics = Some(self.ours.statistics()?);
 
         self.ours.start_profile();

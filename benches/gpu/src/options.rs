@@ -9,14 +9,14 @@ use crate::rows::{ROWS, Row};
 const USAGE: &str = "\
 Usage: cullis-bench [OPTION...] [ROW...]
 
-Times the library beside a baseline, on every row unless some are named. The baseline is the usual flat design, except
-that for views it is the library with a call a view, for an order the library with none, and for still the library when
-it is not told that nothing changed. Each row's wall time goes to standard error.
+Times the library beside a baseline, on every row unless some are named. docs/performance.md describes the rows and their
+baselines. Each row's wall time goes to standard error.
 
   --json          print one JSON object in place of the table
   --frames N      time N frames a row, from 1 to 100000 (default 200; fewer are not fit to quote)
   --shrink N      divide the numbers of instances by N, to try the rows on a slow device (not fit to quote)
   --drift N       take the drift of the moving row, which is of 50 frames for each timed one, in N with longer steps
+  --all           run every row, also with --sweep
   --sweep         time open and wall from 1,000 to 64m instances, in place of the rows that are not named
   --plot FILE     draw the sweep as an SVG file
   --no-cells      have the library keep no cells
@@ -24,8 +24,8 @@ it is not told that nothing changed. Each row's wall time goes to standard error
   --plain         use the library's plain kernels
   --passes        also give the library's own time for each pass, from a separate run
   --validate      run under the Vulkan validation layer, which may change the times
-  --assets DIR    where lod-1m finds mesh-koala/koala.obj, and city finds kaykit-city (default: ../shared/assets, from
-                  the checkout that built this)
+  --assets DIR    where lod-1m finds mesh-koala/koala.obj, and city and cut find kaykit-city (default:
+                  ../shared/assets, from the checkout that built this)
   --cone-bias X   the cone bias of lod-1m, from 0 to 1 (default 0)
 ";
 pub const FRAMES_TO_QUOTE: u32 = 200;
@@ -33,6 +33,7 @@ pub const FRAMES_TO_QUOTE: u32 = 200;
 const LEAST_INSTANCES: u32 = 256;
 const DEFAULT_ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/assets");
 
+#[derive(Clone)]
 pub struct Options {
     pub rows: Vec<&'static Row>,
     /// Whether the rows were asked for by name.
@@ -87,6 +88,7 @@ impl Options {
                 Long("frames") => options.frames = parser.value()?.parse()?,
                 Long("shrink") => options.shrink = parser.value()?.parse()?,
                 Long("drift") => options.drift = Some(parser.value()?.parse()?),
+                Long("all") => options.rows.extend(ROWS),
                 Long("sweep") => options.sweep = true,
                 Long("plot") => options.plot = Some(parser.value()?.into()),
                 Long("ours-only") => options.ours_only = true,

@@ -43,16 +43,23 @@ impl<'a> Ours<'a> {
         let scene = meter::library(|| Scene::new(&context))?;
         let (meshes, ids) = work.populate(&scene)?;
         let (first_instance, entries) = (context.info().first_instance, work.dense.map_or(0, |dense| dense.entries));
-        let lend = |(form, list)| {
-            let output = Output { form, list, first_instance, ..Output::default() };
-            Lent::new(gpu, &scene, output, entries, work.output_memory())
-        };
-        let (views, shadows) = (0..=work.lights.len() + work.spare_views, 1..=work.lights.len());
-        let outputs = |view| work.outputs(shadows.contains(&view)).map(lend).collect();
+        let mut lent = Vec::new();
+        for (are_shadows, count) in [(false, 1), (true, work.lights.len()), (false, work.spare_views)] {
+            let first = lent.len();
+            lent.resize_with(first + count, Vec::new);
+            // Shadow views share their buffers.
+            for views in lent[first..].chunks_mut(if are_shadows { count.max(1) } else { 1 }) {
+                for (form, list) in work.outputs(are_shadows) {
+                    let output = Output { form, list, first_instance, ..Output::default() };
+                    let shares = Lent::shared(gpu, &scene, output, entries, work.output_memory(), views.len() as u32)?;
+                    views.iter_mut().zip(shares).for_each(|(outputs, share)| outputs.push(share));
+                }
+            }
+        }
         let view = |_| meter::library(|| View::new(&scene, &ViewDesc::default()));
         Ok(Self {
-            lent: views.clone().map(outputs).collect::<Result<_>>()?,
-            views: views.map(view).collect::<cullis::Result<_>>()?,
+            views: (0..lent.len()).map(view).collect::<cullis::Result<_>>()?,
+            lent,
             scene,
             ids,
             context,
@@ -167,16 +174,9 @@ impl Culler for Ours<'_> {
         if frame.number == 1 {
             self.earlier = self.newest;
         }
-        let [number, finished] = [frame.number, frame.finished].map(|number| self.earlier + number);
-        self.gather_profile(finished)?;
+        self.gather_profile(self.earlier + frame.finished)?;
         self.camera = frame.camera;
-        let frame = cullis::Frame { number, timed: self.profile.is_some(), ..cullis::Frame::default() };
-        // A host commits in every frame, whether or not it has changed anything.
-        self.newest = meter::library(|| {
-            self.scene.commit()?;
-            self.context.frames_finished(finished)?;
-            self.context.begin_frame(&frame)
-        })?;
+        self.newest = context::begin(&self.context, &self.scene, frame, self.earlier, self.profile.is_some())?;
         self.check_room()
     }
 

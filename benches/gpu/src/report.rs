@@ -61,7 +61,6 @@ impl Report<'_> {
             "p10..p90",
             "baseline",
             "ratio",
-            "peer",
             "floor",
             "must",
             "holds",
@@ -73,7 +72,7 @@ impl Report<'_> {
         let columns = if self.options.rows.is_empty() { String::new() } else { format!("\n\n{columns}") };
         format!(
             "{}, {} kernels{cells}, commit {COMMIT}{dirty}\n\
-             Microseconds, median of {} frames. Peer, floor and must are for an H100. A must with < or > is for the \
+             Microseconds, median of {} frames. Floor and must are for an H100. A must with <= is for the \
              row's value.{warning}{columns}",
             self.gpu.name(),
             self.kernels(),
@@ -86,14 +85,12 @@ impl Report<'_> {
         let must = &match row.goal {
             Goal::Time { must_us, .. } => format!("{must_us:.1}"),
             Goal::AtMost { must, .. } => format!("<={must}"),
-            Goal::AtLeast { must, .. } => format!(">={must}"),
             Goal::None => "-".into(),
         };
         let measured = match outcome {
             Outcome::Measured(measured) => measured,
             Outcome::Counted(figure) => {
-                return columns([row.name, "-", "-", "-", "-", "-", "-", must, holds, "-", "-"])
-                    + &figure_lines(figure);
+                return columns([row.name, "-", "-", "-", "-", "-", must, holds, "-", "-"]) + &figure_lines(figure);
             }
             Outcome::Skipped(reason) => return format!("{:18} skipped: {reason}", row.name),
             Outcome::Failed(reason) => return format!("{:18} FAILED: {reason}", row.name),
@@ -106,7 +103,6 @@ impl Report<'_> {
             &format!("{:.1}..{:.1}", ours.p10_us, ours.p90_us),
             &or_dash(baseline.map(|side| format!("{:.1}", side.times.median_us))),
             &or_dash(measured.ratio().map(|ratio| format!("{ratio:.2}x"))),
-            &or_dash(row.peer_us.map(|us| format!("{us:.1}"))),
             &format!("{:.1}", Floor::of(row.task, measured, SCREEN).us()),
             must,
             holds,
@@ -154,13 +150,12 @@ impl Report<'_> {
         set("ours_us", Value::Null);
         set("baseline", row.task.baseline().into());
         set("baseline_us", Value::Null);
-        set("peer_us", row.peer_us.map(rounded).into());
         match row.goal {
             Goal::Time { must_us, aim_us } => {
                 set("must_us", rounded(must_us));
                 set("aim_us", rounded(aim_us));
             }
-            Goal::AtMost { must, aim } | Goal::AtLeast { must, aim } => {
+            Goal::AtMost { must, aim } => {
                 set("value", Value::Null);
                 set("must", rounded(must));
                 set("aim", aim.map(rounded).into());
@@ -271,7 +266,7 @@ fn rounded(value: f64) -> Value {
     ((value * 100.0).round() / 100.0).into()
 }
 
-fn columns([name, rest @ ..]: [&str; 11]) -> String {
-    let cells = rest.iter().zip([9, 18, 9, 7, 7, 6, 6, 5, 9, 11]).map(|(cell, width)| format!(" {cell:>width$}"));
+fn columns([name, rest @ ..]: [&str; 10]) -> String {
+    let cells = rest.iter().zip([9, 18, 9, 7, 6, 6, 5, 9, 11]).map(|(cell, width)| format!(" {cell:>width$}"));
     format!("{name:18}{}", String::from_iter(cells))
 }

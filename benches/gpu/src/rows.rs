@@ -1,6 +1,6 @@
 //! The rows of the benchmark, and their targets.
 
-use crate::{cpu::Chore, crowd::Motion, figure::Figure, order::Order, shapes::Shape};
+use crate::{cpu::Chore, crowd::Motion, figure::Figure, hosts::Host, order::Order, shapes::Shape};
 
 /// What a row times.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,6 +9,10 @@ pub enum Task {
     Pyramid([u32; 2]),
     /// A whole frame over this many instances, with empty depth.
     Open(u32),
+    /// The same on the plain kernels.
+    Plain(u32),
+    /// The same on another backend. The baseline is the library on Vulkan.
+    Hosted(u32, Host),
     /// The same, with a wall across the screen.
     Wall(u32),
     /// The meshlet passes alone, over this many balls in view.
@@ -17,6 +21,8 @@ pub enum Task {
     Lod(u32),
     /// `Open`, with four cascades and six cube faces in the camera's early call. The baseline is eleven calls.
     Views(u32),
+    /// 256 spot lights over the field, in one call. The baseline gives each buffers of its own.
+    Spots(u32),
     /// A whole frame over this many instances, with empty depth and a sun's shadow view. A hundred of them are balls
     /// of a hundred meshlets, all in view, and the rest are those of `Open`.
     Chain(u32),
@@ -32,9 +38,11 @@ pub enum Task {
     Still(u32),
     /// Not a time on the GPU. The number is of the row's largest scene.
     Cpu(u32, Chore),
-    /// A drive through a city of this many pieces, really drawn. The value is how many percent fewer hidden instances
-    /// the library draws than the baseline.
+    /// A drive through a city of this many pieces, really drawn. The value is the instances that the library draws,
+    /// over those that own a pixel.
     City(u32),
+    /// Camera cuts in that city. The value is the instances drawn after one, over those of a settled frame.
+    Cut(u32),
     /// `Open` in an order. The baseline is the library with none.
     Ordered(u32, Order),
     /// A whole frame of `Meshlets` in stable order, likewise.
@@ -48,8 +56,6 @@ pub enum Goal {
     Time { must_us: f64, aim_us: f64 },
     /// The most that the value of the row's [`Figure`] may be.
     AtMost { must: f64, aim: Option<f64> },
-    /// The least that it may be.
-    AtLeast { must: f64, aim: Option<f64> },
     /// The row only tells a cost.
     None,
 }
@@ -59,33 +65,38 @@ pub enum Goal {
 pub struct Row {
     pub name: &'static str,
     pub task: Task,
-    /// What the culling shaders of niagara (95f289b) take.
-    pub peer_us: Option<f64>,
     pub goal: Goal,
 }
 
 pub static ROWS: &[Row] = &[
-    Row::against_peer("pyramid-1080p", Task::Pyramid([1920, 1080]), 32.9, [4.0, 6.0]),
-    Row::against_peer("pyramid-4k", Task::Pyramid([3840, 2160]), 62.3, [2.8, 4.5]),
-    Row::against_peer("12k-open", Task::Open(12_000), 44.9, [2.0, 3.0]),
-    Row::against_peer("1m-open", Task::Open(1 << 20), 163.5, [3.0, 5.0]),
-    Row::against_peer("1m-wall", Task::Wall(1 << 20), 135.8, [3.5, 6.0]),
-    Row::against_peer("16m-open", Task::Open(1 << 24), 1877.0, [4.0, 10.0]),
-    Row::against_peer("16m-wall", Task::Wall(1 << 24), 1501.0, [25.0, 60.0]),
-    Row::against_peer("meshlets-1m", Task::Meshlets(1 << 10), 46.7, [1.5, 3.0]),
-    Row::against_peer("meshlets-16m", Task::Meshlets(1 << 14), 582.0, [2.0, 4.0]),
-    Row::new("lod-1m", Task::Lod(1 << 20), Goal::Time { must_us: 300.0, aim_us: 120.0 }),
-    Row::new("full-chain", Task::Chain(12_000), Goal::Time { must_us: 45.0, aim_us: 25.0 }),
+    Row::timed("pyramid-1080p", Task::Pyramid([1920, 1080]), 5.5, 4.5),
+    Row::timed("pyramid-4k", Task::Pyramid([3840, 2160]), 13.0, 10.0),
+    Row::timed("12k-open", Task::Open(12_000), 19.0, 15.5),
+    Row::timed("1m-open", Task::Open(1 << 20), 35.0, 25.0),
+    Row::timed("1m-wall", Task::Wall(1 << 20), 29.0, 18.0),
+    Row::timed("16m-open", Task::Open(1 << 24), 185.0, 100.0),
+    Row::timed("16m-wall", Task::Wall(1 << 24), 36.0, 20.0),
+    Row::timed("plain-1m-open", Task::Plain(1 << 20), 100.0, 60.0),
+    Row::new("wgpu-12k-open", Task::Hosted(12_000, Host::Wgpu), Goal::None),
+    Row::new("wgpu-1m-open", Task::Hosted(1 << 20, Host::Wgpu), Goal::None),
+    Row::new("replay-12k-open", Task::Hosted(12_000, Host::Replay), Goal::None),
+    Row::new("replay-1m-open", Task::Hosted(1 << 20, Host::Replay), Goal::None),
+    Row::timed("meshlets-1m", Task::Meshlets(1 << 10), 27.0, 15.0),
+    Row::timed("meshlets-16m", Task::Meshlets(1 << 14), 160.0, 95.0),
+    Row::timed("lod-1m", Task::Lod(1 << 20), 130.0, 70.0),
+    Row::timed("full-chain", Task::Chain(12_000), 37.0, 25.0),
     Row::new("batches", Task::Batches(1 << 20), Goal::AtMost { must: 1.5, aim: Some(1.2) }),
     Row::new("moving", Task::Moving(1 << 20, Motion::Walk), Goal::AtMost { must: 2.0, aim: Some(1.3) }),
     Row::new("gpu-moving-1m", Task::GpuMoving(1 << 20), Goal::AtMost { must: 90.0, aim: Some(55.0) }),
-    Row::new("views", Task::Views(1 << 20), Goal::AtLeast { must: 2.0, aim: Some(4.0) }),
-    Row::new("city", Task::City(100_000), Goal::AtLeast { must: 25.0, aim: None }),
-    Row::new("stable-12k", Task::Ordered(12_000, Order::Stable), Goal::None),
-    Row::new("stable-1m", Task::Ordered(1 << 20, Order::Stable), Goal::None),
-    Row::new("front-to-back-1m", Task::Ordered(1 << 20, Order::FrontToBack), Goal::None),
+    Row::timed("views", Task::Views(1 << 20), 75.0, 50.0),
+    Row::timed("lights-256", Task::Spots(1 << 20), 45.0, 20.0),
+    Row::new("city", Task::City(100_000), Goal::AtMost { must: 2.0, aim: None }),
+    Row::new("cut", Task::Cut(100_000), Goal::AtMost { must: 3.0, aim: None }),
+    Row::timed("stable-12k", Task::Ordered(12_000, Order::Stable), 48.0, 30.0),
+    Row::timed("stable-1m", Task::Ordered(1 << 20, Order::Stable), 95.0, 55.0),
+    Row::timed("front-to-back-1m", Task::Ordered(1 << 20, Order::FrontToBack), 180.0, 80.0),
     Row::new("back-to-front-12k", Task::Ordered(12_000, Order::BackToFront), Goal::None),
-    Row::new("stable-meshlets-1m", Task::StableMeshlets(1 << 10), Goal::None),
+    Row::timed("stable-meshlets-1m", Task::StableMeshlets(1 << 10), 200.0, 90.0),
     Row::new("all-visible", Task::Shaped(1 << 20, Shape::AllVisible), Goal::None),
     Row::new("none-visible", Task::Shaped(1 << 20, Shape::NoneVisible), Goal::None),
     Row::new("one-point", Task::Shaped(1 << 20, Shape::OnePoint), Goal::None),
@@ -101,6 +112,8 @@ pub static ROWS: &[Row] = &[
     Row::new("cpu-churn", Task::Cpu(1 << 20, Chore::Churn), Goal::AtMost { must: 12.0, aim: None }),
     Row::new("cpu-stream", Task::Cpu(100_000, Chore::Stream), Goal::AtMost { must: 2.0, aim: None }),
     Row::new("cpu-commits", Task::Cpu(1 << 20, Chore::Commits), Goal::AtMost { must: 10.0, aim: None }),
+    Row::new("cpu-lights", Task::Cpu(1 << 20, Chore::Lights), Goal::AtMost { must: 10.0, aim: None }),
+    Row::new("lights-memory", Task::Cpu(1 << 20, Chore::LightsMemory), Goal::AtMost { must: 32.0, aim: None }),
     Row::new("memory", Task::Cpu(1 << 21, Chore::Memory), Goal::AtMost { must: 96.0, aim: None }),
 ];
 
@@ -109,7 +122,6 @@ impl Goal {
     pub fn is_met_by(self, figure: &Figure) -> Option<bool> {
         match self {
             Self::AtMost { must, .. } => Some(figure.value <= must && figure.parts_hold()),
-            Self::AtLeast { must, .. } => Some(figure.value >= must && figure.parts_hold()),
             Self::Time { .. } | Self::None => None,
         }
     }
@@ -119,9 +131,12 @@ impl Task {
     pub fn baseline(self) -> Option<&'static str> {
         match self {
             Self::Pyramid(_) | Self::Open(_) | Self::Wall(_) | Self::Meshlets(_) => Some("flat"),
+            Self::Plain(_) => Some("flat"),
+            Self::Hosted(..) => Some("on Vulkan"),
+            Self::Spots(_) => Some("own buffers"),
             Self::Still(_) => Some("not told"),
             Self::Moving(..) | Self::Shaped(..) | Self::City(_) => Some("flat"),
-            Self::Batches(_) | Self::Cpu(..) => None,
+            Self::Batches(_) | Self::Cpu(..) | Self::Cut(_) => None,
             Self::Views(_) => Some("a call a view"),
             Self::Ordered(..) | Self::StableMeshlets(_) => Some("unordered"),
             Self::Lod(_) | Self::Chain(_) | Self::GpuMoving(_) => None,
@@ -131,12 +146,11 @@ impl Task {
 
 impl Row {
     const fn new(name: &'static str, task: Task, goal: Goal) -> Self {
-        Self { name, task, peer_us: None, goal }
+        Self { name, task, goal }
     }
 
-    /// `must` and `aim` say how many times faster than the peer the library is to be.
-    const fn against_peer(name: &'static str, task: Task, peer_us: f64, [must, aim]: [f64; 2]) -> Self {
-        Self { name, task, peer_us: Some(peer_us), goal: Goal::Time { must_us: peer_us / must, aim_us: peer_us / aim } }
+    const fn timed(name: &'static str, task: Task, must_us: f64, aim_us: f64) -> Self {
+        Self::new(name, task, Goal::Time { must_us, aim_us })
     }
 }
 
@@ -146,11 +160,10 @@ mod tests {
 
     #[test]
     fn a_goal_needs_the_value_and_every_condition() {
-        let goals = [Goal::AtMost { must: 2.0, aim: None }, Goal::AtLeast { must: 2.0, aim: None }];
-        let judge = |figure: Figure| goals.map(|goal| goal.is_met_by(&figure).unwrap());
-        assert_eq!(judge(Figure::new(1.0).with("told", 9.0).with_at_most("met", 0.0, 0.0)), [true, false]);
-        assert_eq!(judge(Figure::new(3.0)), [false, true]);
-        assert_eq!(judge(Figure::new(2.0).with_at_most("missed", 1.0, 0.0)), [false, false]);
-        assert_eq!(judge(Figure::new(f64::NAN)), [false, false]);
+        let holds = |figure: Figure| Goal::AtMost { must: 2.0, aim: None }.is_met_by(&figure).unwrap();
+        assert!(holds(Figure::new(1.0).with("told", 9.0).with_at_most("met", 0.0, 0.0)));
+        assert!(!holds(Figure::new(3.0)));
+        assert!(!holds(Figure::new(2.0).with_at_most("missed", 1.0, 0.0)));
+        assert!(!holds(Figure::new(f64::NAN)));
     }
 }

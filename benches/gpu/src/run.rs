@@ -18,7 +18,7 @@ use crate::rows::Task;
 use crate::setup::{Measurement, Setup, Side, measure_instances};
 use crate::timing::{Entry, Timed, Timer};
 use crate::work::{Dense, Work};
-use crate::{Result, city, cpu, fit, gpu_moving, moving, options::Options, order::Order, shapes};
+use crate::{Result, city, cpu, fit, gpu_moving, hosts, moving, options::Options, order::Order, shapes, spots};
 
 /// The full chain has 100 balls of 100 meshlets.
 const CHAIN_BALLS: u32 = 100;
@@ -48,16 +48,18 @@ impl Outcome {
 }
 
 pub fn run(gpu: &Gpu, task: Task, options: &Options) -> Outcome {
-    let model = options.assets.join(if matches!(task, Task::City(_)) { city::KIT } else { KOALA });
-    if matches!(task, Task::Lod(_) | Task::City(_)) && !model.exists() {
+    let is_city = matches!(task, Task::City(_) | Task::Cut(_));
+    let model = options.assets.join(if is_city { city::KIT } else { KOALA });
+    if (is_city || matches!(task, Task::Lod(_))) && !model.exists() {
         let reason = format!("there is no {}; see --assets", model.display());
         return if options.named { Outcome::Failed(reason) } else { Outcome::Skipped(reason) };
     }
+    let options = &Options { plain: options.plain || matches!(task, Task::Plain(_)), ..options.clone() };
     let shrunk = |count| options.shrunk(count);
     let fit = match task {
-        Task::Open(count) | Task::Wall(count) => fit::both(gpu, shrunk(count), options),
+        Task::Open(count) | Task::Plain(count) | Task::Wall(count) => fit::both(gpu, shrunk(count), options),
         Task::Cpu(count, _) => fit::ours(gpu, shrunk(count), options),
-        Task::City(_) => city::fit(gpu),
+        Task::City(_) | Task::Cut(_) => city::fit(gpu),
         _ => Ok(()),
     };
     if let Err(reason) = fit {
@@ -73,7 +75,9 @@ pub fn run(gpu: &Gpu, task: Task, options: &Options) -> Outcome {
             let timer = Timer { size, timed: Timed::Pyramid, ..timer };
             plain(timer, &instances::probes(&Camera::at(0, size)), Backdrop::panels())
         }
-        Task::Open(count) => plain(timer, &instances::field(shrunk(count)), Backdrop::empty()),
+        Task::Hosted(count, host) => hosts::measure(timer, shrunk(count), host, options),
+        Task::Spots(count) => spots::measure(timer, shrunk(count), options),
+        Task::Open(count) | Task::Plain(count) => plain(timer, &instances::field(shrunk(count)), Backdrop::empty()),
         Task::Wall(count) => plain(timer, &instances::field(shrunk(count)), Backdrop::street()),
         Task::Batches(count) => shapes::measure_batches(timer, shrunk(count), options),
         Task::Moving(count, motion) => moving::measure(timer, shrunk(count), motion, options),
@@ -85,6 +89,9 @@ pub fn run(gpu: &Gpu, task: Task, options: &Options) -> Outcome {
         }
         Task::City(count) => {
             return conclude(gpu, city::measure(gpu, &model, shrunk(count), options).map(Outcome::Counted));
+        }
+        Task::Cut(count) => {
+            return conclude(gpu, city::cut::measure(gpu, &model, shrunk(count), options).map(Outcome::Counted));
         }
         Task::Meshlets(count) => measure_meshlets(swaying, shrunk(count), Order::Any, options),
         Task::Lod(count) => Model::load(&model).and_then(|model| measure_lod(timer, &model, shrunk(count), options)),
@@ -145,7 +152,6 @@ fn measure_views(timer: Timer, count: u32, options: &Options) -> Result<Measurem
     let together = Setup { timer, options, work, depth: &backdrop.depth(timer.gpu, timer.size), check };
     let apart = Setup { work: Work { apart: true, ..work }, ..together };
     let mut measured = apart.measure_beside(work)?;
-    measured.figure = measured.ratio().map(Figure::new);
     if options.passes || options.json {
         measured.ours.early_us = Some(together.early_us()?);
         if let Some(baseline) = &mut measured.baseline {

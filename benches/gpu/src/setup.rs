@@ -23,18 +23,21 @@ pub struct Side {
 }
 
 impl Side {
+    pub fn new(times: Times, drawn: [usize; 2]) -> Self {
+        Self { times, drawn, frame_us: None, early_us: None, casters: Vec::new(), statistics: None }
+    }
+
     /// Fails unless `check` accepts what the camera's view drew in the last frame.
     pub fn checked(
         name: &str,
-        culler: &dyn Culler,
+        [mut all, late]: [Vec<Entry>; 2],
         times: Times,
         check: impl FnOnce(&[Entry]) -> std::result::Result<(), String>,
     ) -> Result<Self> {
-        let [mut all, late] = culler.drawn()?;
         let drawn = [all.len(), late.len()];
         all.extend(late);
         check(&all).map_err(|wrong| format!("{name} {wrong}"))?;
-        Ok(Self { times, drawn, frame_us: None, early_us: None, casters: Vec::new(), statistics: None })
+        Ok(Self::new(times, drawn))
     }
 }
 
@@ -83,7 +86,7 @@ impl Setup<'_> {
     }
 
     fn check_views(&self, name: &str, culler: &dyn Culler, times: Times) -> Result<Side> {
-        let mut side = Side::checked(name, culler, times, |drawn| (self.check)(None, drawn))?;
+        let mut side = Side::checked(name, culler.drawn()?, times, |drawn| (self.check)(None, drawn))?;
         for (&light, drawn) in self.work.lights.iter().zip(culler.casters()?) {
             (self.check)(Some(light), &drawn).map_err(|wrong| format!("for {light:?}, {name} {wrong}"))?;
             side.casters.push(drawn.len());

@@ -57,7 +57,7 @@ fn measure(timer: Timer, count: u32, options: &Options) -> Result<Option<Point>>
     let both = |name: &str, culler: &mut dyn Culler, depth: &DepthTarget| -> Result<[Side; 2]> {
         let mut side = |expected: &Expected| {
             let times = timer.measure(culler)?;
-            Side::checked(name, culler, times, |drawn| expected.check(drawn))
+            Side::checked(name, culler.drawn()?, times, |drawn| expected.check(drawn))
         };
         let open = side(&expected[0])?;
         wall.draw(depth);

@@ -11,7 +11,7 @@ use crate::{Result, camera::Camera, clocks};
 pub const SCREEN: [u32; 2] = [1920, 1080];
 
 /// Enough that few of them follow a pause.
-const FRAMES_PER_SUBMIT: usize = 50;
+pub const FRAMES_PER_SUBMIT: usize = 50;
 /// Less for a run too short to quote.
 const WARM_UP: Duration = Duration::from_millis(100);
 
@@ -31,7 +31,10 @@ pub trait Culler {
     /// Whatever this records is not timed.
     fn begin(&mut self, frame: &Frame, commands: &mut Commands) -> Result<()>;
     fn early(&mut self, commands: &mut Commands) -> Result<()>;
-    fn pyramid(&mut self, commands: &mut Commands) -> Result<()>;
+    /// In a culler that does not build it in its late stage.
+    fn pyramid(&mut self, _: &mut Commands) -> Result<()> {
+        Ok(())
+    }
     fn late(&mut self, commands: &mut Commands) -> Result<()>;
     /// Follows the early and the late stage, in a culler whose meshlet passes are not part of those.
     fn meshlets(&mut self, _late: bool, _: &mut Commands) -> Result<()> {
@@ -133,16 +136,21 @@ impl<'a> Timer<'a> {
 
     /// Warms a culler up, then times it on the frames that end with the camera at step 0.
     pub fn measure(&self, culler: &mut dyn Culler) -> Result<Times> {
+        self.measure_by(|finished, steps| self.run(culler, finished, steps))
+    }
+
+    /// The same, with another function in place of [`Timer::run`].
+    pub fn measure_by(&self, mut run: impl FnMut(u64, Range<i32>) -> Result<Vec<f64>>) -> Result<Times> {
         let first = 1 - self.frames as i32;
         let lead_in = first - self.frames.min(2 * FRAMES_PER_SUBMIT as u32) as i32..first;
         // The first frame uploads and compiles, which must not count towards the warm-up.
-        let mut finished = self.run(culler, 0, lead_in.start - 1..lead_in.start)?.len() as u64;
+        let mut finished = run(0, lead_in.start - 1..lead_in.start)?.len() as u64;
         let (start, warm_up) = (Instant::now(), WARM_UP * self.frames.min(FRAMES_TO_QUOTE) / FRAMES_TO_QUOTE);
         while finished == 1 || start.elapsed() < warm_up {
-            finished += self.run(culler, finished, lead_in.clone())?.len() as u64;
+            finished += run(finished, lead_in.clone())?.len() as u64;
         }
         // The timed frames follow others with no pause.
-        Ok(Times::of(self.run(culler, finished, lead_in.start..1)?.split_off(lead_in.len())))
+        Ok(Times::of(run(finished, lead_in.start..1)?.split_off(lead_in.len())))
     }
 
     /// The time of a frame at each of the camera's `steps`.

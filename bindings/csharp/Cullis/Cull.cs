@@ -1,6 +1,7 @@
 #nullable enable
 
 using System;
+using System.Buffers;
 using System.Runtime.InteropServices;
 using Cullis.Interop;
 using static Cullis.CullisException;
@@ -22,11 +23,11 @@ namespace Cullis
             Early(MemoryMarshal.CreateReadOnlySpan(ref cull, 1), commandBuffer);
 
         /// <summary>
-        /// The same for up to <see cref="Library.MaxViews"/> views of one scene. They share their barriers, and in a
-        /// large scene one pass reads each slot for all of them.
+        /// The same for up to <see cref="Library.MaxViews"/> views of one scene. Those without occlusion are quickest
+        /// if their outputs share the same buffers.
         /// </summary>
         public static void Early(ReadOnlySpan<Cull> culls, IntPtr commandBuffer = default) =>
-            Record(culls, isLate: false, commandBuffer);
+            Call(Function.Early, culls, commandBuffer, null);
 
         /// <summary>
         /// Records the late stage, after a build of the pyramid from each of the <see cref="Depths"/>. It fills the
@@ -37,37 +38,71 @@ namespace Cullis
 
         /// <summary>The same for up to <see cref="Library.MaxViews"/> views of one scene.</summary>
         public static void Late(ReadOnlySpan<Cull> culls, IntPtr commandBuffer = default) =>
-            Record(culls, isLate: true, commandBuffer);
+            Call(Function.Late, culls, commandBuffer, null);
 
-        // What the culls point to is copied to the stack, since each struct needs its size set.
-        private static void Record(ReadOnlySpan<Cull> culls, bool isLate, IntPtr commandBuffer)
+        /// <summary>
+        /// Whether the cull may draw anything else than its view's last did. If not, a shadow map that was drawn from
+        /// that is still right. It needs an open frame, records nothing and never waits.
+        /// </summary>
+        public static bool Changed(Cull cull)
         {
-            Require.AtMost(culls.Length, Library.MaxViews, "views");
-            int bytes = 0;
-            foreach (ref readonly Cull cull in culls)
-                bytes += isLate ? cull.LateSize() : cull.EarlySize();
-            ulong* room = stackalloc ulong[bytes / 8];
-            var scratch = new Scratch(room, bytes);
-            cullis_cull* native = stackalloc cullis_cull[culls.Length];
-            for (int index = 0; index < culls.Length; index++)
-                native[index] = isLate ? culls[index].ForLate(ref scratch) : culls[index].ForEarly(ref scratch);
-            LeaseAndRecord(culls, 0, native, isLate, commandBuffer);
+            uint changed;
+            Call(Function.Changed, MemoryMarshal.CreateReadOnlySpan(ref cull, 1), default, &changed);
+            return changed != 0;
         }
 
-        // It recurses so that each lease has a stack frame to live in, and no list of them is allocated.
-        private static void LeaseAndRecord(
-            ReadOnlySpan<Cull> culls, int index, cullis_cull* native, bool isLate, IntPtr commandBuffer)
+        /// <summary>The same for several views of one scene. Each gets an element of <paramref name="changed"/>.</summary>
+        public static void Changed(ReadOnlySpan<Cull> culls, Span<bool> changed)
         {
-            if (index == culls.Length)
+            Require.AtMost(culls.Length, Library.MaxViews, "views");
+            if (changed.Length < culls.Length)
+                throw new ArgumentException($"it holds {changed.Length}, and culls {culls.Length}", nameof(changed));
+            uint* answers = stackalloc uint[culls.Length + 1];
+            Call(Function.Changed, culls, default, answers);
+            for (int index = 0; index < culls.Length; index++)
+                changed[index] = answers[index] != 0;
+        }
+
+        private enum Function { Early, Late, Changed }
+
+        // What the culls point to is copied, since each struct needs its size set. A stack is too small for that.
+        private static void Call(Function function, ReadOnlySpan<Cull> culls, IntPtr commandBuffer, uint* changed)
+        {
+            Require.AtMost(culls.Length, Library.MaxViews, "views");
+            bool isLate = function == Function.Late;
+            int bytes = Scratch.Size<cullis_cull>(culls.Length), leased = 0;
+            foreach (ref readonly Cull cull in culls)
+                bytes += isLate ? cull.LateSize() : cull.EarlySize();
+            ulong[] room = ArrayPool<ulong>.Shared.Rent(bytes / 8);
+            Handle[] views = ArrayPool<Handle>.Shared.Rent(culls.Length);
+            try
             {
-                Check(isLate
-                    ? cullis_cull_late(native, (uint)culls.Length, commandBuffer)
-                    : cullis_cull_early(native, (uint)culls.Length, commandBuffer));
-                return;
+                fixed (ulong* start = room)
+                {
+                    var scratch = new Scratch(start, bytes);
+                    cullis_cull* native = scratch.Take<cullis_cull>(culls.Length);
+                    foreach (ref readonly Cull cull in culls)
+                    {
+                        native[leased] = isLate ? cull.ForLate(ref scratch) : cull.ForEarly(ref scratch);
+                        var lease = (cull.View ?? throw new ArgumentNullException($"culls[{leased}].View")).Lease();
+                        native[leased].view = lease;
+                        views[leased++] = lease.Handle;
+                    }
+                    Check(function switch
+                    {
+                        Function.Early => cullis_cull_early(native, (uint)leased, commandBuffer),
+                        Function.Late => cullis_cull_late(native, (uint)leased, commandBuffer),
+                        _ => cullis_cull_changed(native, (uint)leased, changed),
+                    });
+                }
             }
-            using var view = (culls[index].View ?? throw new ArgumentNullException($"culls[{index}].View")).Lease();
-            native[index].view = view;
-            LeaseAndRecord(culls, index + 1, native, isLate, commandBuffer);
+            finally
+            {
+                for (int index = 0; index < leased; index++)
+                    views[index].DangerousRelease();
+                ArrayPool<Handle>.Shared.Return(views, clearArray: true);
+                ArrayPool<ulong>.Shared.Return(room);
+            }
         }
 
         private readonly int EarlySize()

@@ -114,6 +114,7 @@ METHODS = {
     "cullis_buffer_import": "Context.ImportBuffer",
     "cullis_context_objects": "Context.GetDeviceObjects",
     "cullis_context_self_test": "Context.SelfTest",
+    "cullis_cull_changed": "Cull.Changed",
     "cullis_cull_early": "Cull.Early",
     "cullis_cull_late": "Cull.Late",
     "cullis_frames_finished": "Context.FramesFinished",

@@ -10,7 +10,7 @@ bitflags::bitflags! {
         const OCCLUSION = 1;
         /// The same, from multisampled depth.
         const MULTISAMPLED = 2;
-        /// The compact forms.
+        /// The compact forms, and packed lists.
         const COMPACT = 4;
         /// The choice of discrete LODs.
         const LODS = 8;

@@ -38,7 +38,7 @@ pub struct ListBuffer {
 
 impl ListBuffer {
     /// Makes room, and turns to the set of counters that is zero.
-    pub fn prepare(&mut self, planner: &mut Planner<'_>, layout: ListLayout, view: &mut ViewRecord) -> Result<Region> {
+    pub fn prepare(&mut self, planner: &mut Planner<'_>, layout: ListLayout, view: &mut ViewRecord) -> Result<()> {
         let needed = [2 * layout.entries, layout.counters].map(|words| words.next_multiple_of(LINE));
         let kept = self.words.filter(|[queues, set]| *queues >= needed[0] && *set >= needed[1]);
         let [queues, set] = kept.unwrap_or(needed);
@@ -53,7 +53,7 @@ impl ListBuffer {
         (self.words, self.set) = ((spare != 0).then_some([queues, set]), 1 - self.set);
         [view.counters, view.next_counters] = [self.set, 1 - self.set].map(|which| (queues + which * spare) as u32);
         view.counter_words = spare as u32;
-        Ok(buffer)
+        Ok(())
     }
 
     /// What was recorded will not run.

@@ -6,7 +6,10 @@ pub struct Needs {
     pub can_defer: bool,
     /// Something would be lost without the late stage, even if nothing is deferred.
     pub late_stage: bool,
+    /// Some output holds the late survivors alone.
+    pub late_list: bool,
     pub sorted_instances: bool,
+    pub instances_by_depth: bool,
     /// The most draws that an output sorts back to front.
     pub sorted_draws: u64,
     pub meshlets: Option<MeshletNeeds>,
@@ -21,6 +24,7 @@ pub struct MeshletNeeds {
     pub maps: [u32; 2],
     pub all_skip: bool,
     pub sorted: bool,
+    pub by_depth: bool,
     /// Some are drawn back to front, and wait for the late stage.
     pub held_back: bool,
     /// Some output is written in the late stage.

@@ -4,7 +4,7 @@ use super::{
     kernels::{Conditions, Shader},
     needs::Needs,
     planner::{Planner, Size},
-    scene::GpuScene,
+    scene::{GpuScene, Shape},
 };
 use crate::{
     gpu::{Constants, ViewRecord},
@@ -25,7 +25,7 @@ pub enum Occlusion {
     LastFrame,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct CullState {
     pub frame: u64,
     pub occlusion: Occlusion,
@@ -33,16 +33,21 @@ pub struct CullState {
     pub camera_tests: Tests,
     /// What the kernels are told, less what depends on the phase.
     pub record: ViewRecord,
-    pub lists: Region,
+    /// `None` if the view has borrowed its memory. The early stage has then done all that there is to do.
+    pub shape: Option<Shape>,
     pub is_stable: bool,
     pub is_frozen: bool,
     pub weighs: bool,
+    /// Something reads the early survivors, even if the cull kernel has written an output's list from them.
+    pub queues_survivors: bool,
     pub has_history: bool,
-    /// What the history hides is left to the late stage.
+    /// What the history hides is left to the late stage. Without a history, what is small on the screen is.
     pub defers: bool,
     /// A bit for each camera whose pyramid has been built since the early stage.
     pub pyramids: u32,
     pub had_late: bool,
+    /// The result is that of the view's last cull.
+    pub is_unchanged: bool,
     /// The view's memory has the result already, and only the outputs are written.
     pub is_reused: bool,
 }

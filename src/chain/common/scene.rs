@@ -127,7 +127,22 @@ pub struct GpuScene<'a> {
     pub unread_source: Option<usize>,
 }
 
+/// All of a scene that the memory and the record of a view are laid out by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    layouts: u64,
+    rooms: [u32; 4],
+    table: [u32; Section::ON_GPU],
+    has_cells: bool,
+}
+
 impl GpuScene<'_> {
+    pub fn shape(&self) -> Shape {
+        let Summary { slot_room, most_slots, mesh_room, ref layouts, .. } = *self.summary;
+        let rooms = [slot_room, most_slots, mesh_room, self.bin_count()];
+        Shape { layouts: layouts.version, rooms, table: self.tables[0].rooms, has_cells: self.has_cells() }
+    }
+
     /// The first row of those that go by group, in the table of the layout at that place.
     pub fn group_section(&self, map: usize) -> u32 {
         self.tables[map].start(Section::Groups)

@@ -28,7 +28,12 @@ pub struct Report {
     pub outputs: ArrayVec<OutputReport, MAX_OUTPUTS>,
     pub explain: Option<ExplainPass>,
     pub weigh: Option<WeighPass>,
-    /// These say what the counters mean.
+    pub totals: Totals,
+}
+
+/// What the counters of the instances mean.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
     pub has_cells: bool,
     pub defers: bool,
     pub is_reused: bool,
@@ -52,20 +57,24 @@ impl Report {
         self.labels.iter().zip(nanoseconds).find(|(timed, _)| **timed == label).map_or(0, |(_, time)| *time)
     }
 
-    /// Adds what came back to what the cull has received so far.
-    pub fn read(&self, readback: &[u32], nanoseconds: &[u64], received: &mut Received, shares: &mut CommandShares) {
-        let words_of = |region: Region| &readback[region.offset as usize / 4..][..region.size as usize / 4];
-        let (statistics, is_early) = (&mut received.statistics, self.labels.contains(&Label::Early));
+    pub fn read_times(&self, nanoseconds: &[u64], statistics: &mut Statistics) {
         let [early, pyramid, late, meshlets] =
             [Label::Early, Label::Pyramid, Label::Late, Label::Meshlets].map(|label| self.time(label, nanoseconds));
         statistics.early_ns += early;
         statistics.pyramid_ns += pyramid;
         statistics.late_ns += late;
         statistics.meshlets_ns += meshlets;
-        statistics.occlusion_ns += pyramid + late + if is_early { 0 } else { meshlets };
+        statistics.occlusion_ns += pyramid + late + if self.labels.contains(&Label::Early) { 0 } else { meshlets };
+    }
+
+    /// Adds what came back to what the cull has received so far.
+    pub fn read(&self, readback: &[u32], nanoseconds: &[u64], received: &mut Received, shares: &mut CommandShares) {
+        let words_of = |region: Region| &readback[region.offset as usize / 4..][..region.size as usize / 4];
+        let (statistics, is_early) = (&mut received.statistics, self.labels.contains(&Label::Early));
+        self.read_times(nanoseconds, statistics);
         for output in &self.outputs {
             let words = words_of(output.words);
-            self.read_totals(words, is_early, statistics);
+            self.totals.read(words, is_early, statistics);
             if output.target.spec.source == Source::Meshlets {
                 statistics.meshlets = read_meshlet_totals(&words[REPORT_PARTS as usize..], output.sorted.is_some());
             }
@@ -95,8 +104,10 @@ impl Report {
             received.is_deferred = found.verdict == gpu::COUNT_DEFERRED;
         }
     }
+}
 
-    fn read_totals(&self, words: &[u32], is_early: bool, statistics: &mut Statistics) {
+impl Totals {
+    pub fn read(&self, words: &[u32], is_early: bool, statistics: &mut Statistics) {
         let word = |which: u32| words[which as usize];
         let [early, deferred, late] = [gpu::COUNT_EARLY, gpu::COUNT_DEFERRED, gpu::COUNT_LATE].map(word);
         let [layers, distance, size] = [gpu::COUNT_LAYERS, gpu::COUNT_DISTANCE, gpu::COUNT_SIZE].map(word);

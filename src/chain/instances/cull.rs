@@ -2,7 +2,7 @@
 
 use crate::{
     chain::{
-        common::{GpuScene, ListLayout, Phase, Planner, Settings, Shader, Size},
+        common::{Conditions, GpuScene, ListLayout, Phase, Planner, Settings, Shader, Size},
         upload::sources::{Piece, for_each_piece},
     },
     gpu::{self, CELL, COUNT_BINS, MAX_FUSED_BINS, MAX_FUSED_WORKGROUPS, SLOTS_PER_ROUND, ViewRecord, WIDE},
@@ -10,8 +10,8 @@ use crate::{
     scene::Layout,
 };
 
-/// Blocks are tested once the scene has this many times `cell_threshold` places. Below that, their dispatch costs
-/// more than it saves.
+/// Blocks are tested once the scene has this many times `cell_threshold` places. Below that, their tests cost more
+/// than they save.
 const BLOCK_THRESHOLD: u64 = 32;
 /// The fewest cells that are worth a workgroup.
 const CELLS_PER_WORKGROUP: u32 = 4;
@@ -74,15 +74,18 @@ impl InstancePass {
 
     fn plan_cells(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) {
         let blocks = phase.scene.summary.cells.blocks;
+        if planner.settings.tuned {
+            // An odd number, or some workgroups would get only the ends of blocks, which are empty. In the late phase a
+            // second row of them takes the instances that were deferred one by one.
+            let rows = 1 + phase.constants.phase;
+            let across = planner.persistent_workgroups((blocks * CELL / CELLS_PER_WORKGROUP).into()).div_ceil(rows);
+            return phase.dispatch(planner, Shader::CullCells, Size::Workgroups([(across - 1) | 1, rows]));
+        }
         if self.tests_blocks {
             phase.dispatch(planner, Shader::CullBlocks, blocks);
             planner.barrier();
         }
-        // An odd number, or some workgroups would get only the ends of blocks, which are empty. In the late phase a
-        // second row of them takes the instances that were deferred one by one.
-        let across = (planner.persistent_workgroups((blocks * CELL / CELLS_PER_WORKGROUP).into()) - 1) | 1;
-        let tuned = Size::Workgroups([across, 1 + phase.constants.phase]);
-        phase.dispatch(planner, Shader::CullCells, if planner.settings.tuned { tuned } else { (blocks * CELL).into() });
+        phase.dispatch(planner, Shader::CullCells, blocks * CELL * gpu::THREADS_PER_CELL);
     }
 
     /// The workgroups of a fused kernel, if the scene is small enough for one to write batches of that layout.
@@ -97,9 +100,19 @@ impl InstancePass {
         (is_small && is_plain && phase.can_run(planner, fused_shader(phase))).then_some(workgroups)
     }
 
-    /// Whether its kernel writes the list of an output that `phase` binds.
-    pub fn can_write_list(&self, phase: &Phase<'_>) -> bool {
-        phase.scene.unread_source.is_some() && phase.cull.record.bin_scale != 0
+    /// Whether its kernel binds an output, and writes the list of one in the batches form.
+    pub fn binds_output(&self, planner: &Planner<'_>, phase: &Phase<'_>) -> bool {
+        let is_fused =
+            (phase.conditions | planner.settings.conditions()).contains(Conditions::FUSED | Conditions::ONE_CAMERA);
+        phase.scene.unread_source.is_some() || (is_fused && phase.scene.has_cells())
+    }
+
+    /// Whether that kernel can write the commands of that layout too.
+    pub fn can_write_commands(&self, phase: &Phase<'_>, layout: &Layout) -> bool {
+        phase.scene.has_cells()
+            && phase.constants.slot_count < gpu::ARRIVAL
+            && phase.scene.bin_count() <= WIDE
+            && layout.most_parts <= MAX_FUSED_PARTS
     }
 
     /// Culls, and writes the output that `phase` has bound.

@@ -42,6 +42,11 @@ impl LodPass {
         view.drawn_counters = lists.take_counters(instances.list_counters);
     }
 
+    /// For a cull that does not use the pass. It ends the hysteresis.
+    pub fn skip(&mut self) {
+        self.stamp = self.stamp.saturating_add(1);
+    }
+
     pub fn plan(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) {
         if let Some(last_lods) = self.last_lods.filter(|_| self.is_on) {
             let instances = phase.scene.summary.instance_count;

@@ -1,8 +1,8 @@
-//! The prefilter, which reads each slot once for all the views of a call, and lists the candidates of each.
+//! The prefilter, which reads each slot once for all the views that run side by side, and lists the candidates of each.
 
 use crate::{
     chain::common::{CullState, GpuScene, Planner, Shader},
-    gpu::{CANDIDATES_HEADER, Frustum, MAX_ROUNDS, MAX_VIEWS, PrefilterConstants},
+    gpu::{CANDIDATES_HEADER, Frustum, MAX_ROUNDS, MAX_WAVE, PrefilterConstants},
     plan::{Region, Role},
     view::CheckedCamera,
 };
@@ -10,7 +10,6 @@ use crate::{
 /// With fewer slots than this over all the views, the pass takes longer than the reads that it saves.
 pub const PREFILTER_THRESHOLD: u64 = 1 << 18;
 
-/// A call uses that of its first view.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Prefilter {
     pub buffer: Option<Region>,
@@ -71,14 +70,14 @@ impl Prefilter {
         let constants = PrefilterConstants {
             slot_count,
             frustum_count: views.clone().map(|(cameras, _)| cameras.len() as u32).sum(),
-            list_count: ((buffer.size / 4) as u32 / stride).min(MAX_VIEWS),
+            list_count: ((buffer.size / 4) as u32 / stride).min(MAX_WAVE),
             list_stride: stride,
             pair: self.pair,
             has_layers: views.clone().any(|(_, cull)| cull.record.skip_layers != 0).into(),
             ..PrefilterConstants::default()
         };
         let bindings = [
-            (Role::Frusta, planner.plan.uniforms(frusta, MAX_VIEWS as usize)),
+            (Role::Frusta, planner.plan.uniforms(frusta, MAX_WAVE as usize)),
             (Role::Candidates, buffer),
             (Role::Spheres, scene.buffers.spheres),
             (Role::Attributes, scene.buffers.attributes),

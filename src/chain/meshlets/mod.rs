@@ -12,6 +12,8 @@ use queues::QueueSizes;
 
 /// Each reads a dozen counters, which with many threads takes longer than a whole cull.
 const MAX_RESTART_THREADS: u32 = 1 << 13;
+/// About as many as a large GPU holds at once. More would only cost time to launch, in every frame.
+const MAX_DEPTH_FIRST_THREADS: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MeshletPass {
@@ -72,7 +74,8 @@ impl MeshletPass {
             planner.barrier();
             phase.dispatch(planner, Shader::RestartMeshlets, (leaves / gpu::LEAVES_PER_CHAIN).min(MAX_RESTART_THREADS));
             planner.barrier();
-            phase.dispatch(planner, Shader::CullDepthFirst, Size::Threads(instances << split_shift));
+            let threads = (instances << split_shift).min(MAX_DEPTH_FIRST_THREADS);
+            phase.dispatch(planner, Shader::CullDepthFirst, Size::Threads(threads));
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The order pass, for stable order and depth order. It sorts keys, and from them writes the ranks that the output
 //! kernels go by. It also ranks triangles, for the outputs that list those.
 
+pub mod keys;
 pub mod sort;
+pub mod sums;
 
 use super::{
     common::{Needs, Phase, Planner, Shader},
@@ -12,7 +14,8 @@ use crate::{
     gpu::{self, ViewRecord},
     plan::{Region, Role},
 };
-use sort::{sort, sum_up, sums_size};
+use sort::{Counts, Sort};
+use sums::{sum_up, sums_size};
 
 /// A key in each half of the buffer.
 const BYTES_PER_KEY: u64 = 32;
@@ -21,6 +24,7 @@ const BYTES_PER_KEY: u64 = 32;
 pub struct OrderPass {
     /// For every sort in turn.
     pub keys: Option<Region>,
+    pub digit_counts: Option<Region>,
     /// A visit for each sorted meshlet. The outputs read these in place of the leaves.
     pub sorted_visits: Option<Region>,
     pub triangle_ranks: Option<Region>,
@@ -35,6 +39,7 @@ impl OrderPass {
         if keys != 0 {
             planner.check_binding("sorting takes", keys * BYTES_PER_KEY)?;
             planner.make_room(&mut self.keys, keys * BYTES_PER_KEY);
+            planner.make_room(&mut self.digit_counts, Counts::new(keys as u32, planner.settings.tuned).bytes());
         }
         if is_sorted {
             planner.make_room(&mut self.sorted_visits, 2 * BYTES_PER_VISIT * u64::from(view.drawn_leaves));
@@ -49,12 +54,24 @@ impl OrderPass {
     }
 
     pub fn plan_instances(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) {
-        let ViewRecord { queue_size, drawn_queue_size, .. } = phase.cull.record;
+        let ViewRecord { queue_size, drawn_queue, drawn_queue_size, bin_scale, .. } = phase.cull.record;
         if phase.cull.needs.sorted_instances {
-            let room = phase.scene.summary.instance_count.max(1) * (drawn_queue_size / queue_size);
-            let counter = gpu::COUNT_SORTED_INSTANCES + phase.constants.phase;
-            let sorted = sort(planner, phase, (Shader::KeyInstances, room), counter, room);
-            sorted.dispatch(planner, Shader::RankInstances, room);
+            let (summary, picks) = (phase.scene.summary, drawn_queue_size / queue_size);
+            let (threads, by_depth) = (summary.instance_count * picks, phase.cull.needs.instances_by_depth);
+            let digits = keys::of_instances(phase.scene.bin_count(), by_depth);
+            let sort = Sort {
+                maker: (Shader::KeyInstances, threads),
+                counter: gpu::COUNT_SORTED_INSTANCES + phase.constants.phase,
+                room: summary.slot_count.max(1) * picks,
+                has_gaps: true,
+                bin_scale: (digits.len() == 1).then_some(if drawn_queue == 0 { bin_scale } else { 0 }),
+                digits,
+            };
+            let sorted = sort.plan(planner, phase);
+            if sort.bin_scale.is_none() {
+                planner.barrier();
+                sorted.dispatch(planner, Shader::RankInstances, threads);
+            }
         }
     }
 
@@ -65,7 +82,10 @@ impl OrderPass {
         };
         if let Some(visits) = self.sorted_visits.filter(|_| needs.sorted) {
             let (counter, room) = (gpu::COUNT_SORTED_MESHLETS + phase.constants.phase, view.drawn_leaves);
-            let sorted = sort(planner, phase, (Shader::KeyMeshlets, view.queues.leaves), counter, room);
+            let maker = (Shader::KeyMeshlets, view.queues.leaves.saturating_mul(gpu::SPAN));
+            let digits = keys::of_meshlets(phase.scene.summary, view.bucket_count, needs.by_depth);
+            let sorted = Sort { maker, counter, room, has_gaps: false, digits, bin_scale: None }.plan(planner, phase);
+            planner.barrier();
             let (bound, threads) = ([(Role::Visits, visits), (Role::Scratch, ranks)], room.max(view.bucket_count));
             sorted.with(&bound).dispatch(planner, Shader::RankMeshlets, threads);
             if needs.triangles {

@@ -5,8 +5,12 @@ use super::{
     spec::{Source, Spec},
 };
 use crate::{
-    chain::{common::Shader, order::sort::sort},
+    chain::{
+        common::Shader,
+        order::{keys, sort::Sort},
+    },
     gpu::COUNT_SORTED_DRAWS,
+    plan::Role,
 };
 
 pub const SPEC: Spec = Spec {
@@ -18,10 +22,13 @@ pub const SPEC: Spec = Spec {
         if cull.is_reused {
             // No cull kernel has turned to fresh counters.
             planner.barrier();
-            planner.fill_words(cull.lists, cull.record.counters + counter, 1, 0);
+            planner.fill_words(phase.bindings.get(Role::Lists), cull.record.counters + counter, 1, 0);
         }
-        let keys = (Shader::KeyDraws, phase.scene.summary.instance_count);
-        let sorted = sort(planner, phase, keys, counter, job.layout.instance_commands as u32);
+        let summary = phase.scene.summary;
+        let (maker, room) = ((Shader::KeyDraws, summary.instance_count), job.layout.instance_commands.max(1) as u32);
+        let digits = keys::of_draws(summary, job.layout);
+        let sorted = Sort { maker, counter, room, has_gaps: false, digits, bin_scale: None }.plan(planner, phase);
+        planner.barrier();
         draws::emit(planner, &sorted, job, Shader::EmitSorted);
     },
     ..compact_instances::SPEC

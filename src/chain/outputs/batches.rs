@@ -16,9 +16,9 @@ pub const SPEC: Spec = Spec {
         ..UNUSED
     },
     scratch: |_, _, _| Scratch::default(),
-    can_fuse: |target, _| !target.fades && target.ranges.gathered.buffer == 0,
+    can_fuse: |target, _| !target.fades && !target.packed && target.ranges.gathered.buffer == 0,
     describe: |planner, _, job| {
-        // In a fused kernel every workgroup reports.
+        // A fused kernel has its own number.
         if job.record.reporters == 0 {
             job.record.reporters = draws::reporters(planner, job.record.batch_count);
         }

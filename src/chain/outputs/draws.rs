@@ -8,7 +8,7 @@ use super::{
 use crate::{
     chain::{
         common::{Phase, Planner, Shader, Size},
-        order::sort::{sum_up, sums_size},
+        order::sums::{sum_up, sums_size},
     },
     error::Result,
     gpu::{MAX_REPORTERS, NARROW, REPORT_INSTANCES_NEEDED, REPORT_PARTS, SCRATCH_TOTALS, START_FIXED},

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     chain::{
         common::{Phase, Planner, Shader, Size},
-        order::sort::{sum_up, sums_size},
+        order::sums::{sum_up, sums_size},
     },
     error::Result,
     gpu::{

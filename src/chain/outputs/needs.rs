@@ -23,10 +23,13 @@ pub fn needs_of(targets: &[Target], summary: &Summary, occlusion: Occlusion, is_
             "outputs has a late list for the {has} but none for the {lacks}; add it, or turn occlusion off"
         );
     }
+    let instances_by_depth = from(Source::Ranked).any(|it| it.layout(summary).has_front_to_back);
     Ok(Needs {
         can_defer: targets.iter().any(is_late) && parts != Some(false) && of_meshlets != Some(false),
         late_stage: from(Source::Sorted).next().is_some() || meshlets.is_some_and(|it| it.held_back),
-        sorted_instances: from(Source::Ranked).any(|it| is_stable || it.layout(summary).has_front_to_back),
+        late_list: targets.iter().any(|it| it.list == List::Late),
+        sorted_instances: instances_by_depth || (is_stable && parts.is_some()),
+        instances_by_depth,
         sorted_draws: from(Source::Sorted).map(|it| it.full.commands.max(1)).max().unwrap_or(0),
         meshlets,
     })
@@ -49,12 +52,14 @@ fn meshlet_needs<'a>(
     // Outputs with one group map hold the same meshlets, so only the largest of them counts.
     let rooms = all.clone().enumerate().map(|(at, it)| (it.map, (it.room.instances.min(it.entry_room()), at)));
     let largest = rooms.clone().filter(|own| rooms.clone().all(|other| other.0 != own.0 || other.1 <= own.1));
+    let by_depth = all.clone().any(|it| has(it, GroupFlags::FRONT_TO_BACK | GroupFlags::BACK_TO_FRONT));
     MeshletNeeds {
         largest: all.clone().map(|it| it.room.instances).max().unwrap_or(0),
         most_kept: largest.map(|(_, (room, _))| u64::from(room)).sum(),
         maps,
         all_skip: all.clone().all(|it| it.layout(summary).meshlets.skips),
-        sorted: is_stable || all.clone().any(|it| has(it, GroupFlags::FRONT_TO_BACK | GroupFlags::BACK_TO_FRONT)),
+        sorted: is_stable || by_depth,
+        by_depth,
         held_back: all.clone().any(|it| is_late(it) && has(it, GroupFlags::BACK_TO_FRONT)),
         late: all.clone().any(is_late),
         triangles: all.clone().any(|it| it.spec.ranges.indices.is_some()),

@@ -24,6 +24,9 @@ pub struct Output {
     /// Each element of `gathered` has the previous transform after the transform, less the origin that the view's
     /// camera had then. See [`Scene::previous_transforms`](crate::Scene::previous_transforms).
     pub previous: bool,
+    /// In the forms that go by batch: `instances` has no gaps, so it needs room only for what is seen. A batch's place
+    /// there is in its command, with `first_instance`, or in the `draw_map`.
+    pub packed: bool,
     /// [`Form::Visibility`] and [`Form::VisibleList`] only: leaves out the instances that are on no other layer.
     pub skip_layers: u32,
     /// Merges or skips groups.

@@ -4,12 +4,13 @@ use super::{
     command_shares::CommandShares,
     needs::needs_of,
     output::Output,
+    packing,
     ranges::{PerRange, RANGE_COUNT, Unit},
     spec::{Job, List, OutputReport, Source, Target},
     target,
 };
 use crate::{
-    chain::common::{Needs, Occlusion, Phase, Planner},
+    chain::common::{GpuScene, Needs, Occlusion, Phase, Planner},
     error::{Result, ensure},
     gpu::{Constants, OutputRecord, PHASE_EARLY, PHASE_LATE, PREVIOUS_AS_NOW, PREVIOUS_KEPT, PREVIOUS_NONE},
     limits::MAX_OUTPUTS,
@@ -27,9 +28,15 @@ const STAND_INS_PER_OUTPUT: usize = RANGE_COUNT + 2;
 #[derive(Clone, Debug, Default)]
 pub struct OutputPass {
     targets: ArrayVec<Target, MAX_OUTPUTS>,
+    pub memory: OutputMemory,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OutputMemory {
     pub scratch: Option<Region>,
-    /// They have their own buffer, since wgpu refuses one that a dispatch binds both for writing and as read-only.
+    /// These have their own buffers, since wgpu refuses one that a dispatch binds both for writing and as read-only.
     pub stand_ins: Option<Region>,
+    pub packed_tables: Option<Region>,
 }
 
 /// The outputs of one phase that come after the instance pass, or those that come after the meshlet pass.
@@ -57,17 +64,20 @@ impl OutputPass {
         Ok(())
     }
 
-    pub fn prepare(
-        &mut self,
-        planner: &mut Planner<'_>,
-        summary: &Summary,
-        occlusion: Occlusion,
-        is_stable: bool,
-    ) -> Result<Needs> {
-        let words: u64 = self.targets.iter().map(|target| scratch_words(target, summary, is_stable)).sum();
-        planner.make_room(&mut self.scratch, (4 * words).max(16).next_power_of_two());
-        planner.make_room(&mut self.stand_ins, ALIGNMENT * (STAND_INS_PER_OUTPUT * MAX_OUTPUTS) as u64);
+    pub fn needs(&self, summary: &Summary, occlusion: Occlusion, is_stable: bool) -> Result<Needs> {
         needs_of(&self.targets, summary, occlusion, is_stable)
+    }
+
+    pub fn prepare(&mut self, planner: &mut Planner<'_>, scene: GpuScene<'_>, is_stable: bool) -> Result<()> {
+        let words: u64 = self.targets.iter().map(|target| scratch_words(target, scene.summary, is_stable)).sum();
+        planner.make_room(&mut self.memory.scratch, (4 * words).max(16).next_power_of_two());
+        planner.make_room(&mut self.memory.stand_ins, ALIGNMENT * (STAND_INS_PER_OUTPUT * MAX_OUTPUTS) as u64);
+        let words: u64 = self.targets.iter().map(|target| packing::words(target, scene)).sum();
+        if words != 0 {
+            planner.check_binding("the tables of the packed lists take", 4 * words)?;
+            planner.make_room(&mut self.memory.packed_tables, 4 * words);
+        }
+        Ok(())
     }
 
     /// For a fused kernel that has no output to write.
@@ -79,13 +89,19 @@ impl OutputPass {
 
     fn stand_in(&self, output: usize, which: usize) -> Region {
         let first = (output * STAND_INS_PER_OUTPUT + which) as u64 * ALIGNMENT / 4;
-        self.stand_ins.expect("the pass has been prepared").words(first, 4).stand_in()
+        self.memory.stand_ins.expect("the pass has been prepared").words(first, 4).stand_in()
     }
 
     fn scratch(&self, phase: &Phase<'_>, index: usize) -> Region {
         let words = |target| scratch_words(target, phase.scene.summary, phase.cull.is_stable);
         let first = self.targets[..index].iter().map(words).sum();
-        self.scratch.expect("the pass has been prepared").words(first, words(&self.targets[index]))
+        self.memory.scratch.expect("the pass has been prepared").words(first, words(&self.targets[index]))
+    }
+
+    fn packed_table(&self, scene: GpuScene<'_>, index: usize) -> Option<Region> {
+        let words = |target| packing::words(target, scene);
+        let tables = self.memory.packed_tables.filter(|_| self.targets[index].packed)?;
+        Some(tables.words(self.targets[..index].iter().map(words).sum(), words(&self.targets[index])))
     }
 }
 
@@ -145,15 +161,15 @@ impl<'a> Outputs<'a> {
         sorted.try_for_each(|(index, target)| self.bind(planner, phase, index, None, target.spec.write))
     }
 
-    /// Calls `write` with a phase that has the output's record and buffers. `fused_workgroups` are those of a
-    /// fused instance kernel that writes it.
+    /// Calls `write` with a phase that has the output's record and buffers. `fused_reporters` are the parts of the
+    /// report of a fused instance kernel that writes it.
     #[inline(never)]
     pub fn bind(
         &mut self,
         planner: &mut Planner<'_>,
         phase: &Phase<'_>,
         index: usize,
-        fused_workgroups: Option<u32>,
+        fused_reporters: Option<u32>,
         write: impl FnOnce(&mut Planner<'_>, &Phase<'_>, &Job<'_>),
     ) -> Result<()> {
         let (pass, view, unread) = (self.pass, &phase.cull.record, phase.scene.buffers.stand_in());
@@ -177,7 +193,7 @@ impl<'a> Outputs<'a> {
             instances_room: target.room_for(list_unit).min(target.room.instances),
             batch_count: target.full.batches as u32,
             range_count: target.full.ranges as u32,
-            reporters: fused_workgroups.unwrap_or(0),
+            reporters: fused_reporters.unwrap_or(0),
             counts_skip: skips.counts,
             counts_room: target.room.counts,
             draw_map_skip: skips.draw_map,
@@ -208,6 +224,10 @@ impl<'a> Outputs<'a> {
             shares: self.shares,
         };
         let words = (target.spec.describe)(planner, phase, &mut job)?;
+        let packed_table = pass.packed_table(phase.scene, index);
+        if packed_table.is_some() {
+            packing::describe(phase.scene, &mut job);
+        }
         job.report.words = planner.plan.readback(words);
 
         let own = [
@@ -219,7 +239,10 @@ impl<'a> Outputs<'a> {
             (Role::Starts, job.starts),
         ];
         let phase = Phase { constants: Constants { output: index as u32, ..phase.constants }, ..*phase };
-        write(planner, &phase.with(&lent).with(&own), &job);
+        let phase = phase.with(&lent);
+        let phase = phase.with(&own);
+        packed_table.inspect(|&table| packing::plan(planner, &phase, &job.record, table));
+        write(planner, &phase.with(packed_table.map(|table| (Role::Tables, table)).as_slice()), &job);
         self.reports.push(job.report);
         Ok(())
     }

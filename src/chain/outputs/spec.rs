@@ -102,6 +102,7 @@ pub struct Target {
     pub fades: bool,
     pub read_back: bool,
     pub previous: bool,
+    pub packed: bool,
     pub skip_layers: u32,
     pub entries_per_task: u32,
     pub ranges: PerRange<BufferRange>,

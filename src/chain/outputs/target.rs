@@ -50,6 +50,7 @@ pub fn resolve(output: &Output, summary: &Summary) -> Result<Target> {
         fades,
         read_back,
         previous,
+        packed: output.packed,
         skip_layers: output.skip_layers,
         entries_per_task,
         ranges,
@@ -91,6 +92,17 @@ pub fn check(output: &Output, summary: &Summary, device: &Capabilities) -> Resul
         InvalidArgument,
         " asks for previous transforms, but the {} form gathers no instances",
         spec.name
+    );
+    // Those are the forms whose list goes by batch.
+    ensure!(
+        !output.packed || spec.ranges.gathered.is_some(),
+        InvalidArgument,
+        " asks for a packed list, which only the batches and compact batches forms have"
+    );
+    ensure!(
+        !output.packed || output.first_instance || output.draw_map.buffer != 0,
+        InvalidArgument,
+        " asks for a packed list without firstInstance or a draw_map, so no draw could find its part of that"
     );
     ensure!(
         !output.read_back || spec.can_read_back,

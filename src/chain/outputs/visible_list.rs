@@ -11,7 +11,7 @@ use super::{
 use crate::{
     chain::{
         common::Shader,
-        order::sort::{sum_up, sums_size},
+        order::sums::{sum_up, sums_size},
     },
     gpu::REPORT_PARTS,
     scene::Summary,

@@ -68,6 +68,12 @@ impl PyramidPass {
         Some((projection, pixels, self.buffer?.words(projection.pyramid_start.into(), stride(self.room))))
     }
 
+    /// Whether some camera now looks so far from its history that much of its view is not in that.
+    pub fn has_turned(&self, cameras: &[CheckedCamera]) -> bool {
+        let mut all = self.layers.iter().zip(cameras);
+        all.any(|(layer, camera)| layer.built.as_ref().is_some_and(|(history, _)| camera.has_turned_from(history)))
+    }
+
     pub fn end_history(&mut self) {
         self.layers.iter_mut().for_each(|layer| layer.built = None);
     }
@@ -114,7 +120,7 @@ impl PyramidPass {
             level: pixels.top_level(),
             next_upper: room.shape(1 - copy).upper,
             upper_size: room.upper_words(),
-            padding: 0,
+            from_level: 0,
         };
         let mut conditions = Conditions::empty();
         conditions.set(Conditions::MULTISAMPLED, depth.samples > 1);
@@ -129,10 +135,10 @@ impl PyramidPass {
         }
         let size = if tuned { Size::Workgroups(pixels.texels(TILE_LEVEL)) } else { plain(0) };
         planner.dispatch((Shader::Pyramid, conditions), size, &constants, &Bindings::new(&bound));
-        for level in (1..=pixels.top_level()).filter(|_| !tuned) {
-            constants.level = level;
+        for level in (0..pixels.top_level()).step_by(2).filter(|_| !tuned) {
+            constants.from_level = level;
             planner.barrier();
-            planner.run(Shader::PyramidLevel, plain(level), &constants, &bound);
+            planner.run(Shader::PyramidLevel, plain(level + 2), &constants, &bound);
         }
         Ok(())
     }

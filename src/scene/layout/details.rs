@@ -16,6 +16,9 @@ pub(crate) struct Details {
     pub branches: u64,
     /// The most leaves that one tree has.
     pub largest_tree: u32,
+    /// The bits of the highest id of a meshlet, and whether two of one tree have the same.
+    pub id_bits: u32,
+    pub shares_ids: bool,
     /// Of the tallest tree.
     pub height: u32,
     /// The instances that the largest bin has room for, and that all have.
@@ -33,6 +36,8 @@ pub(super) struct DetailSums {
     instance_room: u64,
     tree_sizes: Tally,
     heights: Tally,
+    id_bits: Tally,
+    sharing_ids: u32,
     capacities: Tally,
 }
 
@@ -47,6 +52,8 @@ impl DetailSums {
             sign.apply(&mut self.branches, u64::from(tree.branches) * u64::from(*capacity));
             self.tree_sizes.count(tree.leaves, sign);
             self.heights.count(tree.height, sign);
+            self.id_bits.count(tree.id_bits, sign);
+            sign.apply(&mut self.sharing_ids, tree.shares_ids.into());
         }
     }
 
@@ -57,6 +64,8 @@ impl DetailSums {
             leaves: self.leaves,
             branches: self.branches,
             largest_tree: self.tree_sizes.greatest(),
+            id_bits: self.id_bits.greatest(),
+            shares_ids: self.sharing_ids != 0,
             height: self.heights.greatest(),
             largest_bin: self.capacities.greatest(),
             instance_room: self.instance_room,

@@ -142,12 +142,12 @@ static void one_past_a_limit_of_a_cull(void) {
     PAST(cullis_image_create(context, CULLIS_MAX_DEPTH_SIZE + 1, 1, sphere, &largest), "width");
     OK(cullis_view_create(scene, &desc, &big.view));
     OK(cullis_frame_begin(roomy, NULL));
-    PAST(cullis_cull_early(&big, CULLIS_MAX_VIEWS + 1, NULL), "count is 33");
+    PAST(cullis_cull_early(&big, CULLIS_MAX_VIEWS + 1, NULL), "count is 1025");
     PAST_WITH(big, camera_count = CULLIS_MAX_CAMERAS + 1, cullis_cull_early(&big, 1, NULL), "camera_count is 17");
     PAST_WITH(big, output_count = CULLIS_MAX_OUTPUTS + 1, cullis_cull_early(&big, 1, NULL), "output_count is 9");
     PAST_WITH(big, meshlet_budget = (1 << 24) + 1, cullis_cull_early(&big, 1, NULL), "meshlet_budget is 16777217");
     OK(cullis_cull_early(&big, 1, NULL));
-    PAST(cullis_cull_late(&big, CULLIS_MAX_VIEWS + 1, NULL), "count is 33");
+    PAST(cullis_cull_late(&big, CULLIS_MAX_VIEWS + 1, NULL), "count is 1025");
     PAST_WITH(big, depth_count = CULLIS_MAX_CAMERAS + 1, cullis_cull_late(&big, 1, NULL), "depth_count is 17");
     PAST_WITH(largest, width++, cullis_cull_late(&big, 1, NULL), "16385");
     PAST_WITH(largest, height++, cullis_view_build_pyramid(big.view, &largest, NULL), "16385");

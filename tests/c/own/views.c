@@ -93,9 +93,10 @@ static void a_camera_a_sun_and_two_eyes_in_one_call(void) {
 }
 
 static void the_most_views_and_cameras_fit_a_call(void) {
-    cullis_view* views[CULLIS_MAX_VIEWS];
-    cullis_cull culls[CULLIS_MAX_VIEWS];
-    cullis_output lists[CULLIS_MAX_VIEWS];
+    static cullis_view* views[CULLIS_MAX_VIEWS];
+    static cullis_cull culls[CULLIS_MAX_VIEWS];
+    static cullis_output lists[CULLIS_MAX_VIEWS];
+    static uint32_t changed[CULLIS_MAX_VIEWS];
     cullis_camera cameras[CULLIS_MAX_CAMERAS];
     cull.occlusion = CULLIS_OCCLUSION_OFF;
     for (uint32_t i = 0; i < COUNT(views); i++) {
@@ -110,11 +111,15 @@ static void the_most_views_and_cameras_fit_a_call(void) {
 
     OK(cullis_frame_begin(context, NULL));
     WITH(cull, camera_count++, cullis_cull_early(&cull, 1, NULL), LIMIT_EXCEEDED, "camera_count is 17");
-    FAILS(cullis_cull_early(culls, COUNT(views) + 1, NULL), LIMIT_EXCEEDED, "count is 33");
-    FAILS(cullis_cull_late(culls, COUNT(views) + 1, NULL), LIMIT_EXCEEDED, "count is 33");
+    FAILS(cullis_cull_early(culls, COUNT(views) + 1, NULL), LIMIT_EXCEEDED, "count is 1025");
+    FAILS(cullis_cull_late(culls, COUNT(views) + 1, NULL), LIMIT_EXCEEDED, "count is 1025");
     WITH(culls[0], camera_count = 2, cullis_cull_early(culls, COUNT(views), NULL), LIMIT_EXCEEDED,
          "cameras");
     OK(cullis_cull_early(culls, COUNT(views), NULL));
+    culls[5].skip_layers = 1;
+    FAILS(cullis_cull_changed(culls, COUNT(views), NULL), INVALID_ARGUMENT, "changed");
+    OK(cullis_cull_changed(culls, COUNT(views), changed));
+    for (uint32_t i = 0; i < COUNT(views); i++) EQUAL(changed[i], i == 5);
     OK(cullis_frame_end(context));
     for (uint32_t i = 0; i < COUNT(views); i++) {
         EQUAL(drawn(&lists[i]), i % 2 ? SEEN : SEEN | OCCLUDED);

@@ -58,7 +58,7 @@ fn a_broken_driver_with_wide_workgroups_gets_the_plain_kernels_and_then_culls_ri
 
 #[test]
 fn a_broken_driver_is_caught_whichever_one_kernel_it_does_not_run() {
-    let twins = ["cull_", "prefilter", "pick_lods", "pyramid", "fit_cells"];
+    let twins = ["cull_", "prefilter", "pick_lods", "pyramid", "fit_cells", "sort"];
     // The first four read images, and the last has no twin.
     let untested =
         ["pyramid", "pyramid_multisampled", "pyramid_plain", "pyramid_plain_multisampled", "cull_depth_first"];
@@ -68,7 +68,7 @@ fn a_broken_driver_is_caught_whichever_one_kernel_it_does_not_run() {
         Vec::from_iter(names.filter(|it| twins.iter().any(|twin| it.starts_with(twin)) && !untested.contains(it)));
     assert!(names.len() > 20, "{names:?}");
     for name in names {
-        let plain_kernels = name.contains("plain") || name == "pyramid_level";
+        let plain_kernels = name.contains("plain") || ["pyramid_level", "cull_blocks"].contains(&name);
         rig.replay_anew(Setup {
             options: cullis::ContextOptions { plain_kernels, ..Default::default() },
             ..Setup::default()

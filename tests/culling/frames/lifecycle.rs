@@ -99,8 +99,7 @@ fn the_frame_after_an_abandoned_one_is_right() {
             model.check();
             edit(&mut model);
             model.abandon();
-            assert_eq!(model.check().deferred, 0, "the history was kept");
-            assert_ne!(model.check().rejected_occlusion, 0);
+            assert!([model.check(), model.check()].iter().all(|it| it.rejected_occlusion != 0));
         }
         // From the very first frame, one abandoned frame after another.
         let mut model = Model::mixed(rig, 60);

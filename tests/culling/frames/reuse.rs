@@ -59,7 +59,7 @@ fn a_scene_with_cells_is_reused_likewise() {
 }
 
 #[test]
-fn reserving_room_ends_reuse_since_the_views_buffers_must_grow() {
+fn the_result_stays_when_reserving_room_makes_the_views_buffers_grow() {
     each_rig(|rig| {
         let Crowd { world, .. } = Crowd::new(rig, 40);
         let mut viewer = Viewer::new(&world, camera(64, 64));
@@ -68,7 +68,7 @@ fn reserving_room_ends_reuse_since_the_views_buffers_must_grow() {
         let (reused, before) = ([(); 2].map(|()| viewer.fill([&target]).reused), contents(&target));
         world.scene.reserve(60_000, 0).and_then(|()| world.scene.commit()).unwrap();
         let after = viewer.fill([&target]);
-        assert_eq!((reused, after.reused, contents(&target)), ([false, true], false, before));
+        assert_eq!((reused, after.reused, contents(&target)), ([false, true], true, before));
         assert!(after.drawn_early != 0 && after.rejected_frustum != 0, "{after:?}");
     });
 }

@@ -4,10 +4,10 @@ use super::support::{SIFTED, ViewPair, choose, frame, record};
 use crate::support::{target::of_form, *};
 use cullis::{Bounds, ContextOptions, Form, Frame, InstanceFlags, Shadow, Statistics};
 
-/// A frame of the first `count` pairs, shuffled but for the first, which keeps the call's lists.
+/// A frame of the first `count` pairs, shuffled.
 fn shuffled<'r>(crowd: &mut Crowd<'r>, pairs: &mut [ViewPair<'r>], count: usize) -> Vec<Statistics> {
     let mut chosen = Vec::from_iter(0..count);
-    crowd.rng.shuffle(&mut chosen[1..]);
+    crowd.rng.shuffle(&mut chosen);
     chosen.iter().for_each(|&at| pairs[at].wander(at, &mut crowd.rng));
     frame(&crowd.world, pairs, &chosen)
 }

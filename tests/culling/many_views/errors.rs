@@ -23,11 +23,10 @@ fn a_refused_call_changes_none_of_its_views() {
             let mut early =
                 |views: &[&View], culls: &[Cull]| View::cull_early_together(views, culls, recorder.library());
             refused(early(&[], &[]), InvalidArgument, "views is empty");
-            refused(early(&[views[0]; 33], &[good[0]; 33]), Limit, "33");
+            refused(early(&[views[0]; 1025], &vec![good[0]; 1025]), Limit, "1025");
             refused(early(&views, &good[..2]), InvalidArgument, "culls");
             refused(early(&[views[0], views[1], views[0]], &good), InvalidArgument, "view 2 repeats view 0");
             refused(early(&[views[0], views[1], &stranger], &good), InvalidArgument, "another scene");
-            refused(early(&views, &good.map(|it| Cull { more_cameras: &eyes[..10], ..it })), Limit, "33 cameras");
             for (last, kind, words) in [
                 (Cull { outputs: &[], ..good[2] }, InvalidArgument, "view 2: outputs"),
                 (good[0], InvalidArgument, "overlap"),
@@ -47,6 +46,13 @@ fn a_refused_call_changes_none_of_its_views() {
             }
             refused(View::cull_late_together(&views, &[], recorder.library()), InvalidState, "no early stage");
         });
+        let many = Vec::from_iter((0..65).map(|_| View::new(&crowd.world.scene, &Default::default()).unwrap()));
+        let targets = Vec::from_iter(many.iter().map(|_| crowd.world.target(of_form(Form::Batches))));
+        let lent = Vec::from_iter(targets.iter().map(|it| [it.output]));
+        let culls = Vec::from_iter(lent.iter().map(|outputs| Cull { outputs, more_cameras: &eyes[1..], ..good[0] }));
+        let call =
+            |recorder: &mut Recorder| View::cull_early_together(&Vec::from_iter(&many), &culls, recorder.library());
+        refused(rig.frame(call), Limit, "1040 cameras");
         let all = frame(&crowd.world, &mut pairs, &[0, 1, 2]);
         assert!(all.iter().all(|it| it.rejected_occlusion != 0 && it.drawn_early != 0), "{all:?}");
     });

@@ -2,8 +2,10 @@
 
 mod support;
 
+mod bundles;
 mod calls;
 mod clipping;
+mod costs;
 mod errors;
 mod eyes;
 mod steady;

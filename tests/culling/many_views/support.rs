@@ -1,8 +1,8 @@
 //! Views that are culled together, each beside a twin that is culled by itself.
 
-use crate::support::target::{FORMS, Target, assert_same, of_form};
+use crate::support::target::{FORMS, GUARD, Target, assert_same, of_form};
 use crate::support::{meshlet_target::MESHLET_FORMS, rng::Draw, walls::paint_wall, *};
-use cullis::{Cull, Detail, Form, List, Occlusion, Output, Shadow, Statistics, View};
+use cullis::{BufferRange, Cull, Detail, Form, List, Occlusion, Output, Shadow, Statistics, View};
 use fastrand::Rng;
 
 /// Slots times views from which one pass reads the slots for all the views.
@@ -14,6 +14,9 @@ pub struct ViewPair<'r> {
     pub wanted: Vec<Output>,
     /// The view's, then the twin's.
     pub targets: [Vec<Target<'r>>; 2],
+    pub most_list_bytes: u64,
+    /// While the view writes to shared buffers, in place of its targets.
+    shared: Option<Vec<Output>>,
     twin: View,
 }
 
@@ -21,7 +24,7 @@ impl<'r> ViewPair<'r> {
     pub fn new(world: &World<'r>, camera: cullis::Camera, wanted: Vec<Output>) -> Self {
         let (viewer, twin) = (Viewer::new(world, camera), View::new(&world.scene, &Default::default()).unwrap());
         paint_wall(&viewer, 1.0, |_, _, _| true);
-        Self { viewer, wanted, targets: Default::default(), twin }
+        Self { viewer, wanted, targets: Default::default(), most_list_bytes: u64::MAX, shared: None, twin }
     }
 
     /// Each number has another mix of settings and outputs.
@@ -59,20 +62,27 @@ impl<'r> ViewPair<'r> {
     pub fn lend(&mut self, world: &World<'r>) {
         let version = world.scene.layout(&Output::default()).unwrap().version();
         if self.targets[0].first().is_none_or(|target| target.layout.version() != version) {
-            self.targets = [(); 2].map(|()| self.wanted.iter().map(|&wanted| world.target(wanted)).collect());
+            let most = self.most_list_bytes;
+            let target =
+                |&wanted| Target::sized(world.rig, &world.scene, wanted, 4, |it| it.instances = it.instances.min(most));
+            self.targets = [(); 2].map(|()| self.wanted.iter().map(target).collect());
         }
     }
 
     pub fn outputs(&self, side: usize) -> Vec<Output> {
-        self.targets[side].iter().map(|target| target.output).collect()
+        let shared = self.shared.clone().filter(|_| side == 0);
+        shared.unwrap_or_else(|| self.targets[side].iter().map(|target| target.output).collect())
     }
 
     #[track_caller]
     fn assert_like_twin(&self, at: usize) -> Statistics {
         let [ours, theirs] = [&self.viewer.view, &self.twin].map(|view| view.statistics().unwrap().unwrap());
         assert_eq!(ours, theirs, "view {at} of the call");
+        let is_whole = ours.overflowed == 0;
         for (ours, theirs) in self.targets[0].iter().zip(&self.targets[1]) {
-            if ours.output.form.is_meshlets() {
+            if !is_whole {
+                assert_eq!(ours.draws().len(), theirs.draws().len(), "view {at} of the call");
+            } else if ours.output.form.is_meshlets() {
                 assert_same(&ours.entries(), &theirs.entries(), (at, ours.output));
             } else {
                 assert_same(&ours.draws(), &theirs.draws(), (at, ours.output));
@@ -115,4 +125,41 @@ pub fn frame<'r>(world: &World<'r>, pairs: &mut [ViewPair<'r>], chosen: &[usize]
     let pairs = choose(world, pairs, chosen);
     world.rig.frame(|recorder| record(&pairs, recorder));
     pairs.iter().enumerate().map(|(at, pair)| pair.assert_like_twin(at)).collect()
+}
+
+/// The same, with the outputs of all in 1 buffer, or in 4: one for each kind of range.
+#[track_caller]
+pub fn shared_frame<'r>(
+    world: &World<'r>,
+    pairs: &mut [ViewPair<'r>],
+    chosen: &[usize],
+    buffers: usize,
+) -> Vec<Statistics> {
+    choose(world, pairs, chosen);
+    let size = |target: &Target| target.buffer.host.size();
+    let all = chosen.iter().flat_map(|&at| &pairs[at].targets[0]).map(size).sum();
+    let (shared, mut start) = (Vec::from_iter((0..buffers).map(|_| world.rig.buffer(all))), 0);
+    for &at in chosen {
+        let moved = pairs[at].targets[0].iter().map(|target| {
+            let mut output = target.output;
+            let ranges = [&mut output.commands, &mut output.instances, &mut output.counts, &mut output.draw_map];
+            for (range, to) in ranges.into_iter().zip(shared.iter().cycle()).filter(|(it, _)| it.buffer != 0) {
+                *range = BufferRange { buffer: to.all.buffer, offset: start + range.offset, ..*range };
+            }
+            start += size(target);
+            output
+        });
+        pairs[at].shared = Some(moved.collect());
+    }
+    world.rig.frame(|recorder| record(&Vec::from_iter(chosen.iter().map(|&at| &pairs[at])), recorder));
+
+    let each = Vec::from_iter(shared.iter().map(|buffer| buffer.host.read::<u32>()));
+    let mut words = (0..each[0].len()).map(|at| each.iter().map(|it| it[at]).find(|&it| it != GUARD).unwrap_or(GUARD));
+    for &at in chosen {
+        pairs[at].shared = None;
+        for target in &pairs[at].targets[0] {
+            target.buffer.host.write(0, &Vec::from_iter(words.by_ref().take(size(target) as usize / 4)));
+        }
+    }
+    chosen.iter().map(|&at| pairs[at].assert_like_twin(at)).collect()
 }

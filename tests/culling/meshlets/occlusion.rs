@@ -75,7 +75,7 @@ fn a_mesh_hides_its_own_meshlets_and_shows_them_as_it_turns() {
         assert_ne!(behind(&viewer.draw_parts(&world).all), 0);
         assert_eq!(behind(&viewer.draw_parts(&world).all), 0);
         let late = (1..5).map(|step| {
-            world.edit(0, |it| it.transform = at(0.0, 0.0, -1.8) * Mat4::from_rotation_y(step as f32 * 0.3));
+            world.edit(0, |it| it.transform = at(step as f32, 0.0, -1.8) * Mat4::from_rotation_y(step as f32 * 0.3));
             behind(&viewer.draw_parts(&world).late)
         });
         assert_ne!(late.sum::<usize>(), 0);

@@ -3,3 +3,4 @@
 mod buffers;
 mod contents;
 mod drawn;
+mod packed;

@@ -1,8 +1,8 @@
 //! A context, and a host on the same device.
 
 use super::{Features, Lending, Replayer, host};
-use cullis::{Context, ContextOptions, MemoryAllocator, ReplayDesc, VulkanDesc};
-use host::{ForeignDevice, Gpu, Queue, vk};
+use cullis::{Context, ContextOptions, MemoryAllocator, VulkanDesc};
+use host::{ForeignDevice, Gpu, Queue};
 use std::sync::{
     Mutex, MutexGuard, PoisonError,
     atomic::{AtomicBool, Ordering},
@@ -206,15 +206,5 @@ impl Rig {
 }
 
 fn replay_context(gpu: &Gpu, setup: Setup) -> Context {
-    let limits = gpu.properties().limits;
-    let desc = ReplayDesc {
-        tuned_kernels: limits.max_compute_work_group_invocations >= 256,
-        first_instance: gpu.features().multi_draw,
-        standard_samples: limits.standard_sample_locations == vk::TRUE,
-        viewport_bits: limits.viewport_sub_pixel_bits,
-        subpixel_bits: limits.sub_pixel_precision_bits,
-        max_buffer_bytes: limits.max_storage_buffer_range.into(),
-        ..ReplayDesc::default()
-    };
-    Context::for_replay(&desc, &setup.context_options()).unwrap()
+    Context::for_replay(&super::replayer::describe(gpu), &setup.context_options()).unwrap()
 }

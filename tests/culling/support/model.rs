@@ -56,7 +56,9 @@ pub struct Model<'r> {
     /// The form that frames are checked in.
     pub form: Form,
     wall: bool,
-    wall_in_history: bool,
+    /// Those behind the wall are small, so a view that has lost its history defers them too.
+    defers_occluded: bool,
+    has_had_pyramid: bool,
     serial: u32,
 }
 
@@ -97,7 +99,8 @@ impl<'r> Model<'r> {
             depth: rig.depth(Format::D32, [64, 64], 1),
             form: Form::Batches,
             wall: true,
-            wall_in_history: false,
+            defers_occluded: false,
+            has_had_pyramid: false,
             serial: 0,
         };
         model.set_wall(true);
@@ -115,7 +118,8 @@ impl<'r> Model<'r> {
     /// Attaches the scene to another rig's context.
     pub fn move_to(&mut self, rig: &'r Rig) {
         self.scene.attach(&rig.context).unwrap();
-        (self.rig, self.depth, self.wall_in_history) = (rig, rig.depth(Format::D32, [64, 64], 1), false);
+        (self.rig, self.depth) = (rig, rig.depth(Format::D32, [64, 64], 1));
+        (self.defers_occluded, self.has_had_pyramid) = (false, false);
         self.set_wall(self.wall);
     }
 
@@ -201,7 +205,7 @@ impl<'r> Model<'r> {
 
     /// What the next frame must draw over both phases, sorted.
     pub fn expected(&self) -> Vec<Draw> {
-        let occludes = self.wall && self.wall_in_history;
+        let occludes = self.wall && self.defers_occluded;
         let is_drawn = |item: &Item| {
             !item.hidden && !item.displaced && (item.place == Place::Seen || item.place == Place::Occluded && !occludes)
         };
@@ -222,7 +226,7 @@ impl<'r> Model<'r> {
     pub fn stages(&mut self, recorder: &mut Recorder, outputs: &[Output]) {
         self.view.cull_early(&cull(outputs), recorder.library()).unwrap();
         self.view.cull_late(Some(&self.depth.depth), recorder.library()).unwrap();
-        self.wall_in_history = self.wall;
+        (self.defers_occluded, self.has_had_pyramid) = (self.wall, true);
     }
 
     /// A whole frame into these outputs.
@@ -276,7 +280,7 @@ impl<'r> Model<'r> {
     }
 
     pub fn forget_history(&mut self) {
-        self.wall_in_history = false;
+        self.defers_occluded = self.has_had_pyramid;
     }
 
     fn patch(&mut self, slots: &[u32], data: &InstanceData, change: impl Fn(&mut Item)) {

@@ -1,7 +1,7 @@
 //! Runs the library's steps on the host's device, with no barrier but theirs, and holds them to their promises.
 
 use super::host::{Access, Binding, Buffer, Commands, DepthTarget, Gpu, Kernel, Memory, vk};
-use cullis::{BindingUse, Context, KernelId, Language, Owner, Step, StepResource, StepScope, Steps};
+use cullis::{BindingUse, Context, KernelId, Language, Owner, ReplayDesc, Step, StepResource, StepScope, Steps};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -40,12 +40,29 @@ pub struct Replayer {
     spare_kernels: HashMap<u32, Kernel>,
     /// The kernel whose dispatches are left out, as by a driver that has got it wrong, or `*` for all.
     pub skipped: &'static str,
+    /// Where the library's buffers are. The CPU fills a host's itself, since a submission's barriers would hide a missing
+    /// one.
+    pub memory: Memory,
     buffers: HashMap<u64, Arc<LibraryBuffer>>,
     tagged: HashMap<u64, Tagged>,
     last_tag: u64,
     /// By the command buffer that copies them. One that was dropped leaves a dead reference.
     read_backs: Vec<(vk::CommandBuffer, std::sync::Weak<()>, u64, Buffer)>,
     arrived: Arrived,
+}
+
+/// What a host on this device tells the library.
+pub fn describe(gpu: &Gpu) -> ReplayDesc {
+    let limits = gpu.properties().limits;
+    ReplayDesc {
+        tuned_kernels: limits.max_compute_work_group_invocations >= 256,
+        first_instance: gpu.features().multi_draw,
+        standard_samples: limits.standard_sample_locations == vk::TRUE,
+        viewport_bits: limits.viewport_sub_pixel_bits,
+        subpixel_bits: limits.sub_pixel_precision_bits,
+        max_buffer_bytes: limits.max_storage_buffer_range.into(),
+        ..ReplayDesc::default()
+    }
 }
 
 impl Replayer {
@@ -56,6 +73,7 @@ impl Replayer {
             kernels: HashMap::new(),
             spare_kernels: HashMap::new(),
             skipped: "",
+            memory: Memory::Host,
             buffers: HashMap::new(),
             tagged: HashMap::new(),
             last_tag: 0,
@@ -173,8 +191,7 @@ impl Replayer {
 
     fn create(&mut self, id: u64, size: u64, is_uniform: bool) {
         assert!(id != 0 && size != 0 && size.is_multiple_of(16), "buffer {id} has {size} bytes");
-        // Filled by the CPU, since a submission's barriers would hide a missing one.
-        let buffer = self.gpu.buffer_from(&vec![RUBBISH; size as usize / 4], Memory::Host);
+        let buffer = self.gpu.buffer_from(&vec![RUBBISH; size as usize / 4], self.memory);
         assert!(self.buffers.insert(id, Arc::new(LibraryBuffer { buffer, is_uniform })).is_none(), "{id} exists");
     }
 

@@ -99,15 +99,16 @@ impl<'r> Target<'r> {
                 }
                 let mapped = draw_map.as_chunks::<2>().0.get(index);
                 let start = match form {
-                    Form::Batches => batches[index].first_instance,
-                    Form::CompactBatches => mapped.map_or(first, |[start, _]| *start),
+                    Form::Batches if !self.output.packed => batches[index].first_instance,
+                    Form::Batches | Form::CompactBatches => mapped.map_or(first, |[start, _]| *start),
                     _ => index as u32,
                 };
                 assert_eq!(first, if self.output.first_instance { start } else { 0 }, "command {index}");
                 if let Some(&[offset, batch]) = mapped {
                     let batch = batches[batch as usize];
                     assert_eq!((offset, batch.range), (start, at as u32), "the draw map of command {index}");
-                    assert!(form != Form::CompactBatches || batch.first_instance == start, "{batch:?}");
+                    let has_fixed_place = form == Form::CompactBatches && !self.output.packed;
+                    assert!(!has_fixed_place || batch.first_instance == start, "{batch:?}");
                 }
                 let (part, group, mirrored) = ([index_count, first_index, vertex_offset], range.group, range.mirrored);
                 let entries = &list[stride * start as usize..][..stride * instances as usize];

@@ -70,7 +70,7 @@ std::vector<View*> World::some_views(Scene& scene, Verdict& verdict) {
         verdict.fails_if(!chosen.empty() && (!is_its(*other) || std::count(chosen.begin(), chosen.end(), other)));
         chosen.push_back(other);
     }
-    verdict.fails_if(chosen.empty()).fails_if(chosen.size() > CULLIS_MAX_VIEWS, CULLIS_LIMIT_EXCEEDED);
+    verdict.fails_if(chosen.empty());
     if (!chosen.empty()) verdict.add(chosen[0]->scene->recording());
     return chosen;
 }
@@ -210,7 +210,6 @@ void World::cull_early(Scene& given) {
     std::vector<cullis_cull> culls(chosen.size(), CULLIS_INIT(cullis_cull));
     std::vector<Run> runs(chosen.size());
     const bool is_doomed = verdict.must_fail();
-    size_t cameras = 0;
     for (size_t at = 0; at < chosen.size(); at++) {
         if (is_doomed) {
             culls[at].view = chosen[at]->handle;
@@ -225,9 +224,10 @@ void World::cull_early(Scene& given) {
         if (at >= 4) std::swap(in, plain);
         culls[at] = any_cull(*chosen[at], runs[at], loans, verdict);
         if (at >= 4) std::swap(in, plain);
-        cameras += runs[at].cameras.size();
     }
-    verdict.fails_if(cameras > CULLIS_MAX_VIEWS, CULLIS_LIMIT_EXCEEDED);
+    // It may take culls that a stage refuses, and changes nothing.
+    std::vector<uint32_t> changed(culls.size() + 1);
+    if (!is_doomed && in.one_in(4)) (void)cullis_cull_changed(loans.all(culls), uint32_t(culls.size()), changed.data());
     if (!EXPECT(verdict, cullis_cull_early(loans.all(culls), uint32_t(culls.size()), nullptr))) return;
     loans = {};
     bool asks_for_previous = false;

@@ -45,7 +45,7 @@ void World::build_pyramid(View& view) {
 void World::cull_late(Scene& given) {
     std::vector<View*> chosen;
     for (View& view : views)
-        if (view.scene.get() == &given && view.open_run() && !view.last.had_late && chosen.size() < CULLIS_MAX_VIEWS)
+        if (view.scene.get() == &given && view.open_run() && !view.last.had_late)
             chosen.push_back(&view);
     Verdict verdict;
     if (chosen.empty() || in.one_in(16))

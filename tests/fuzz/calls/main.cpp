@@ -2,6 +2,9 @@
 #include "../targets.hpp"
 #include "world.hpp"
 
+// More than run side by side. As many as a call takes would only make a run slow.
+constexpr uint32_t MOST_VIEWS = 36;
+
 #include <utility>
 
 World::World(Input& in, const std::shared_ptr<Device>& own) : in(in), own(own) {
@@ -66,7 +69,7 @@ void World::step() {
     if (is_chosen(1)) return cull_late(scene);
     if (is_chosen(1)) return view ? build_pyramid(*view) : add_views(scene, 1);
     if (is_chosen(1)) return view ? inspect(*view) : add_views(scene, 1);
-    if (is_chosen(1)) return add_views(scene, in.one_in(16) ? CULLIS_MAX_VIEWS : 1);
+    if (is_chosen(1)) return add_views(scene, in.one_in(16) ? MOST_VIEWS : 1);
     if (is_chosen(1)) return attach(scene);
     if (is_chosen(1)) return in.one_in(8) ? self_test(device) : destroy_view();
     in.one_in(2) ? destroy_scene(scenes[in.below(2)]) : destroy_device(in.below(2));
@@ -101,7 +104,7 @@ void World::add_views(Scene& scene, uint32_t count) {
     const Verdict verdict = Verdict()
                                 .fails_if(!scene.device, CULLIS_INVALID_STATE)
                                 .fails_if(desc.max_width > CULLIS_MAX_DEPTH_SIZE, CULLIS_LIMIT_EXCEEDED);
-    for (; count != 0 && views.size() <= CULLIS_MAX_VIEWS; count--) {
+    for (; count != 0 && views.size() < MOST_VIEWS; count--) {
         cullis_view* view = nullptr;
         const bool is_made = EXPECT(verdict, cullis_view_create(scene.handle, has_desc ? &desc : nullptr, &view));
         REQUIRE(is_made == bool(view));

@@ -11,6 +11,7 @@ fn is_hidden(sphere: vec4<f32>) -> bool {
     let high = (across + sphere.w * sphere.z) / (ahead - sphere.w * sphere.xy) * constants.uv_scale;
 
     // The 2 x 2 texels around the middle cover a rectangle of up to one texel.
-    let level = ceil(log2(max(high.x - low.x, high.y - low.y) * PYRAMID_SIZE));
-    return constants.near / nearest < farthest(0.5 * (low + high) + 0.5, level);
+    let texels = (high - low) * SCREEN_TEXELS;
+    let middle = saturate(0.5 * (low + high) + 0.5) * SCREEN_TEXELS / PYRAMID_SIZE;
+    return constants.near / nearest < farthest(middle, ceil(log2(max(texels.x, texels.y))));
 }

@@ -18,7 +18,8 @@ pub struct Library {
     occlusion: Occlusion,
     /// The early output, and with occlusion the late one.
     lent: Vec<Lent>,
-    frames: u64,
+    /// The next frame follows a camera cut.
+    pub is_cut: bool,
     /// Last, so that the device outlives the context.
     _gpu: Gpu,
 }
@@ -58,7 +59,7 @@ impl Library {
             _scene: scene,
             context,
             occlusion,
-            frames: 0,
+            is_cut: false,
             _gpu: stage.gpu.clone(),
         })
     }
@@ -66,11 +67,12 @@ impl Library {
 
 impl Renderer for Library {
     fn frame(&mut self, stage: &Stage, camera: &Camera, commands: &mut Commands) -> Result<()> {
-        self.frames = self.context.begin_frame(&cullis::Frame { latency: 1, ..cullis::Frame::default() })?;
+        self.context.begin_frame(&cullis::Frame { latency: 1, ..cullis::Frame::default() })?;
         let outputs = &Vec::from_iter(self.lent.iter().map(|lent| lent.output));
         // The baseline has no size test.
         let cull = Cull { camera: camera.describe(), outputs, no_exact_size: true, ..Cull::default() };
-        self.view.cull_early(&Cull { occlusion: self.occlusion, ..cull }, lend(commands))?;
+        let camera_cut = std::mem::take(&mut self.is_cut);
+        self.view.cull_early(&Cull { occlusion: self.occlusion, camera_cut, ..cull }, lend(commands))?;
         for lent in &self.lent {
             let late = lent.output.list == List::Late;
             if late {

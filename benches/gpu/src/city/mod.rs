@@ -1,5 +1,6 @@
 //! The city row: how much is drawn that owns no pixel, on a drive through real models, and what whole frames take.
 
+pub mod cut;
 mod flat;
 mod kit;
 mod layout;
@@ -54,7 +55,7 @@ struct Truth {
     owning: Vec<bool>,
 }
 
-/// The value is the percentage by which the library draws fewer hidden instances than the baseline.
+/// The value is the instances that the library draws, over those that own a pixel.
 ///
 /// Fails if any way of drawing changes the depth of a pixel in a counted frame.
 pub fn measure(gpu: &Gpu, folder: &Path, count: u32, options: &Options) -> Result<Figure> {
@@ -102,7 +103,7 @@ pub fn fit(gpu: &Gpu) -> std::result::Result<(), String> {
 
 impl Tightness {
     fn figure(self) -> Figure {
-        let mut figure = Figure::new(100.0 * (1.0 - self.ours.hidden as f64 / self.baseline.hidden as f64))
+        let mut figure = Figure::new(self.ours.drawn as f64 / self.owners as f64)
             .with("counted_frames", self.frustum_only.frames_us.len() as f64)
             .with("owners", self.owners as f64);
         for (name, side) in [("ours", &self.ours), ("baseline", &self.baseline)] {

@@ -1,13 +1,12 @@
 //! The memory that an instance takes. Fixed costs drop out of the difference between a scene and one of half its size.
 
+use super::SETTLING_FRAMES;
 use crate::backdrop::Backdrop;
 use crate::{Result, figure::Figure, instances, meter, options::Options, ours::Ours};
 use crate::{tally::Tally, timing::Timer, work::Work};
 
 const MOST_CPU_BYTES: f64 = 128.0;
 const MOST_VIEW_BYTES: f64 = 8.0;
-/// Frames that are run one at a time, for the library to give back what only the first upload needed.
-const SETTLING_FRAMES: i32 = 8;
 
 /// The value is the scene's bytes on the GPU.
 pub fn measure(timer: Timer, count: u32, options: &Options) -> Result<Figure> {

@@ -9,6 +9,9 @@ mod stream;
 
 use crate::{Result, figure::Figure, options::Options, timing::Timer};
 
+/// Frames that are run one at a time, for the library to give back what only the first upload needed.
+pub const SETTLING_FRAMES: i32 = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Chore {
     Record,
@@ -18,6 +21,8 @@ pub enum Chore {
     Stream,
     Commits,
     Memory,
+    Lights,
+    LightsMemory,
 }
 
 /// `count` is the instances of the row's largest scene.
@@ -29,6 +34,8 @@ pub fn measure(timer: Timer, count: u32, chore: Chore, options: &Options) -> Res
         Chore::Churn => churn::measure(timer, count, options),
         Chore::Stream => stream::measure(timer, count, options),
         Chore::Commits => commits::measure(timer, count, options),
+        Chore::Lights => record::measure_lights(timer, count, options),
+        Chore::LightsMemory => crate::spots::measure_memory(timer, count, options),
         Chore::Memory => memory::measure(timer, count, options),
     }
 }

@@ -52,7 +52,7 @@ namespace Cullis
         public const int MaxFramesInFlight = 4096;
 
         /// <summary>Views in one call, and their cameras in all.</summary>
-        public const int MaxViews = 32;
+        public const int MaxViews = 1024;
 
         /// <summary>Cameras in one cull.</summary>
         public const int MaxCameras = 16;
@@ -253,7 +253,7 @@ namespace Cullis
         /// <summary>The same, from multisampled depth.</summary>
         Multisampled = 2,
 
-        /// <summary>The compact forms.</summary>
+        /// <summary>The compact forms, and packed lists.</summary>
         Compact = 4,
 
         /// <summary>The choice of discrete LODs.</summary>
@@ -598,6 +598,14 @@ namespace Cullis
         /// <c>Origin</c> that the view's camera had in its last frame. See <see cref="Column.PreviousTransforms"/>.
         /// </summary>
         Previous = 8,
+
+        /// <summary>
+        /// In <see cref="OutputForm.Batches"/> and <see cref="OutputForm.CompactBatches"/>: <c>Instances</c> has no
+        /// gaps, so it needs room only for what is seen. A batch's place there changes from cull to cull. Draws find
+        /// it through <see cref="OutputFlags.FirstInstance"/> or the <c>DrawMap</c>, and the output needs one of
+        /// those.
+        /// </summary>
+        Packed = 16,
     }
 
     /// <summary><c>cullis_cull_flags</c> in cullis.h.</summary>
@@ -609,7 +617,7 @@ namespace Cullis
 
         /// <summary>
         /// The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is
-        /// exact without this flag too.
+        /// exact without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
         /// </summary>
         CameraCut = 1,
 
@@ -651,9 +659,9 @@ namespace Cullis
         Weigh = 128,
 
         /// <summary>
-        /// The depth is as it was in the view's last cull. If the library finds the scene and this cull the same too,
-        /// apart from where the outputs are, it writes the last result to them and tests nothing. With occlusion that
-        /// starts with the third such cull in a row, by when the result has settled.
+        /// The depth is as it was in the view's last cull. If this cull is the same too, apart from where the outputs
+        /// are, and nothing in the view has changed, they get the last result. With occlusion that starts with the
+        /// third such cull in a row, by when the result has settled. See also <c>Cull.Changed</c>.
         /// </summary>
         Unchanged = 256,
     }
@@ -736,7 +744,8 @@ namespace Cullis
     {
         /// <summary>
         /// Exact. The early stage defers what the last pyramid hides, and the late stage tests that on this frame's
-        /// depth. Nothing is deferred until a pyramid has been built, or if what is drawn is in early lists alone.
+        /// depth. Nothing is deferred until the view has built a pyramid, or if what is drawn is in early lists
+        /// alone. From then on, a cull with no history defers all but the instances that are large on the screen.
         /// </summary>
         TwoPhase = 0,
 

@@ -287,12 +287,24 @@ namespace Cullis.Interop
         /// Records the early stage of <c>count</c> views of one scene, after the scene's upload if this frame has not
         /// had it. It fills the outputs that hold early survivors. Each view keeps a copy of its cameras and outputs
         /// for the later stages. A call takes 1 to <see cref="Library.MaxViews"/> views, and as many cameras in all.
-        /// Each view gets what it would by itself. They share their barriers, and in a large scene one pass reads
-        /// each slot for all of them; the first view keeps 4 bytes a slot and view for that. Each view's times are
-        /// those of the call.
+        /// Each view gets what it would by itself, and its times are those of the call. Views without occlusion are
+        /// quickest if their outputs share the same buffers: a few dispatches then cull them all. docs/views.md has
+        /// the conditions.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_cull_early(cullis_cull* culls, uint count, IntPtr command_buffer);
+
+        /// <summary>
+        /// Tells for each of <c>count</c> culls of one scene whether it may draw anything else than its view's last
+        /// cull did. If <c>changed[i]</c> is 0, a shadow map that was drawn from that is still right, and the host
+        /// can skip both the cull and the draws. It needs an open frame, records nothing and never waits. It is 1 if
+        /// the cull differs, apart from where its outputs are, or an instance was or is in the view and has been
+        /// edited. It is also 1 while the scene has a source, after a mesh in use or a group has changed, and after
+        /// edits that came before the scene's first such call. The library cannot see a change of the host's vertices
+        /// or materials.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_cull_changed(cullis_cull* culls, uint count, uint* changed);
 
         /// <summary>
         /// Records the late stage of <c>count</c> views of one scene, after a build of the pyramid from each of their

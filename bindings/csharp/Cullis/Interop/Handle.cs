@@ -40,12 +40,12 @@ namespace Cullis.Interop
     /// <summary>Keeps an object from being destroyed, by any thread or by the finalizer, during a call.</summary>
     internal readonly unsafe ref struct Lease<T> where T : unmanaged
     {
-        private readonly Handle handle;
+        public readonly Handle Handle;
 
-        public Lease(Handle handle) => this.handle = handle;
+        public Lease(Handle handle) => Handle = handle;
 
-        public static implicit operator T*(Lease<T> lease) => (T*)lease.handle.DangerousGetHandle();
+        public static implicit operator T*(Lease<T> lease) => (T*)lease.Handle.DangerousGetHandle();
 
-        public void Dispose() => handle.DangerousRelease();
+        public void Dispose() => Handle.DangerousRelease();
     }
 }

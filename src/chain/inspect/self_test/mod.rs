@@ -7,12 +7,14 @@ pub use answers::Answers;
 
 use crate::{
     chain::{
+        bundles::Bundles,
         common::{Conditions, Features, GpuScene, Occlusion, Planner, Settings, Shader, capacity},
         cull::Cull,
         outputs::{forms::Form, layout::OutputLayout, output::Output, spec::List},
         pyramid::DepthSource,
         stages::{Call, CallView},
         upload::transfer::Upload,
+        workspace::Workspaces,
     },
     error::Result,
     gpu::{CopyConstants, NONE},
@@ -70,6 +72,8 @@ struct SelfTest<'a> {
     /// For each frame. There is none without occlusion.
     depths: Vec<(Depth, Region)>,
     has_checked_pyramid: bool,
+    bundles: Box<Bundles>,
+    workspaces: Workspaces,
 }
 
 /// Writes the self-test of the kernels that `features` use. The plan releases all that it creates.
@@ -79,8 +83,9 @@ pub fn plan_self_test(plan: &mut Plan, settings: &Settings, features: Features, 
     // No scene is too small for a kernel.
     let settings = Settings { host_barriers: true, cell_threshold: 1, prefilter_threshold: 0, ..*settings };
     let ranges = std::array::from_fn(|_| plan.create_lent(RANGE_BYTES));
-    let (answers, depths) = Default::default();
-    let mut test = SelfTest { plan, settings, answers, ranges, depths, has_checked_pyramid: false };
+    let (answers, depths, bundles, workspaces) = Default::default();
+    let mut test =
+        SelfTest { plan, settings, answers, ranges, depths, has_checked_pyramid: false, bundles, workspaces };
     let word = test.plan.readback(1);
     test.planner().fill(word, serial);
     test.answers.expect(word, 0, vec![serial]);
@@ -126,7 +131,7 @@ impl SelfTest<'_> {
         let (most, device) = (capacity(&self.settings.device), self.settings.device);
         let mut draft = Draft::boxed(most, if kind == Features::CELLS { 1 } else { u32::MAX });
         let source = (kind == Features::SOURCES).then(|| self.send(12 * BOXES, scene::source_words())).transpose()?;
-        let kinds = scene::build(&mut draft, most.meshlet_rows, source.map(|it| it.1))?;
+        let kinds = scene::build(&mut draft, most.meshlet_rows, source.map(|it| it.1), kind.is_empty())?;
         let (mut commit, mut listings, mut upload) = (Commit::boxed(), Listings::default(), Upload::default());
         draft.stage(&mut commit, true)?;
         listings.update(&mut commit)?;
@@ -146,7 +151,8 @@ impl SelfTest<'_> {
     }
 
     fn run(&mut self, trial: Trial, scene: GpuScene<'_>, listings: &Listings, kinds: &Kinds) -> Result<()> {
-        let (has_depth, features) = (!self.depths.is_empty(), trial.features);
+        let is_bundled = Shader::CullBundle.row().variants.iter().any(|it| it.1 == trial.kernel);
+        let (has_depth, features) = (!self.depths.is_empty() && !is_bundled, trial.features);
         let form = if features.contains(Features::MESHLETS) { Form::MeshletList } else { Form::Batches };
         let outputs: [_; RANGES / 2] = std::array::from_fn(|at| {
             let (commands, instances) = (self.ranges[2 * at].1, self.ranges[2 * at + 1].1);
@@ -154,7 +160,7 @@ impl SelfTest<'_> {
         });
         let is_clipped = !trial.conditions.contains(Conditions::LEAN);
         let cameras = [scene::camera(is_clipped)];
-        let more_cameras = &cameras[..usize::from(!trial.conditions.contains(Conditions::ONE_CAMERA))];
+        let more_cameras = &cameras[..usize::from(!trial.conditions.contains(Conditions::ONE_CAMERA) && !is_bundled)];
         let count = 1 + usize::from(features.contains(Features::MANY_VIEWS));
         let culls = Vec::from_iter(outputs.chunks(2).take(count).map(|outputs| Cull {
             camera: cameras[0],
@@ -162,20 +168,25 @@ impl SelfTest<'_> {
             outputs: &outputs[..1 + usize::from(has_depth)],
             occlusion: if has_depth { Occlusion::TwoPhase } else { Occlusion::Off },
             detail: features.contains(Features::LODS).then(Detail::default),
+            stable_order: features.contains(Features::ORDER),
+            unchanged: is_bundled,
             ..Cull::default()
         }));
         let layout = OutputLayout::new((scene.summary, listings), &outputs[0], &mut Default::default(), None)?;
         let mut views = Vec::new();
         CallView::extend_to(&mut views, count);
+        self.bundles.choose(&culls, |index| Ok(&views[index].state), scene.summary, &self.settings.device)?;
+        views.truncate(count - self.bundles.view_count());
+        (0..).zip(&mut views).for_each(|(index, view)| view.index = index);
 
         // The first frame has no history, and draws all in view. The second defers what the first's wall hid.
-        for (index, history) in [0, WALLS[0]].into_iter().enumerate().take(self.depths.len().max(1)) {
+        for (index, history) in [0, WALLS[0]].into_iter().enumerate().take(1 + usize::from(has_depth)) {
             let (frame, is_seen) = (index as u64 + 1, |it: GridBox, wall| it.is_seen(is_clipped, wall));
             self.blank(4 * count);
             self.call(scene, frame, &mut views, |call| call.cull_early(&culls))?;
             let scene = GpuScene { unread_source: None, ..scene };
             (0..count).for_each(|view| self.expect(2 * view, features, &layout, kinds, |it| is_seen(it, history)));
-            let Some(&(depth, buffer)) = self.depths.get(index) else { continue };
+            let Some(&(depth, buffer)) = self.depths.get(index).filter(|_| has_depth) else { continue };
 
             let depths = [0, 1].map(|camera_index| (Depth { camera_index, ..depth }, buffer));
             self.call(scene, frame, &mut views, |call| call.build_pyramids(&[&depths[..1 + more_cameras.len()]; 2]))?;
@@ -186,8 +197,13 @@ impl SelfTest<'_> {
                 self.expect_pyramid(scene, &mut views, WALLS[index])?;
             }
         }
-        self.has_checked_pyramid = true;
-        views.iter().flat_map(|view| view.state.buffers()).for_each(|buffer| self.plan.release(Some(buffer)));
+        self.has_checked_pyramid |= has_depth;
+        let workspaces = std::mem::take(&mut self.workspaces);
+        views
+            .iter()
+            .flat_map(|view| view.state.buffers())
+            .chain(workspaces.buffers())
+            .for_each(|buffer| self.plan.release(Some(buffer)));
         Ok(())
     }
 
@@ -201,7 +217,9 @@ impl SelfTest<'_> {
         stage: impl FnOnce(&mut Call<'_>) -> T,
     ) -> T {
         views.iter_mut().for_each(|view| view.report.outputs.clear());
-        stage(&mut Call { planner: self.planner(), scene, shares: &Default::default(), frame, views })
+        let (planner, shares, ranges) = (Planner::new(self.plan, &self.settings), &Default::default(), &mut Vec::new());
+        let (bundles, workspaces) = (&mut *self.bundles, &mut self.workspaces);
+        stage(&mut Call { planner, scene, shares, frame, views, bundles, workspaces, ranges })
     }
 
     /// So that a kernel which writes nothing does not pass on the last one's work.
@@ -241,7 +259,10 @@ impl SelfTest<'_> {
                 (batch.mesh, batch.lod) == (mesh, if features.contains(Features::LODS) { lod } else { 0 })
             }));
             self.answers.expect(commands, 5 * index + 1, vec![slots.len() as u32]);
-            self.answers.expect_set(list, batch.first_instance, slots);
+            match features.contains(Features::ORDER) {
+                true => self.answers.expect(list, batch.first_instance, slots),
+                false => self.answers.expect_set(list, batch.first_instance, slots),
+            }
         }
     }
 

@@ -66,14 +66,17 @@ pub fn source_words() -> impl Iterator<Item = u32> {
     (0..BOXES).flat_map(move |number| rows(GridBox::of(number).center())).map(f32::to_bits)
 }
 
-/// With a `source`, the boxes get no transforms on the CPU.
-pub fn build(draft: &mut Draft, max_rows: u32, source: Option<BufferRange>) -> Result<Kinds> {
+/// With a `source`, the boxes get no transforms on the CPU. With `many_bins`, a sort by bin takes two passes.
+pub fn build(draft: &mut Draft, max_rows: u32, source: Option<BufferRange>, many_bins: bool) -> Result<Kinds> {
     let (parts, mut kinds) = ([Part { index_count: 3 * BOXES, ..Part::default() }; 2], Kinds::default());
     for (kind, error) in kinds.iter_mut().zip(ERRORS) {
         let lods = [0.0, error.unwrap_or(0.0)].map(|threshold| Lod { part_count: 1, threshold });
         let (count, bounds) = (1 + usize::from(error.is_some()), Bounds::from_box([-1.0; 3], [1.0; 3]));
         let desc = MeshDesc { bounds, parts: &parts[..count], lods: &lods[..count], ..MeshDesc::default() };
         *kind = (draft.create_mesh(desc.prepare(max_rows)?)?, error.is_some_and(|error| error < 1.0).into());
+    }
+    for _ in 0..u32::from(many_bins) * crate::gpu::DIGITS / 2 {
+        draft.create_mesh(MeshDesc::default().prepare(max_rows)?)?;
     }
     let centers = || (0..BOXES).map(|number| GridBox::of(number).center());
     let meshes = Vec::from_iter((0..BOXES as usize).map(|number| kinds[number % 3].0));

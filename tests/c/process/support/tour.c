@@ -13,14 +13,14 @@
 #define DO(call) TRY(call, OK)
 #define DESTROY(call) (hooks.before(), call, hooks.after(#call))
 
-enum { MANY = 300, CELLS_FROM = 1000, RANGE_BYTES = 4096, RANGES = 256, GLASS = 2 };
+enum { MANY = 300, CELLS_FROM = 1000, RANGE_BYTES = 4096, RANGES = 320, GLASS = 2, VIEWS = 40 };
 
 static Device device;
 static Hooks hooks;
 static uint64_t hash;
 static cullis_context* context;
 static cullis_scene* scene;
-static cullis_view* views[CULLIS_MAX_VIEWS];
+static cullis_view* views[VIEWS];
 static cullis_mesh meshes[3];
 static cullis_group_map map;
 static cullis_depth depth;
@@ -207,15 +207,17 @@ static void run_culls(const cullis_cull* culls, uint32_t count, cullis_instance 
     ranges_taken = 0;
 }
 
-// The fewest features, which take the fused kernels, and then as many views as a call takes.
+// The fewest features, which take the fused kernels. Then more views than run side by side, and then a bundle of them.
 static void cull_simply(void) {
     const cullis_camera camera = basic_camera();
-    static cullis_output outputs[CULLIS_MAX_VIEWS][2];
-    cullis_cull culls[CULLIS_MAX_VIEWS];
-    for (uint32_t count = 1; count <= CULLIS_MAX_VIEWS; count *= CULLIS_MAX_VIEWS) {
+    static cullis_output outputs[VIEWS][2];
+    static cullis_cull culls[VIEWS];
+    for (uint32_t round = 0; round < 3; round++) {
+        const uint32_t count = round == 0 ? 1 : VIEWS;
         for (uint32_t i = 0; i < count; i++) {
             outputs[i][0] = output_of(CULLIS_FORM_BATCHES), outputs[i][1] = output_of(CULLIS_FORM_MESHLET_LIST);
             culls[i] = (cullis_cull){sizeof culls[i], .view = views[i], &camera, outputs[i], &depth, .output_count = 2};
+            if (round == 2) culls[i].output_count = 1, culls[i].occlusion = CULLIS_OCCLUSION_OFF;
         }
         run_culls(culls, count, 0);
     }
