@@ -926,7 +926,7 @@ typedef uint32_t cullis_cull_flags;
 // The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
 // without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
 #define CULLIS_CULL_CAMERA_CUT 1
-// Keeps instances and meshlets that cover no sample.
+// Keeps instances and meshlets that cover no sample. Occlusion still goes by the camera's samples.
 #define CULLIS_CULL_NO_EXACT_SIZE 2
 // Keeps all that the view's layers, shadow flags, draw distances and LODs leave: for comparison, and as a
 // fallback.
@@ -1165,7 +1165,7 @@ typedef uint32_t cullis_stage;
 typedef uint32_t cullis_resource;
 // The scene's buffers, among them the transforms that the host's shaders may read.
 #define CULLIS_RESOURCE_SCENE 0
-// The view's counters and survivors.
+// The view's counters and survivors. Views that have no late stage share these with the scene's other such views.
 #define CULLIS_RESOURCE_SURVIVORS 1
 // The view's pyramid.
 #define CULLIS_RESOURCE_PYRAMID 2

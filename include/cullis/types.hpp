@@ -377,7 +377,7 @@ enum class CullFlags : uint32_t {
     /// The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
     /// without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
     CameraCut = CULLIS_CULL_CAMERA_CUT,
-    /// Keeps instances and meshlets that cover no sample.
+    /// Keeps instances and meshlets that cover no sample. Occlusion still goes by the camera's samples.
     NoExactSize = CULLIS_CULL_NO_EXACT_SIZE,
     /// Keeps all that the view's layers, shadow flags, draw distances and LODs leave: for comparison, and as a
     /// fallback.
@@ -493,7 +493,7 @@ enum class Stage : uint32_t {
 enum class Resource : uint32_t {
     /// The scene's buffers, among them the transforms that the host's shaders may read.
     Scene = CULLIS_RESOURCE_SCENE,
-    /// The view's counters and survivors.
+    /// The view's counters and survivors. Views that have no late stage share these with the scene's other such views.
     Survivors = CULLIS_RESOURCE_SURVIVORS,
     /// The view's pyramid.
     Pyramid = CULLIS_RESOURCE_PYRAMID,

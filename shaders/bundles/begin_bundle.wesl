@@ -20,6 +20,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
     for (var i = threads.first; i < bundle().words; i += threads.step) {
         destination.at[i] = values.at[i];
     }
+    if threads.first == 0u {
+        atomicStore(&lists.at[0], 0u);
+    }
     let bins = views[first_shared()].bin_count;
     for (var i = threads.first; i < bundle().view_count * bundle().stride; i += threads.step) {
         let bin = i % bundle().stride - VIEW_TOTALS;

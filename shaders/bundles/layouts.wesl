@@ -1,6 +1,6 @@
 // What the CPU shares with the kernels of a bundle.
 
-// What differs between the views of a bundle. The kernels read it as rows, in `select_view`.
+// What differs between the views of a bundle. The kernels read it as rows, in `views.wesl`.
 struct BundledView {
     planes: array<vec4<f32>, 6>,
     to_clip: mat4x4<f32>,
@@ -57,6 +57,9 @@ const VIEW_TOTALS: u32 = 16u;
 // The counter of a bin is the place of its next instance in the list. This one is past any list.
 const NO_PLACE: u32 = 0x40000000u;
 
+// A survivor that waits is the counter of its bin, its rank there, and its slot. The buffer's first word counts them.
+const WAITING_WORDS: u32 = 3u;
+
 // In the plain kernel.
 const THREADS_PER_PIECE: u32 = 16u;
 
@@ -76,4 +79,9 @@ struct BundleRecord {
     first_detail_word: u32,
     // The threads that `finish_bundle` has for each view.
     finishers: u32,
+
+    // For packed lists: where the survivors wait for their places, in the counters' buffer, and how many can.
+    waiting: u32,
+    waiting_room: u32,
+    padding: vec2<u32>,
 }

@@ -24,33 +24,43 @@ fn view_floats(row: u32) -> vec4<f32> {
     return bitcast<vec4<f32>>(view_row(row));
 }
 
-// A compiler drops the reads of what is not used.
+// It reads what the tests of spheres and bounds need. Those of an instance also need `load_projection`.
 fn select_view(index: u32) {
     current_view = index;
     let camera = &cameras[0];
     camera.planes = array(view_floats(0u), view_floats(1u), view_floats(2u), view_floats(3u), view_floats(4u),
         view_floats(5u));
+    camera.projection.eye = view_floats(12u).xyz;
+    camera.projection.lowest = view_floats(12u).w;
+    camera.sample_count = view_row(16u).x;
+    camera.min_pixels = view_floats(16u).y;
+    camera.plane_error = view_floats(16u).z;
+    camera.extra_count = view_row(16u).w;
+}
+
+fn load_projection() {
+    let camera = &cameras[0];
     camera.projection.to_clip = mat4x4(view_floats(6u), view_floats(7u), view_floats(8u), view_floats(9u));
     camera.projection.error_scale = view_floats(10u);
     camera.projection.error_floor = view_floats(11u);
-    camera.projection.eye = view_floats(12u).xyz;
-    camera.projection.lowest = view_floats(12u).w;
     camera.projection.eye_low = view_floats(13u).xyz;
     camera.projection.margin = view_floats(13u).w;
     camera.projection.pixel_scale = view_floats(14u).xy;
     camera.projection.pixel_bias = view_floats(14u).zw;
     camera.sample_positions = view_row(15u);
-    camera.sample_count = view_row(16u).x;
-    camera.min_pixels = view_floats(16u).y;
-    camera.plane_error = view_floats(16u).z;
-    camera.extra_count = view_row(16u).w;
-    camera.detail.eye.high = view_floats(17u).xyz;
-    camera.detail.per_distance = view_floats(17u).w;
-    camera.detail.eye.low = view_floats(18u).xyz;
-    camera.detail.constant = view_floats(18u).w;
-    camera.detail.size_scale = view_floats(19u).x;
+    load_detail_view();
     camera.skip_flags = view_row(19u).y;
     camera.depth_planes = view_row(19u).z;
+}
+
+// Reading it again for the LODs is cheaper than holding it through the tests.
+fn load_detail_view() {
+    let detail = &cameras[0].detail;
+    detail.eye.high = view_floats(17u).xyz;
+    detail.per_distance = view_floats(17u).w;
+    detail.eye.low = view_floats(18u).xyz;
+    detail.constant = view_floats(18u).w;
+    detail.size_scale = view_floats(19u).x;
 }
 
 fn own_extra_plane(index: u32) -> vec4<f32> {

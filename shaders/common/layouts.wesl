@@ -344,7 +344,7 @@ const MAX_CLIP_PLANES: u32 = 8u;
 const MAX_EXTRA_PLANES: u32 = 20u;
 const FAR_PLANE: u32 = 1u;
 const NEAR_PLANE: u32 = 2u;
-// The far plane rounds too much to be among the unit planes, and is tested in clip space only.
+// The far plane rounds too much to be a unit plane. It is scaled down, and the close tests of it are in clip space.
 const LOOSE_FAR_PLANE: u32 = 4u;
 
 // The host's rounding and the rasteriser's snapping draw a vertex as if it had moved in the world, by at most

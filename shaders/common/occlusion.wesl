@@ -118,6 +118,24 @@ fn run_within(start: u32, first: u32, last: u32) -> u32 {
     return (15u << (first - min(first, start))) & (15u >> (3u - min(last - start, 3u)));
 }
 
+// A row of texels under a footprint.
+struct TexelRow {
+    start: u32,
+    // Of a split: the first pixel of each row that is covered.
+    down: u32,
+    // The first and the last column of pixels.
+    columns: vec2<u32>,
+    has_splits: bool,
+}
+
+fn farthest_at(row: TexelRow, x: u32) -> u32 {
+    var split = 0u;
+    if row.has_splits {
+        split = load_split(row.start + x);
+    }
+    return farthest_of(load_texel(row.start + x), split, row.down * run_within(4u * x, row.columns.x, row.columns.y));
+}
+
 const CLOSE_SHIFT: u32 = 3u;
 
 // The farthest key under a footprint, from up to 8 x 8 texels and at level 0 their splits. It stops at the first that
@@ -133,16 +151,10 @@ fn farthest_closely(area: Footprint, projection: Projection, enough: u32) -> u32
         // Each bit of the run becomes the first bit of a row.
         let run = run_within(4u * at.y, pixels.y, pixels.w);
         let down = (run | (run << 3u) | (run << 6u) | (run << 9u)) & 0x1111u;
-        for (var i = 0u; i < 4u; i++) {
-            let x = min(at.x + i, ends.z);
-            let index = rows.start + at.y * rows.pitch + x;
-            var split = 0u;
-            if level == 0u {
-                split = load_split(index);
-            }
-            let covered = down * run_within(4u * x, pixels.x, pixels.z);
-            farthest = min(farthest, farthest_of(load_texel(index), split, covered));
-        }
+        let row = TexelRow(rows.start + at.y * rows.pitch, down, pixels.xz, level == 0u);
+        let x = min(at.x + vec4(0u, 1u, 2u, 3u), ends.zzzz);
+        farthest = min(farthest, min(farthest_at(row, x.x), farthest_at(row, x.y)));
+        farthest = min(farthest, min(farthest_at(row, x.z), farthest_at(row, x.w)));
         at = select(vec2(ends.x, at.y + 1u), vec2(at.x + 4u, at.y), at.x + 4u <= ends.z);
     }
     return farthest;
@@ -186,27 +198,41 @@ fn is_in_sight(point: vec4<f32>, projection: Projection) -> bool {
 // Without a history, an instance is drawn early if its rectangle has this share of the viewport's area.
 const OCCLUDER_SHARE: f32 = 1.0 / 1024.0;
 
-// Whether the camera's pyramid hides a footprint that was projected with its history.
-fn was_hidden(area: Footprint, closely: bool) -> bool {
-    let history = cameras[this_camera()].history;
-    if !area.bounded {
-        return false;
-    }
-    let end = history.last_pixel + 1.0;
+// What is known of a footprint that was projected with the camera's history, before its pyramid is read.
+struct Presumption {
+    is_settled: bool,
+    is_hidden: bool,
+}
+
+fn presume(area: Footprint) -> Presumption {
+    let end = cameras[this_camera()].history.last_pixel + 1.0;
+    var it = Presumption(true, false);
     if is_on(GUESS_OCCLUDERS) {
         let size = area.high - area.low;
-        return size.x * size.y < OCCLUDER_SHARE * end.x * end.y;
+        it.is_hidden = size.x * size.y < OCCLUDER_SHARE * end.x * end.y;
+    } else if is_on(DEFER_HIDDEN) {
+        // The history knows nothing past its edges. The late phase can settle that; without one, draw.
+        it = Presumption(any(area.high < vec2(0.0)) || any(area.low > end), true);
+    } else {
+        it.is_settled = !is_on(HISTORY_IS_CURRENT) && (any(area.low < vec2(0.0)) || any(area.high > end));
     }
-    // The history knows nothing past its edges. The late phase can settle that; without one, draw.
-    if is_on(DEFER_HIDDEN) {
-        if any(area.high < vec2(0.0)) || any(area.low > end) {
-            return true;
-        }
-    } else if !is_on(HISTORY_IS_CURRENT) && (any(area.low < vec2(0.0)) || any(area.high > end)) {
-        return false;
+    return Presumption(it.is_settled || !area.bounded, it.is_hidden && area.bounded);
+}
+
+// Whether the camera's pyramid hides such a footprint.
+fn was_hidden(area: Footprint) -> bool {
+    let it = presume(area);
+    if it.is_settled {
+        return it.is_hidden;
     }
-    if closely {
-        return is_hidden_closely(area, history);
+    return is_hidden(area, cameras[this_camera()].history);
+}
+
+// This is a function of its own, since FXC takes long over code that it then drops.
+fn was_hidden_closely(area: Footprint) -> bool {
+    let it = presume(area);
+    if it.is_settled {
+        return it.is_hidden;
     }
-    return is_hidden(area, history);
+    return is_hidden_closely(area, cameras[this_camera()].history);
 }

@@ -81,7 +81,7 @@ fn test_bound(bound: Bound) -> u32 {
     for (var i = 0u; bound.count != 0u && i < camera_count() && best != PASSED; i++) {
         select_camera(i);
         if !is_bound_outside(bound) {
-            best = select(PASSED, verdict_if_hidden(), may_hide && was_hidden(bound_footprint(bound), false));
+            best = select(PASSED, verdict_if_hidden(), may_hide && was_hidden(bound_footprint(bound)));
         }
     }
     select_camera(0u);

@@ -125,36 +125,44 @@ fn cull_share(thread: u32, workgroup_index: u32, workgroups: u32) {
     let shift = select(0u, piece_shift(constants.cells.blocks, workgroups * WIDE), is_on(TEST_BLOCKS));
     let pieces = (constants.cells.blocks * CELL) >> shift;
     let at_once = select(ROUND, WIDE, is_on(TEST_BLOCKS));
-    for (var start = workgroup_index; start < pieces; start += workgroups * at_once) {
-        let piece = start + thread * workgroups;
-        var first = select(NONE, piece << shift, thread < at_once && piece < pieces);
-        var index = 0u;
-        var count = 1u;
-        if is_on(TEST_BLOCKS) {
-            first = open_piece(first, shift);
-            if first != NONE {
-                index = atomicAdd(&sums[3], 1u);
-            }
-            workgroupBarrier();
-            if thread == 0u {
-                shared_counts.x = atomicExchange(&sums[3], 0u) << shift;
-            }
-            count = workgroupUniformLoad(&shared_counts).x;
+    var start = workgroup_index;
+    var first = NONE;
+    var index = 0u;
+    // Of the cells of the pieces that are open. One loop takes both, since FXC's time grows steeply with their depth.
+    var count = 0u;
+    var done = 0u;
+    while start < pieces {
+        if done == 0u {
+            let piece = start + thread * workgroups;
+            first = select(NONE, piece << shift, thread < at_once && piece < pieces);
         }
-        for (var done = 0u; done < count; done += ROUND) {
-            var cell = first;
-            if is_on(TEST_BLOCKS) {
+        var cell = first;
+        if is_on(TEST_BLOCKS) {
+            if done == 0u {
+                first = open_piece(first, shift);
                 if first != NONE {
-                    chunk_scratch[index] = first;
+                    index = atomicAdd(&sums[3], 1u);
                 }
                 workgroupBarrier();
-                cell = NONE;
-                if thread < ROUND && done + thread < count {
-                    cell = chunk_scratch[(done + thread) >> shift] + ((done + thread) & ((1u << shift) - 1u));
+                if thread == 0u {
+                    shared_counts.x = atomicExchange(&sums[3], 0u) << shift;
                 }
+                count = workgroupUniformLoad(&shared_counts).x;
             }
+            if first != NONE {
+                chunk_scratch[index] = first;
+            }
+            workgroupBarrier();
+            cell = NONE;
+            if thread < ROUND && done + thread < count {
+                cell = chunk_scratch[(done + thread) >> shift] + ((done + thread) & ((1u << shift) - 1u));
+            }
+        }
+        if count != 0u || !is_on(TEST_BLOCKS) {
             cull_round(thread, select(cell & ~WAITED, NONE, cell == NONE), cell >= WAITED);
         }
+        done = select(0u, done + ROUND, done + ROUND < count);
+        start += select(0u, workgroups * at_once, done == 0u);
     }
 }
 

@@ -10,7 +10,7 @@ import package::common::layouts::{COUNT_DEFERRED, COUNT_DISTANCE, COUNT_EARLY, C
     COUNT_SIZE, COUNT_VERDICTS, DEFER_HIDDEN, FAR_PLANE, GUESS_OCCLUDERS, NEAR_PLANE, NONE, SLOT_BIN, SLOT_NO_FRUSTUM,
     SLOT_NO_OCCLUSION, SLOT_NO_SIZE, TEST_FRUSTUM, TEST_HISTORY, MeshRecord, Projection};
 import package::common::maths::{bounded_length, largest};
-import package::common::occlusion::{is_hidden, is_hidden_closely, is_in_sight, was_hidden};
+import package::common::occlusion::{is_hidden, is_hidden_closely, is_in_sight, was_hidden, was_hidden_closely};
 import package::common::scene::{FIT_NONE, Instance, attribute_vector, fit_of, inner_radius, load_info, load_instance,
     load_layers, load_transform, offset_from, reach};
 
@@ -169,7 +169,7 @@ fn test_box(instance: Instance, info: u32) -> u32 {
     }
     @if(!BUNDLED)
     if is_on(TEST_HISTORY) && (info & SLOT_NO_OCCLUSION) == 0u
-        && was_hidden(footprint(to_clip(instance, camera.history), camera.history, instance.bounds.overhang), true) {
+        && was_hidden_closely(footprint(to_clip(instance, camera.history), camera.history, instance.bounds.overhang)) {
         return verdict_if_hidden();
     }
     return PASSED;
@@ -194,14 +194,25 @@ fn test_for_camera(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
         if !is_on(TEST_HISTORY) || (!is_on(GUESS_OCCLUDERS) && is_in_sight(center, history)) {
             return PASSED;
         }
-        if was_hidden(sphere_footprint(sphere, center, history), false) {
+        if was_hidden(sphere_footprint(sphere, center, history)) {
             return verdict_if_hidden();
         }
     }
     return test_box(load_instance(slot, info), info);
 }
 
-// For a slot whose sphere is in the frustum of some camera. It leaves the camera that decided selected.
+// For a slot whose sphere is in the frustum of some camera. Without the loop, FXC is far quicker.
+@if(ONE_CAMERA)
+fn test_instance(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
+    var verdict = test_flags_and_distance(slot, info);
+    if verdict == PASSED {
+        verdict = test_for_camera(slot, info, sphere);
+    }
+    return verdict;
+}
+
+// It leaves the camera that decided selected.
+@if(!ONE_CAMERA)
 fn test_instance(slot: u32, info: u32, sphere: vec4<f32>) -> u32 {
     var best = test_flags_and_distance(slot, info);
     var decider = 0u;

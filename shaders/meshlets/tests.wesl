@@ -101,7 +101,7 @@ fn tested(mask: u32, is_wanted: bool, scaled: ScaledInstance, opt_out: u32) -> u
     return select(0u, mask, is_wanted && (scaled.info & opt_out) == 0u);
 }
 
-// How far inside the far plane a point is, where that is not among the unit planes.
+// How far inside the far plane a point is, where that is not a unit plane.
 fn loose_far_distance(point: vec3<f32>, magnitude: f32) -> f32 {
     let projection = cameras[this_camera()].projection;
     let plane = transpose(projection.to_clip)[2];
@@ -220,7 +220,7 @@ fn occluded(scaled: ScaledInstance, visit: Visit, mask: u32) -> u32 {
         let center = history.to_clip * vec4(offset + sphere.center, 1.0);
         let magnitude = largest(abs(offset)) + sphere.reach;
         let area = ball_footprint(center, sphere.radius, magnitude, history, f32(overhangs(visit)));
-        found |= u32(was_hidden(area, false)) << index;
+        found |= u32(was_hidden(area)) << index;
     }
     return found;
 }

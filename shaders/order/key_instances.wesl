@@ -19,11 +19,13 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
         if slot == NONE {
             continue;
         }
-        let info = load_info(slot);
-        let bin = drawn_bin(at, info);
+        var bin = load_entry(at).y >> firstTrailingBit(drawn().bin_scale);
+        if drawn().bin_scale == 0u {
+            bin = drawn_bin(at, load_info(slot));
+        }
         var depth = 0u;
         if (load_bin(bin).flags & BIN_BY_DEPTH) != 0u {
-            let instance = load_instance(slot, info);
+            let instance = load_instance(slot, load_info(slot));
             depth = depth_key(instance, instance.bounds.center);
         } else if !is_on(STABLE_ORDER) {
             continue;

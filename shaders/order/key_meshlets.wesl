@@ -30,7 +30,8 @@ fn key_leaf(leaf: Visit) {
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
     let threads = stride(id, workgroups, NARROW);
     let count = culled_leaves(constants.phase);
-    let shift = team_shift(threads.step, count, 1u);
+    // Each member adds to the one count of the keys, so teams are small.
+    let shift = team_shift(threads.step / 16u, count, 1u);
     for (var i = threads.first >> shift; i < count; i += threads.step >> shift) {
         var leaf = unpack_visit(visits.at[leaf_address(constants.phase, i)]);
         leaf.mask = elements_for(leaf, threads.first & ((1u << shift) - 1u), shift);

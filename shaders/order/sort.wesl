@@ -10,8 +10,8 @@ import package::common::bindings::{lists, sort_keys};
 import package::common::layouts::{NARROW, NONE, WIDE};
 import package::common::maths::{Stride, stride};
 import super::digits::{count_digit, digit_counts, digit_of, places_in, rows_for, sum_rows};
-import super::layouts::{DIGITS, PLAIN_TILE_SHIFT, PLAIN_TOP_ROWS, ROWS_SHIFT, TUNED_TILE_SHIFT, TUNED_TOP_ROWS,
-    SortConstants};
+import super::layouts::{DIGITS, MARKS_SHIFT, PLAIN_TILE_SHIFT, PLAIN_TOP_ROWS, ROWS_SHIFT, TUNED_TILE_SHIFT,
+    TUNED_TOP_ROWS, SortConstants};
 
 var<immediate> constants: SortConstants;
 
@@ -103,9 +103,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
     reset_spare_counts(threads, places);
 }
 
-const_assert DIGITS == WIDE && (1u << TUNED_TILE_SHIFT) == 4u * WIDE;
+const_assert DIGITS == WIDE && (1u << TUNED_TILE_SHIFT) == 4u * WIDE && MARKS_SHIFT == TUNED_TILE_SHIFT;
 
 const MASKS: u32 = WIDE / 32u;
+const MARK_WORDS: u32 = 4u * MASKS;
 
 var<workgroup> shared_places: u32;
 // For each 32 threads and each digit, those of them whose key has it.
@@ -116,6 +117,38 @@ var<workgroup> digit_starts: array<u32, DIGITS>;
 var<workgroup> digit_ranks: array<u32, DIGITS>;
 // The totals of each 16 digits.
 var<workgroup> run_totals: array<u32, DIGITS / 16u>;
+
+// Of a tile whose keys have gaps between them: its marks, the places that hold a key, and how many do.
+var<workgroup> tile_marks: array<u32, MARK_WORDS>;
+var<workgroup> filled: array<u32, 4u * WIDE>;
+var<workgroup> filled_count: u32;
+
+// Fills those. Most places are empty, and this spares their rounds.
+fn list_filled(thread: u32, tile: u32) -> u32 {
+    if thread < MARK_WORDS {
+        tile_marks[thread] = atomicLoad(&digit_counts.at[constants.marks + tile * MARK_WORDS + thread]);
+    }
+    workgroupBarrier();
+    let word = tile_marks[thread / 8u];
+    var count = countOneBits(word & ((1u << (4u * (thread % 8u))) - 1u));
+    for (var i = 0u; i < MARK_WORDS - 1u; i++) {
+        count += select(0u, countOneBits(tile_marks[i]), i < thread / 8u);
+    }
+    for (var i = 0u; i < 4u; i++) {
+        if ((word >> (4u * (thread % 8u) + i)) & 1u) != 0u {
+            filled[count] = 4u * thread + i;
+            count++;
+        }
+    }
+    if thread == WIDE - 1u {
+        filled_count = count;
+    }
+    return workgroupUniformLoad(&filled_count);
+}
+
+fn load_nth(tile: u32, index: u32, count: u32) -> Entry {
+    return load_place((tile << TILE_SHIFT) + select(filled[index], index, constants.marks == NONE), index < count);
+}
 
 // The thread stands for the digit of its number.
 fn begin_tile(thread: u32, tile: u32, places: u32) {
@@ -180,19 +213,26 @@ fn main(
     }
     let places = workgroupUniformLoad(&shared_places);
     for (var tile = workgroup_id.x; tile < rows_for(places, TILE_SHIFT); tile += workgroups.x) {
-        // All the loads are issued before the first is needed.
-        let at = (tile << TILE_SHIFT) + thread + WIDE * vec4(0u, 1u, 2u, 3u);
-        let held = vec4(holds_key(at.x, places), holds_key(at.y, places), holds_key(at.z, places),
-            holds_key(at.w, places));
-        let a = load_place(at.x, held.x);
-        let b = load_place(at.y, held.y);
-        let c = load_place(at.z, held.z);
-        let d = load_place(at.w, held.w);
-        begin_tile(thread, tile, places);
-        place_round(thread, a);
-        place_round(thread, b);
-        place_round(thread, c);
-        place_round(thread, d);
+        var count = min(places - (tile << TILE_SHIFT), 4u * WIDE);
+        if constants.marks != NONE {
+            count = list_filled(thread, tile);
+        }
+        if count != 0u {
+            // All the loads are issued before the first is needed.
+            let a = load_nth(tile, thread, count);
+            let b = load_nth(tile, thread + WIDE, count);
+            let c = load_nth(tile, thread + 2u * WIDE, count);
+            let d = load_nth(tile, thread + 3u * WIDE, count);
+            begin_tile(thread, tile, places);
+            place_round(thread, a);
+            if count > WIDE {
+                place_round(thread, b);
+            }
+            if count > 2u * WIDE {
+                place_round(thread, c);
+                place_round(thread, d);
+            }
+        }
     }
     reset_spare_counts(stride(id, workgroups, WIDE), places);
 }

@@ -39,7 +39,7 @@ pub struct cullis_resource(pub u32);
 impl cullis_resource {
     /// The scene's buffers, among them the transforms that the host's shaders may read.
     pub const SCENE: cullis_resource = cullis_resource(0);
-    /// The view's counters and survivors.
+    /// The view's counters and survivors. Views that have no late stage share these with the scene's other such views.
     pub const SURVIVORS: cullis_resource = cullis_resource(1);
     /// The view's pyramid.
     pub const PYRAMID: cullis_resource = cullis_resource(2);

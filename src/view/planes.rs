@@ -12,6 +12,9 @@ use glam::{DMat4, DVec2, DVec3, DVec4, Vec4, Vec4Swizzles};
 
 /// A plane that rounding moves by more than this for each unit of distance is left to the tests in clip space.
 const MAX_PLANE_ERROR: f64 = 1e-3;
+/// But a far plane is kept, scaled down until its rounding is this much. That changes nothing for the box of a cell, and
+/// is lenient to a sphere.
+const LOOSE_PLANE_ERROR: f64 = 5e-5;
 /// Everything is far inside it.
 const NO_PLANE: [f32; 4] = [0.0, 0.0, 0.0, 1e36];
 
@@ -71,15 +74,16 @@ impl Planes {
             let plane = to_clip.transpose() * in_clip;
             let length = plane.xyz().length();
             let error = error_scale.dot(in_clip.abs()) / length;
-            if error <= MAX_PLANE_ERROR {
+            let is_loose = error > MAX_PLANE_ERROR && in_clip == z && length != 0.0;
+            if error <= MAX_PLANE_ERROR || (is_loose && error < 1.0) {
                 // The kernel subtracts only the eye's float from a sphere's centre.
                 let distance = (plane.w + error_floor.dot(in_clip.abs()) - plane.xyz().dot(eye_low)) / length;
                 let slack = (distance.abs() + eye_low.length()) * (error + 4.0 * ROUNDOFF);
-                *slot = (plane.xyz() / length).extend(distance + slack).as_vec4().into();
-                planes.error = planes.error.max(error as f32);
-            } else if in_clip == z && length != 0.0 {
-                planes.depth_planes |= LOOSE_FAR_PLANE;
+                let scale = if is_loose { LOOSE_PLANE_ERROR / error } else { 1.0 };
+                *slot = ((plane.xyz() / length).extend(distance + slack) * scale).as_vec4().into();
+                planes.error = planes.error.max((error * scale) as f32);
             }
+            planes.depth_planes |= u32::from(is_loose) * LOOSE_FAR_PLANE;
         }
         for plane in camera.clip_planes.iter().filter(|plane| **plane != [0.0; 4]) {
             let plane = Vec4::from(*plane).as_dvec4();
@@ -116,8 +120,11 @@ impl Planes {
     /// moves each plane by a multiple of w, which leaves it a plane.
     pub fn keep_to_receivers(&mut self, viewer: &Self, light: &Viewpoint, reach: DVec2, margin: f64) {
         let Frame { to_clip, eye_high, eye_low, .. } = self.frame;
-        let seen =
-            viewer.frustum.iter().map(|plane| Vec4::from(*plane).as_dvec4()).filter(|plane| plane.xyz() != DVec3::ZERO);
+        let mut seen = viewer.frustum.map(|plane| Vec4::from(plane).as_dvec4());
+        if viewer.depth_planes & LOOSE_FAR_PLANE != 0 {
+            seen[4] = DVec4::ZERO;
+        }
+        let seen = seen.into_iter().filter(|plane| plane.xyz() != DVec3::ZERO);
         let receivers: ArrayVec<_, 6> = seen
             .map(|plane| {
                 // The viewer's own rounding at the corners of its depth planes. Its sides have a pixel to spare.

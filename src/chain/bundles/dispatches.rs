@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     gpu::{
         self, BundleRecord, BundledView, CELL, COUNT_BINS, Constants, MAX_EXTRA_PLANES, MAX_WAVE, NONE, OutputRecord,
-        VIEW_ROWS, VIEW_TOTALS, ViewRecord,
+        VIEW_ROWS, VIEW_TOTALS, ViewRecord, WAITING_WORDS,
     },
     limits::MAX_OUTPUTS,
     plan::{ALIGNMENT, Bindings, BufferRange, Region, Role},
@@ -25,6 +25,8 @@ const _: () = assert!(size_of::<BundledView>() == 16 * VIEW_ROWS as usize);
 const WAVE: usize = 8;
 /// The most that the counters of one take, unless it has only one view.
 const COUNTER_BYTES: u64 = 4 << 20;
+/// The most survivors of packed lists that wait for their places. With more, the bundle is culled twice.
+const MOST_WAITING: u64 = 1 << 17;
 const ROLES: [Role; 4] = [Role::Commands, Role::Instances, Role::Counts, Role::DrawMap];
 
 /// What one bundle works in.
@@ -165,7 +167,7 @@ impl Bundles {
             member.report.has_cells = scene.has_cells();
         }
 
-        let picks_lods = self.records[members].iter().any(|record| record.picks_lods != 0);
+        let picks_lods = self.records[members.clone()].iter().any(|record| record.picks_lods != 0);
         let (details, detail_words) = (4 * scene.tables[0].start(Section::Details), u32::from(picks_lods) * 4 * bins);
         let first_detail_word = if map == 0 { details } else { details % (ALIGNMENT as u32 / 4) };
         let details = (picks_lods && map != 0).then(|| {
@@ -173,9 +175,16 @@ impl Bundles {
                 .buffer
                 .words((details - first_detail_word).into(), (first_detail_word + detail_words).into())
         });
+        let (stride, binding) = (stride_of(scene, layout), planner.settings.device.max_binding);
+        let waiting = COUNT_BINS + views * stride + detail_words;
+        let listed: u64 = self.records[members].iter().map(|record| u64::from(record.instances_room)).sum();
+        let spare = (binding / 4).saturating_sub(waiting.into()) / u64::from(WAITING_WORDS);
         let record = BundleRecord {
             view_count: views,
-            stride: stride_of(scene, layout),
+            stride,
+            waiting,
+            waiting_room: u32::from(output.packed) * listed.min(spare).min(MOST_WAITING) as u32,
+            padding: [0; 2],
             blocks: match scene.summary.cells.blocks {
                 0 => scene.summary.slot_count.div_ceil(CELL * CELL).max(1),
                 blocks => blocks,
@@ -192,10 +201,9 @@ impl Bundles {
             range_rows: scene.group_section(map),
             ..OutputRecord::default()
         };
-        let counter_bytes = 4 * u64::from(COUNT_BINS + views * record.stride + detail_words);
+        let counter_bytes = 4 * u64::from(waiting + WAITING_WORDS * record.waiting_room);
         planner.check_binding("the counters of the views take", counter_bytes)?;
         // Rounded up, so that a few more lights or planes seldom need a new buffer.
-        let binding = planner.settings.device.max_binding;
         let (records, _) = planner.make_room(&mut memory.records, staged.size.next_power_of_two().min(binding));
         let (counters, _) = planner.make_room(&mut memory.counters, counter_bytes.next_power_of_two().min(binding));
         let common_view = ViewRecord { bin_count: bins, ..ViewRecord::default() };

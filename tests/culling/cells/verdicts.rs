@@ -121,3 +121,18 @@ fn instances_at_one_point_share_cells_and_leave_them() {
         assert!(culled.statistics.visited < 300, "{:?}", culled.statistics);
     });
 }
+
+#[test]
+fn cells_past_a_far_plane_that_rounds_much_are_not_opened() {
+    each_rig_with(with_cells(), |rig| {
+        let world = planted(rig, 90);
+        let visited = [1.0, 0.005].map(|near| {
+            let mut viewer = Viewer::new(&world, Optics { near, far: 25.0, ..Optics::default() }.camera(64, 64));
+            viewer.cull.occlusion = Occlusion::Off;
+            let found = viewer.draw(&world).statistics;
+            assert!(found.drawn_early != 0 && found.rejected_frustum != 0, "{found:?}");
+            found.visited
+        });
+        assert!(visited[1] <= visited[0] * 3 / 2 && visited[0] < 90 * 90 / 8, "{visited:?}");
+    });
+}

@@ -91,11 +91,14 @@ fn a_list_that_is_too_short_spoils_no_other() {
     each_rig(|rig| {
         let mut crowd = Crowd::new(rig, 0);
         crowd.scatter(600, 1);
-        let mut pairs = lights(&mut crowd, 8);
-        (0..8).step_by(2).for_each(|at| pairs[at].most_list_bytes = 8);
-        let all = shared_frame(&crowd.world, &mut pairs, &Vec::from_iter(0..8), 1);
-        let overflows = Vec::from_iter(all.iter().map(|it| it.overflowed));
-        assert!(overflows.contains(&1) && overflows.iter().skip(1).step_by(2).all(|&it| it == 0), "{overflows:?}");
+        // With all of them short, the survivors of the packed ones have no room to wait in.
+        for step in [2, 1] {
+            let mut pairs = lights(&mut crowd, 8);
+            (0..8).step_by(step).for_each(|at| pairs[at].most_list_bytes = 8);
+            let all = shared_frame(&crowd.world, &mut pairs, &Vec::from_iter(0..8), 1);
+            let overflows = Vec::from_iter(all.iter().map(|it| it.overflowed));
+            assert!(overflows[6] == 1 && (0..8).all(|at| at % step == 0 || overflows[at] == 0), "{overflows:?}");
+        }
     });
 }
 

@@ -82,6 +82,7 @@ impl<'r> ViewPair<'r> {
         for (ours, theirs) in self.targets[0].iter().zip(&self.targets[1]) {
             if !is_whole {
                 assert_eq!(ours.draws().len(), theirs.draws().len(), "view {at} of the call");
+                assert!(ours.values().iter().all(|&value| value != GUARD), "view {at} draws what was not written");
             } else if ours.output.form.is_meshlets() {
                 assert_same(&ours.entries(), &theirs.entries(), (at, ours.output));
             } else {

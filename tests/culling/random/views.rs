@@ -1,11 +1,11 @@
-//! Random scenes in shadow, stereo and ordered views.
+//! Random scenes in shadow, stereo, bundled and ordered views.
 
 use super::support::oracle::{Oracle, Verdict};
 use super::support::{replay, scenes, seeds};
 use super::{meshlets, support::cameras::Shot};
-use crate::support::target::{FORMS, assert_same};
+use crate::support::target::{FORMS, assert_same, of_form};
 use crate::support::{rng::Draw, shadow_lookups::compare, *};
-use cullis::{GroupFlags, InstanceFlags, Occlusion, Shadow};
+use cullis::{Cull, Form, GroupFlags, InstanceFlags, Occlusion, Output, Shadow, View};
 use fastrand::Rng;
 
 type Maker = for<'r> fn(&'r Rig, &mut Rng, &Shot) -> (World<'r>, Vec<cullis::MeshId>);
@@ -54,6 +54,35 @@ pub fn stereo(rig: &Rig, rng: &mut Rng, [kept, culled, late]: &mut [usize; 3], m
 #[test]
 fn random_stereo_views_lose_no_pixel_and_keep_nothing_that_no_eye_could_see() {
     each_seed(8, |rig, rng, tally| stereo(rig, rng, tally, |rig, rng, shot| scenes::world(rig, rng, shot, 120)));
+}
+
+#[test]
+fn random_bundled_views_lose_no_pixel_and_keep_nothing_that_they_could_not_see() {
+    each_seed(4, |rig, rng, [kept, culled]| {
+        let shot = Shot::random(rng);
+        let (world, _) = scenes::world(rig, rng, &shot, 120);
+        let mut viewers = [shot, beside(&shot, rng), beside(&shot, rng)].map(|shot| shot.viewer(&world, rng));
+        let targets = [(); 3].map(|()| world.target(Output { packed: rng.bool(), ..of_form(Form::CompactBatches) }));
+        // Views that are declared unchanged need not share their buffers to be bundled.
+        viewers.iter_mut().for_each(|it| (it.cull.occlusion, it.cull.unchanged) = (Occlusion::Off, true));
+        let culls = [0, 1, 2].map(|at| Cull { outputs: std::slice::from_ref(&targets[at].output), ..viewers[at].cull });
+        let views = viewers.each_ref().map(|it| &it.view);
+        rig.frame(|recorder| View::cull_early_together(&views, &culls, recorder.library()).unwrap());
+        for (viewer, target) in viewers.iter_mut().zip(&targets) {
+            let slots = target.values();
+            let parts = slots.iter().map(|&slot| (world.shape(world.instances[&slot].1.mesh).1, None, slot));
+            viewer.drawn = viewer.draw_directly(&world, parts.collect());
+            viewer.assert_drawn(&viewer.unculled(&world), &slots);
+            let oracle = Oracle::new(&world, viewer);
+            for (slot, (_, instance)) in &world.instances {
+                if let verdict @ (Verdict::Unshown | Verdict::Outside | Verdict::Unsampled) = oracle.judge(instance) {
+                    assert!(!slots.contains(slot), "slot {slot} is {verdict:?}, but kept: {instance:?}");
+                    *culled += 1;
+                }
+            }
+            *kept += slots.len();
+        }
+    });
 }
 
 pub fn shadow(rig: &Rig, rng: &mut Rng, [shadowed, dropped]: &mut [usize; 2], make: Maker) {

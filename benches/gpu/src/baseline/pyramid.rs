@@ -6,8 +6,7 @@ use cullis_test_host::{
 };
 
 const TEXEL_PIXELS: u32 = 4;
-/// A side of the pyramid has this many tiles.
-const TILES: u32 = 32;
+const TILE_PIXELS: u32 = 16 * TEXEL_PIXELS;
 const NEAREST: f32 = 1.0;
 
 pub struct Pyramid {
@@ -41,7 +40,7 @@ impl Pyramid {
         let sampler = gpu.min_sampler();
         let each_level = |line: fn(u32) -> String| String::from_iter((0..levels).map(line));
         let source = format!(
-            "const FIRST = {}u;\n{}fn store(level: u32, at: vec2<u32>, depth: f32) {{ {} }}\n{}",
+            "const IS_LARGE = {}u;\n{}fn store(level: u32, at: vec2<u32>, depth: f32) {{ {} }}\n{}",
             levels - 10,
             each_level(|it| format!("@group(0) @binding({it}) var level_{it}: texture_storage_2d<r32float, write>;\n")),
             each_level(|it| format!("if level == {it}u {{ textureStore(level_{it}, at, vec4(depth)); }}")),
@@ -51,7 +50,7 @@ impl Pyramid {
             depth: depth.clone(),
             whole: image.view(0..levels),
             levels: (0..levels).map(|level| image.view(level..level + 1)).collect(),
-            tiles: gpu.buffer_from(&[&[0.0][..], &[NEAREST; 1024]].concat(), Memory::Device),
+            tiles: gpu.buffer_from(&[&[0.0][..], &[NEAREST; 4096]].concat(), Memory::Device),
             reduce: gpu.kernel(&with_reader(&source, levels + 1, sampler.is_some())),
             sampler,
         }
@@ -75,8 +74,7 @@ impl Pyramid {
         let depth = self.reader(Binding::Image(self.depth.view(), self.depth.layout()));
         let bindings = Vec::from_iter(levels.chain([Binding::Buffer(self.tiles.all())]).chain(depth));
         let pixel = self.depth.size().map(|pixels| (pixels as f32).recip());
-        let [across, down] =
-            self.depth.size().map(|pixels| pixels.div_ceil(size_for(&self.depth) / TILES * TEXEL_PIXELS));
+        let [across, down] = self.depth.size().map(|pixels| pixels.div_ceil(TILE_PIXELS));
         commands.dispatch(&self.reduce, &bindings, bytemuck::bytes_of(&pixel), [across, down, 1]);
         commands.barrier(Access::COMPUTE, Access::COMPUTE);
     }

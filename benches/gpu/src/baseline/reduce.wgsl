@@ -1,5 +1,5 @@
-// The whole pyramid in one dispatch. A texel of level 0 is 4 x 4 pixels. A workgroup takes a tile down to one texel,
-// and the last to finish takes those texels down to the top. A tile is 16 x 16 texels of the level FIRST, which is 0 or 1.
+// The whole pyramid in one dispatch. A texel of level 0 is 4 x 4 pixels. A workgroup takes 16 x 16 of those down to one
+// texel, and the last to finish takes those texels down to the top. A side has 32 tiles, or with IS_LARGE 64.
 //
 // What is off the screen holds 1, the nearest depth, and so never counts.
 
@@ -9,10 +9,10 @@ struct Constants {
 
 struct Tiles {
     finished: atomic<u32>,
-    depths: array<atomic<u32>, 1024>,
+    depths: array<atomic<u32>, 4096>,
 }
 
-@group(0) @binding(10 + FIRST) var<storage, read_write> tiles: Tiles;
+@group(0) @binding(10 + IS_LARGE) var<storage, read_write> tiles: Tiles;
 var<immediate> constants: Constants;
 
 var<workgroup> texels: array<f32, 341>;
@@ -28,7 +28,13 @@ fn of_pixels(texel: vec2<u32>) -> f32 {
 }
 
 fn of_tile(tile: vec2<u32>) -> f32 {
-    return bitcast<f32>(atomicLoad(&tiles.depths[32u * tile.y + tile.x]));
+    return bitcast<f32>(atomicLoad(&tiles.depths[64u * tile.y + tile.x]));
+}
+
+// A texel of level 5.
+fn of_tiles(texel: vec2<u32>) -> f32 {
+    let upper = min(of_tile(2u * texel), of_tile(2u * texel + vec2(1u, 0u)));
+    return min(upper, min(of_tile(2u * texel + vec2(0u, 1u)), of_tile(2u * texel + 1u)));
 }
 
 // Writes a level of `side` x `side` texels, from the one that starts at `above` in the workgroup's memory.
@@ -61,27 +67,23 @@ fn main(
     @builtin(num_workgroups) groups: vec3<u32>,
 ) {
     let own = vec2(thread % 16u, thread / 16u);
-    var depth = 1.0;
-    for (var i = 0u; i < 1u << (2u * FIRST); i++) {
-        let texel = ((16u * group.xy + own) << vec2(FIRST)) + vec2(i & 1u, i >> 1u);
-        let found = of_pixels(texel);
-        if FIRST != 0u {
-            store(0u, texel, found);
-        }
-        depth = min(depth, found);
-    }
-    reduce(FIRST, group.xy, thread, depth);
+    reduce(0u, group.xy, thread, of_pixels(16u * group.xy + own));
     if thread == 0u {
-        atomicStore(&tiles.depths[32u * group.y + group.x], bitcast<u32>(texels[340]));
-    }
-    storageBarrier();
-    if thread == 0u {
-        is_last = atomicAdd(&tiles.finished, 1u) + 1u == groups.x * groups.y;
+        // No depth has all its bits set. Waiting for the old one orders the two, and is cheaper than a barrier.
+        let old = atomicExchange(&tiles.depths[64u * group.y + group.x], bitcast<u32>(texels[340]));
+        is_last = atomicAdd(&tiles.finished, u32(old != 0xffffffffu)) + 1u == groups.x * groups.y;
     }
     if workgroupUniformLoad(&is_last) {
         atomicStore(&tiles.finished, 0u);
-        let upper = min(of_tile(2u * own), of_tile(2u * own + vec2(1u, 0u)));
-        let lower = min(of_tile(2u * own + vec2(0u, 1u)), of_tile(2u * own + 1u));
-        reduce(FIRST + 5u, vec2(0u), thread, min(upper, lower));
+        if IS_LARGE == 0u {
+            reduce(5u, vec2(0u), thread, of_tiles(own));
+            return;
+        }
+        let four = vec4(of_tiles(2u * own), of_tiles(2u * own + vec2(1u, 0u)), of_tiles(2u * own + vec2(0u, 1u)),
+            of_tiles(2u * own + 1u));
+        for (var i = 0u; i < 4u; i++) {
+            store(5u, 2u * own + vec2(i & 1u, i >> 1u), four[i]);
+        }
+        reduce(6u, vec2(0u), thread, min(min(four.x, four.y), min(four.z, four.w)));
     }
 }

@@ -621,7 +621,9 @@ namespace Cullis
         /// </summary>
         CameraCut = 1,
 
-        /// <summary>Keeps instances and meshlets that cover no sample.</summary>
+        /// <summary>
+        /// Keeps instances and meshlets that cover no sample. Occlusion still goes by the camera's samples.
+        /// </summary>
         NoExactSize = 2,
 
         /// <summary>
@@ -813,7 +815,10 @@ namespace Cullis
         /// <summary>The scene's buffers, among them the transforms that the host's shaders may read.</summary>
         Scene = 0,
 
-        /// <summary>The view's counters and survivors.</summary>
+        /// <summary>
+        /// The view's counters and survivors. Views that have no late stage share these with the scene's other such
+        /// views.
+        /// </summary>
         Survivors = 1,
 
         /// <summary>The view's pyramid.</summary>
