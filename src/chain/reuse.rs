@@ -74,14 +74,14 @@ impl Request {
     }
 }
 
-/// A cull less its arrays, and less a viewer that decides nothing.
+/// A cull less its arrays, and with a blank for a viewer that decides nothing.
 fn bare(cull: &Cull<'_>, summary: &Summary) -> Cull<'static> {
     let mut bare = Cull { more_cameras: &[], outputs: &[], unchanged: false, ..*cull };
     let details = &summary.layouts.details;
     let goes_by_distance =
         summary.has_distances() || (cull.detail.is_some() && (details.has_lods || details.has_graphs));
     if let Some(shadow) = bare.shadow.as_mut().filter(|shadow| shadow.no_receivers && !goes_by_distance) {
-        shadow.viewer = None;
+        shadow.viewer = shadow.viewer.map(|_| Camera::default());
     }
     bare
 }

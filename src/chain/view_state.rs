@@ -223,6 +223,11 @@ impl ViewState {
         self.request.take(cull, summary, likeness) && self.watched.is_none()
     }
 
+    /// The scene has given memory back since the view took its own.
+    pub(super) fn owes_memory(&self, summary: &Summary) -> bool {
+        self.trims != summary.trims && self.workspace().buffers().chain(self.lods.last_lods).next().is_some()
+    }
+
     /// Releases all that is sized by the scene.
     #[inline(never)]
     fn give_back(&mut self, planner: &mut Planner<'_>) {

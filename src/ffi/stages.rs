@@ -35,7 +35,8 @@ pub unsafe extern "C" fn cullis_cull_early(
 ///
 /// It is 1 if the cull differs, apart from where its outputs are, or an instance was or is in the view and has been
 /// edited. It is also 1 while the scene has a source, after a mesh in use or a group has changed, and after edits that
-/// came before the scene's first such call. The library cannot see a change of the host's vertices or materials.
+/// came before the scene's first such call. The library cannot see a change of the host's vertices or materials:
+/// to report one, patch the instance's transform.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_cull_changed(
     culls: *const cullis_cull,

@@ -32,7 +32,7 @@ impl Place {
         let [info, layers] = instances.infos.get(slot);
         let flags = info & (gpu::SLOT_NO_SHADOWS | gpu::SLOT_SHADOWS_ONLY);
         let everywhere = Self { low: Vec3::MIN, high: Vec3::MAX, layers, flags };
-        if info & (SLOT_LIVE | SLOT_HIDDEN | SLOT_NO_FRUSTUM) != SLOT_LIVE {
+        if info & (SLOT_LIVE | SLOT_HIDDEN | SLOT_NO_FRUSTUM | gpu::SLOT_SOURCED) != SLOT_LIVE {
             return (info & (SLOT_LIVE | SLOT_HIDDEN) == SLOT_LIVE).then_some(everywhere);
         }
         let MeshRecord { mut center, mut extents, .. } = bytemuck::cast(meshes.records.get((info & SLOT_BIN) / 2));

@@ -47,7 +47,10 @@ fn key_of(cull: &Cull<'_>, state: &ViewState, summary: &Summary) -> Option<Key> 
         && cull.more_cameras.is_empty()
         && cull.occlusion != Occlusion::LastFrame
         && !(cull.stable_order || cull.weigh || cull.freeze || (has_memory && summary.layouts.details.has_lods))
-        && !(state.expects_to_defer(cull) || state.awaits_late() || state.watched.is_some());
+        && !(state.expects_to_defer(cull)
+            || state.awaits_late()
+            || state.watched.is_some()
+            || state.owes_memory(summary));
     is_simple.then_some(Key {
         buffers: [output.commands, output.instances, output.counts, output.draw_map].map(|range| range.buffer),
         map: output.group_map.0,

@@ -1,7 +1,7 @@
 //! What counts as a change of a view, for a host that keeps its shadow map.
 
 use crate::support::target::{Target, of_form};
-use crate::support::{rng::Draw, *};
+use crate::support::{feed::Packing, rng::Draw, *};
 use cullis::{Bounds, Cull, Form, Frame, GroupFlags, InstanceFlags, Occlusion, Shadow, View};
 use fastrand::Rng;
 
@@ -83,6 +83,27 @@ fn a_change_is_remembered_until_the_view_is_culled() {
         assert!(would_change(&world, &lamp, &target));
         assert_eq!((lamp.fill([&target]).reused, target.values()), (false, vec![seen]));
         assert!(!would_change(&world, &lamp, &target));
+    });
+}
+
+#[test]
+fn the_last_instance_of_a_source_changes_a_view_as_it_goes() {
+    each_rig(|rig| {
+        let mut world = World::new(rig);
+        let cube = world.mesh(&Shape::cube());
+        let [seen, _] = [-10.0, 10.0].map(|z| world.add(cube, at(30.0, 0.0, z)));
+        let fed = world.insert_fed(Packing::default(), [Instance::new(cube, at(30.0, 0.0, -20.0))]).start;
+        let lens = Optics::reaching(0.1, 0.1).camera(64, 64).posed(at(30.0, 0.0, 0.0));
+        let (lamp, target) = (lamp(&world, lens), world.target(of_form(Form::Batches)));
+        lamp.fill([&target]);
+        assert_eq!(target.values(), [seen, fed]);
+        world.remove(fed);
+        assert!(would_change(&world, &lamp, &target));
+        lamp.fill([&world.target(of_form(Form::Batches))]);
+
+        // This is how a host reports an animation.
+        world.edit(seen, |_| {});
+        assert!(would_change(&world, &lamp, &world.target(of_form(Form::Batches))));
     });
 }
 

@@ -76,6 +76,21 @@ fn so_they_do_in_a_scene_with_cells() {
 }
 
 #[test]
+fn a_viewer_that_decided_nothing_is_forgotten() {
+    each_rig(|rig| {
+        let mut crowd = Crowd::new(rig, 100);
+        let mut pairs = lights(&mut crowd, 2);
+        for viewer in [Some(camera(64, 64).posed(at(500.0, 0.0, 0.0))), None] {
+            let shadow = Some(Shadow { viewer, no_receivers: true, ..Shadow::default() });
+            pairs.iter_mut().for_each(|it| (it.viewer.cull.shadow, it.viewer.cull.detail) = (shadow, None));
+            let all = shared_frame(&crowd.world, &mut pairs, &[0, 1], 1);
+            assert!(all[0].drawn_early != 0 && all[0].rejected_frustum != 0, "{all:?}");
+            (0..100).for_each(|slot| crowd.world.edit(slot, |it| it.distances = Some([0.0, 100.0])));
+        }
+    });
+}
+
+#[test]
 fn views_whose_outputs_do_not_fit_one_binding_equal_their_solo_runs() {
     let options = ContextOptions { max_binding_bytes: 1 << 17, ..ContextOptions::default() };
     each_rig_with(Setup { options, ..Setup::default() }, |rig| {
