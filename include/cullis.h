@@ -1772,7 +1772,8 @@ cullis_result cullis_cull_early(const struct cullis_cull *culls, uint32_t count,
 //
 // It is 1 if the cull differs, apart from where its outputs are, or an instance was or is in the view and has been
 // edited. It is also 1 while the scene has a source, after a mesh in use or a group has changed, and after edits that
-// came before the scene's first such call. The library cannot see a change of the host's vertices or materials.
+// came before the scene's first such call. The library cannot see a change of the host's vertices or materials:
+// to report one, patch the instance's transform.
 cullis_result cullis_cull_changed(const struct cullis_cull *culls, uint32_t count, uint32_t *changed);
 
 // Records the late stage of `count` views of one scene, after a build of the pyramid from each of their `depths`. It

@@ -214,7 +214,7 @@ static void bad_culls_write_nothing(void) {
     BAD_CULL(outputs[1], entries_per_task = 2, INVALID_ARGUMENT, "outputs[1].entries_per_task");
     BAD_CULL(outputs[1], form = 9, INVALID_ARGUMENT, "outputs[1].form");
     BAD_CULL(outputs[1], list = 3, INVALID_ARGUMENT, "outputs[1].list");
-    BAD_CULL(outputs[1], flags = 16, INVALID_ARGUMENT, "outputs[1].flags");
+    BAD_CULL(outputs[1], flags = 32, INVALID_ARGUMENT, "outputs[1].flags");
     BAD_CULL(outputs[1], skip_layers = 1, INVALID_ARGUMENT, "outputs[1].skip_layers");
     BAD_CULL(outputs[1], flags = CULLIS_OUTPUT_READ_BACK, INVALID_ARGUMENT, "outputs[1] is read back");
     BAD_CULL(outputs[1], form = CULLIS_FORM_VISIBILITY, INVALID_ARGUMENT, "outputs[1].commands is given");

@@ -26,7 +26,7 @@ static const field fields[] = {
     FLAGS(cullis_meshlets, flags, MESHLETS_CLOCKWISE),
     FLAGS(cullis_mesh_desc, flags, MESH_LODS_BY_SIZE),
     FLAGS(cullis_instance_data, reset, RESET_MOTION),
-    FLAGS(cullis_output, flags, OUTPUT_PREVIOUS),
+    FLAGS(cullis_output, flags, OUTPUT_PACKED),
     FLAGS(cullis_camera, flags, CAMERA_CONSERVATIVE),
     FLAGS(cullis_detail, flags, DETAIL_FIRST_CAMERA_ONLY),
     FLAGS(cullis_shadow, flags, SHADOW_NO_RECEIVERS),

@@ -301,7 +301,7 @@ namespace Cullis.Interop
         /// the cull differs, apart from where its outputs are, or an instance was or is in the view and has been
         /// edited. It is also 1 while the scene has a source, after a mesh in use or a group has changed, and after
         /// edits that came before the scene's first such call. The library cannot see a change of the host's vertices
-        /// or materials.
+        /// or materials: to report one, patch the instance's transform.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_cull_changed(cullis_cull* culls, uint count, uint* changed);

@@ -198,7 +198,8 @@ static void run_culls(const cullis_cull* culls, uint32_t count, cullis_instance 
         DO(cullis_scene_buffer(scene, CULLIS_COLUMN_PREVIOUS_TRANSFORMS, &transforms));
         DO(cullis_cull_late(culls, count, commands));
         DO(cullis_view_build_pyramid(views[0], &depth, commands));
-        DO(cullis_view_copy_pyramid(views[0], 0, 0, &copy, &level, commands));
+        if (culls->occlusion != CULLIS_OCCLUSION_OFF)
+            DO(cullis_view_copy_pyramid(views[0], 0, 0, &copy, &level, commands));
         end_frame(commands);
         DO(cullis_view_statistics(views[0], &statistics));
         DO(cullis_view_visibility(views[0], &bits, 1, &from));
