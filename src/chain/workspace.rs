@@ -4,7 +4,6 @@
 //! in the same memory as the next, and memory does not grow with the views.
 
 use super::{
-    bundles::BundleMemory,
     common::{GpuScene, ListBuffer, Planner},
     instances::prefilter::Prefilter,
     order::OrderPass,
@@ -32,6 +31,20 @@ impl Workspace {
         let (culling, ordering) =
             ([self.lists.buffer, self.visits], [keys, digit_counts, sorted_visits, triangle_ranks]);
         culling.into_iter().chain(ordering).chain([scratch, stand_ins, packed_tables]).flatten()
+    }
+}
+
+/// What one bundle works in.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BundleMemory {
+    pub records: Option<Region>,
+    pub counters: Option<Region>,
+    pub stand_ins: Option<Region>,
+}
+
+impl BundleMemory {
+    pub fn buffers(&self) -> impl Iterator<Item = Region> + use<> {
+        [self.records, self.counters, self.stand_ins].into_iter().flatten()
     }
 }
 

@@ -164,8 +164,11 @@ mod tests {
             Place { low, high: low + side, layers: 1 << random.u32(..2), flags: 0 }
         };
         let meets = |a: Place, b: &Place| (a.low.cmple(b.high) & b.low.cmple(a.high)).all() && a.layers & b.layers != 0;
-        for count in [5, 100, 2000] {
-            let (places, views) = (Vec::from_iter((0..count).map(|_| cube(1.0))), [(); 300].map(|()| cube(12.0)));
+        for count in [8, 100, 2000] {
+            let (places, views) = (
+                Vec::from_iter((0..count).map(|_| cube(1.0))),
+                [(); 300].map(|()| cube(if count == 8 { 40.0 } else { 12.0 })),
+            );
             let expected = Vec::from_iter((0..300).filter(|&at| !places.iter().any(|it| meets(views[at], it))));
             let mut found = Vec::from_iter(0..300);
             Changed { places, ..Changed::default() }.keep_untouched(&mut found, &|at, it| meets(views[at], it));

@@ -1,6 +1,9 @@
 //! Which views of a call go into bundles.
 
-use super::{BundledReport, Bundles, Member};
+use super::{
+    members::{Bundles, Key, Member},
+    report::BundledReport,
+};
 use crate::{
     chain::{
         common::Occlusion,
@@ -25,17 +28,6 @@ use crate::{
 const MAX_PARTS: u32 = 64;
 /// A bundle's memory has under this many bytes for each bin in use, with one view.
 const BYTES_PER_BIN: u64 = 128;
-
-/// What the views of a bundle have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key {
-    /// Of the commands, the list, the counts and the draw map.
-    pub buffers: [u64; 4],
-    map: u64,
-    pub is_compact: bool,
-    first_instance: bool,
-    packed: bool,
-}
 
 /// `None` if the cull needs more than a bundle does: a queue, a history, a sort or the last LODs.
 fn key_of(cull: &Cull<'_>, state: &ViewState, summary: &Summary) -> Option<Key> {

@@ -1,11 +1,12 @@
 //! Cuts the chosen views into bundles, and adds the dispatches of each.
 
-use super::Bundles;
+use super::members::Bundles;
 use crate::{
     chain::{
         common::{Conditions, GpuScene, Planner, Shader, Size},
         cull::Cull,
         outputs::output::Output,
+        workspace::BundleMemory,
     },
     error::Result,
     gpu::{
@@ -28,20 +29,6 @@ const COUNTER_BYTES: u64 = 4 << 20;
 /// The most survivors of packed lists that wait for their places. With more, the bundle is culled twice.
 const MOST_WAITING: u64 = 1 << 17;
 const ROLES: [Role; 4] = [Role::Commands, Role::Instances, Role::Counts, Role::DrawMap];
-
-/// What one bundle works in.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct BundleMemory {
-    records: Option<Region>,
-    counters: Option<Region>,
-    stand_ins: Option<Region>,
-}
-
-impl BundleMemory {
-    pub fn buffers(&self) -> impl Iterator<Item = Region> + use<> {
-        [self.records, self.counters, self.stand_ins].into_iter().flatten()
-    }
-}
 
 /// Some members, and in each of their buffers the bytes from the first that any of them writes to the last.
 struct Bundle {

@@ -323,7 +323,8 @@ mod tests {
 
     #[test]
     fn every_kernel_is_prewarmed_or_self_tested_on_some_device() {
-        let all = [true, false].map(settings);
+        let few_buffers = Capabilities { max_storage_buffers: 8, ..settings(true).device };
+        let all = [settings(true), settings(false), Settings { device: few_buffers, ..settings(true) }];
         let prewarmed = all.iter().flat_map(|it| it.kernels(Features::all()));
         let tested = all.iter().flat_map(|it| trials(it, Features::all()).map(|trial| trial.kernel));
         let reached = Vec::from_iter(prewarmed.chain(tested));
