@@ -28,6 +28,7 @@ static void every_function_survives_zeros(void) {
     ALONE(cullis_meshlets_build(0, 0), "is null");
     ALONE(cullis_cull_early(0, 0, 0), "count is 0");
     ALONE(cullis_cull_late(0, 0, 0), "count is 0");
+    ALONE(cullis_cull_changed(0, 0, 0), "changed");
     ALONE(cullis_stage_accesses(0, 0, 0, 0, 0, 0, 0), "count is null");
     ALONE(cullis_kernel_describe(0, 0), "info is null");
     ALONE(cullis_kernel_binding(0, 0, 0), "info is null");
