@@ -77,7 +77,7 @@ Cull View::describe(const Camera& camera, Size image) const {
         described.detail->cone_bias = settings_.cone_bias;
     }
     described.cull.view = handle_;
-    described.cull.flags = settings_.flags | when(!has_history_, cullis::CullFlags::CameraCut);
+    described.cull.flags = settings_.flags;
     described.cull.occlusion = settings_.occlusion;
     described.cull.min_pixels = settings_.min_pixels;
     return described;
@@ -126,6 +126,7 @@ bool View::grow_if_overflowed() {
         grew |= lists_[i]->output().instances.size > output.instances.size;
     }
     if (!grew) fail("the view has more meshlets than the library can list; try a greater --lod-error");
+    if (!has_history_) handle_ = library_.scene().handle().create_view().value();
     return true;
 }
 
