@@ -924,7 +924,7 @@ typedef struct cullis_view_desc {
 
 typedef uint32_t cullis_cull_flags;
 // The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
-// without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
+// without this flag too, but may then draw the whole frustum.
 #define CULLIS_CULL_CAMERA_CUT 1
 // Keeps instances and meshlets that cover no sample. Occlusion still goes by the camera's samples.
 #define CULLIS_CULL_NO_EXACT_SIZE 2

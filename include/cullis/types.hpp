@@ -375,7 +375,7 @@ inline constexpr bool internal::is_flags<OutputFlags> = true;
 
 enum class CullFlags : uint32_t {
     /// The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
-    /// without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
+    /// without this flag too, but may then draw the whole frustum.
     CameraCut = CULLIS_CULL_CAMERA_CUT,
     /// Keeps instances and meshlets that cover no sample. Occlusion still goes by the camera's samples.
     NoExactSize = CULLIS_CULL_NO_EXACT_SIZE,

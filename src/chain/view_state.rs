@@ -266,8 +266,7 @@ impl ViewState {
         let occlusion = cull.occlusion_with(&self.cameras);
         self.pyramid.set_cameras(self.cameras.len());
         let may_defer = occlusion == Occlusion::TwoPhase && needs.can_defer;
-        let is_cut = cull.camera_cut || (may_defer && self.pyramid.has_turned(&self.cameras));
-        if !is_frozen && (occlusion == Occlusion::Off || is_cut) {
+        if !is_frozen && (occlusion == Occlusion::Off || cull.camera_cut) {
             self.pyramid.end_history();
         }
         let has_history = (may_defer || occlusion == Occlusion::LastFrame) && self.pyramid.is_built();

@@ -41,7 +41,7 @@ pub struct cullis_cull_flags(pub u32);
 
 impl cullis_cull_flags {
     /// The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is exact
-    /// without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
+    /// without this flag too, but may then draw the whole frustum.
     pub const CAMERA_CUT: cullis_cull_flags = cullis_cull_flags(1);
     /// Keeps instances and meshlets that cover no sample. Occlusion still goes by the camera's samples.
     pub const NO_EXACT_SIZE: cullis_cull_flags = cullis_cull_flags(2);

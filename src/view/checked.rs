@@ -17,7 +17,7 @@ use crate::{
     limits::{MAX_SCALE, MAX_TRANSLATION},
     plan::{Capabilities, DepthFormat},
 };
-use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4Swizzles};
+use glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4Swizzles};
 
 /// A float's unit roundoff.
 pub(super) const ROUNDOFF: f64 = f32::EPSILON as f64 / 2.0;
@@ -199,13 +199,6 @@ impl CheckedCamera {
 
     pub fn has_centered_samples(&self) -> bool {
         self.samples == 1 && !self.flags.intersects(CameraFlags::CUSTOM_SAMPLES | CameraFlags::CONSERVATIVE)
-    }
-
-    /// Whether the way that it looks was over a quarter of the viewport from there, for the camera of `history`.
-    pub fn has_turned_from(&self, history: &Projection) -> bool {
-        let [now, then] = [&self.projection, history].map(|it| Mat4::from_cols_array_2d(&it.to_clip));
-        let [now, then] = [now, then].map(|to_clip| to_clip * now.row(3).with_w(0.0));
-        now.w > 0.0 && (then.xy() - now.xy() / now.w * then.w).abs().max_element() > 0.5 * then.w
     }
 
     pub fn has_extra_planes(&self) -> bool {

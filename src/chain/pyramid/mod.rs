@@ -68,12 +68,6 @@ impl PyramidPass {
         Some((projection, pixels, self.buffer?.words(projection.pyramid_start.into(), stride(self.room))))
     }
 
-    /// Whether some camera now looks so far from its history that much of its view is not in that.
-    pub fn has_turned(&self, cameras: &[CheckedCamera]) -> bool {
-        let mut all = self.layers.iter().zip(cameras);
-        all.any(|(layer, camera)| layer.built.as_ref().is_some_and(|(history, _)| camera.has_turned_from(history)))
-    }
-
     pub fn end_history(&mut self) {
         self.layers.iter_mut().for_each(|layer| layer.built = None);
     }

@@ -29,9 +29,9 @@ fn large_things_hide_the_rest(rig: &Rig) {
         let culled = viewer.draw(&world);
         (culled.early, culled.late)
     };
-    assert_eq!(frame(ahead, true, Occlusion::TwoPhase), (vec![0], vec![1]), "a declared cut");
+    assert_eq!(frame(ahead, true, Occlusion::TwoPhase), (vec![0], vec![1]), "a cut");
     assert_eq!(frame(ahead, false, Occlusion::TwoPhase), (vec![0, 1], vec![]));
-    assert_eq!(frame(behind, false, Occlusion::TwoPhase), (vec![2], vec![3]), "a cut that was not declared");
+    assert_eq!(frame(behind, true, Occlusion::TwoPhase), (vec![2], vec![3]), "a cut to the other wall");
     assert_eq!(frame(ahead, false, Occlusion::Off).0.len(), 102);
     assert_eq!(frame(ahead, false, Occlusion::TwoPhase), (vec![0], vec![1]), "after a pause");
 }

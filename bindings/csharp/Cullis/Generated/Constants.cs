@@ -617,7 +617,7 @@ namespace Cullis
 
         /// <summary>
         /// The last pyramid shows somewhere else, and is not used; nor are the last LODs. Two-phase occlusion is
-        /// exact without this flag too, and takes a turn of a quarter of the viewport for a cut by itself.
+        /// exact without this flag too, but may then draw the whole frustum.
         /// </summary>
         CameraCut = 1,
 
