@@ -517,7 +517,9 @@ typedef struct cullis_build_desc {
     // With LOD: what simplifying should preserve.
     const struct cullis_build_attribute *attributes;
     uint32_t attribute_count;
-    uint32_t reserved;
+    // With LOD, unless it is zero: groups the meshlets into pages for streaming. A page has at most this many
+    // triangles, unless it is a single LOD group.
+    uint32_t page_triangles;
     // Optional. It is called on the building thread with a fraction that never falls, and last with 1. Returning
     // anything but zero cancels the build, which fails with CULLIS_CANCELLED.
     uint32_t (*progress)(void *user_data, float fraction);
@@ -569,7 +571,10 @@ typedef struct cullis_meshlets {
     // `uint32_t` for each meshlet: the LOD group whose simplification made it, or CULLIS_NO_LOD_GROUP at full detail.
     struct cullis_array sources;
     uint32_t lod_group_count;
-    uint32_t reserved;
+    uint32_t page_count;
+    // With CULLIS_MESH_STREAMED: the first meshlet of each page, from 0 upwards. A page holds whole LOD groups. A
+    // meshlet is in no later page than its source's meshlets, and one without a parent is in the first.
+    const uint32_t *pages;
 } cullis_meshlets;
 
 // An array of a scene's, by slot.

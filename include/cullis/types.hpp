@@ -827,7 +827,9 @@ struct BuildDesc {
     /// With LOD: what simplifying should preserve.
     const BuildAttribute* attributes{};
     uint32_t attribute_count{};
-    uint32_t reserved{};
+    /// With LOD, unless it is zero: groups the meshlets into pages for streaming. A page has at most this many
+    /// triangles, unless it is a single LOD group.
+    uint32_t page_triangles{};
     /// Optional. It is called on the building thread with a fraction that never falls, and last with 1. Returning
     /// anything but zero cancels the build, which fails with CULLIS_CANCELLED.
     uint32_t (*progress)(void* user_data, float fraction) = nullptr;
@@ -886,7 +888,10 @@ struct Meshlets {
     /// `uint32_t` for each meshlet: the LOD group whose simplification made it, or CULLIS_NO_LOD_GROUP at full detail.
     Array<uint32_t> sources{};
     uint32_t lod_group_count{};
-    uint32_t reserved{};
+    uint32_t page_count{};
+    /// With CULLIS_MESH_STREAMED: the first meshlet of each page, from 0 upwards. A page holds whole LOD groups. A
+    /// meshlet is in no later page than its source's meshlets, and one without a parent is in the first.
+    const uint32_t* pages{};
 
     constexpr Meshlets& set_vertices(Span<const uint32_t> values) {
         vertices = values.empty() ? nullptr : values.data();
@@ -901,6 +906,11 @@ struct Meshlets {
     constexpr Meshlets& set_indices(Span<const uint32_t> values) {
         indices = values.empty() ? nullptr : values.data();
         index_count = internal::count_of(values.size());
+        return *this;
+    }
+    constexpr Meshlets& set_pages(Span<const uint32_t> values) {
+        pages = values.empty() ? nullptr : values.data();
+        page_count = internal::count_of(values.size());
         return *this;
     }
 };

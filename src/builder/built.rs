@@ -25,6 +25,8 @@ pub struct BuiltMeshlets {
     pub parents: Vec<u32>,
     /// For each meshlet, the LOD group whose simplification made it, if any. Empty without LOD.
     pub sources: Vec<u32>,
+    /// The first meshlet of each page, coarsest first. Empty unless pages were asked for.
+    pub pages: Vec<u32>,
 }
 
 impl BuiltMeshlets {
@@ -41,6 +43,7 @@ impl BuiltMeshlets {
             lod_groups: (&self.lod_groups).into(),
             parents: (&self.parents).into(),
             sources: (&self.sources).into(),
+            pages: (&self.pages).into(),
             ..Meshlets::default()
         }
     }

@@ -37,6 +37,9 @@ pub struct BuildDesc<'a> {
     pub max_triangles: u32,
     /// In a meshlet, 3 to 256. Zero means as many as its triangles, but 64 to 256.
     pub max_vertices: u32,
+    /// With `lod`, unless it is zero: groups the meshlets into pages for streaming. A page has at most this many
+    /// triangles, unless it is a single LOD group.
+    pub page_triangles: u32,
     /// Also builds coarser meshlets, and the cluster LOD graph that links them.
     pub lod: bool,
     /// Seen from the front, in right-handed coordinates, a triangle runs clockwise.

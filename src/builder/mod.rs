@@ -14,6 +14,7 @@ mod memory;
 mod mesh;
 #[allow(unsafe_code)]
 mod meshoptimizer;
+mod pages;
 mod progress;
 mod simplify;
 mod solids;
@@ -81,6 +82,9 @@ fn build(desc: &BuildDesc<'_>, limits: Limits, progress: &mut Progress<'_>) -> f
     let mut built = BuiltMeshlets::default();
     if desc.lod {
         levels::build(&mesh, finest, limits, &mut built, progress)?;
+        if desc.page_triangles != 0 {
+            pages::arrange(&mut built, desc.page_triangles)?;
+        }
     } else {
         finest.iter().try_for_each(|cluster| built.push(&mesh, cluster))?;
     }

@@ -80,7 +80,9 @@ pub struct cullis_build_desc {
     /// With LOD: what simplifying should preserve.
     pub attributes: *const cullis_build_attribute,
     pub attribute_count: u32,
-    pub reserved: u32,
+    /// With LOD, unless it is zero: groups the meshlets into pages for streaming. A page has at most this many
+    /// triangles, unless it is a single LOD group.
+    pub page_triangles: u32,
     /// Optional. It is called on the building thread with a fraction that never falls, and last with 1. Returning
     /// anything but zero cancels the build, which fails with CULLIS_CANCELLED.
     pub progress: Option<unsafe extern "C" fn(user_data: *mut c_void, fraction: f32) -> u32>,
@@ -137,7 +139,7 @@ mod calls {
 #[cfg(feature = "builder")]
 mod calls {
     use super::{
-        arguments::{fill, handle, produce, read, read_each, reserved, strided},
+        arguments::{fill, handle, produce, read, read_each, strided},
         *,
     };
     use crate::{
@@ -153,7 +155,6 @@ mod calls {
         // SAFETY: the caller's promise, which covers the callback.
         unsafe {
             let from = read(desc, "desc")?;
-            reserved(from.reserved, "desc")?;
             let BuildFlags { lod, clockwise, lock_border, weld } = BuildFlags::unpack(from.flags, "desc.flags")?;
             let desc = BuildDesc {
                 positions: from.positions.counted(from.position_count, "positions")?,
@@ -161,6 +162,7 @@ mod calls {
                 attributes: &read_attributes(&from)?,
                 max_triangles: from.max_triangles,
                 max_vertices: from.max_vertices,
+                page_triangles: from.page_triangles,
                 lod,
                 clockwise,
                 lock_border,
@@ -225,7 +227,8 @@ mod calls {
             parents: packed(&built.parents),
             sources: packed(&built.sources),
             lod_group_count: built.lod_groups.len() as u32,
-            reserved: 0,
+            page_count: built.pages.len() as u32,
+            pages: packed(&built.pages).data.cast(),
         };
         // SAFETY: the caller's promise.
         unsafe { fill(meshlets, "meshlets", || Ok(value)) }

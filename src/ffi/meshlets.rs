@@ -1,7 +1,7 @@
 //! Meshlets, as a mesh imports them.
 
 use super::{
-    arguments::{self, Growable, cullis_array, read_each, strided},
+    arguments::{Growable, cullis_array, read_each, strided},
     constants::bool_flags,
 };
 use crate::{
@@ -98,7 +98,10 @@ pub struct cullis_meshlets {
     /// `uint32_t` for each meshlet: the LOD group whose simplification made it, or CULLIS_NO_LOD_GROUP at full detail.
     pub sources: cullis_array,
     pub lod_group_count: u32,
-    pub reserved: u32,
+    pub page_count: u32,
+    /// With CULLIS_MESH_STREAMED: the first meshlet of each page, from 0 upwards. A page holds whole LOD groups. A
+    /// meshlet is in no later page than its source's meshlets, and one without a parent is in the first.
+    pub pages: *const u32,
 }
 
 // SAFETY: it is integers and pointers, and the header compiles with padding as an error.
@@ -124,7 +127,6 @@ pub(super) unsafe fn read_meshlets<'a>(all: *const cullis_meshlets, count: u32) 
 /// The caller's promise.
 unsafe fn convert<'a>(from: &cullis_meshlets) -> Result<Meshlets<'a>> {
     let count = from.count;
-    arguments::reserved(from.reserved, "")?;
     let MeshletsFlags { clockwise } = MeshletsFlags::unpack(from.flags, ".flags")?;
     ensure!(count <= MAX_MESHLETS, Limit, ".count is {count}; the limit is {MAX_MESHLETS}");
     // SAFETY: the caller's promise.
@@ -144,6 +146,7 @@ unsafe fn convert<'a>(from: &cullis_meshlets) -> Result<Meshlets<'a>> {
             lod_groups: from.lod_groups.counted(from.lod_group_count, ".lod_groups")?,
             parents: optional(from.parents, count, ".parents")?,
             sources: optional(from.sources, count, ".sources")?,
+            pages: strided(from.pages, from.page_count, 0, false, ".pages")?,
             growing: Default::default(),
         })
     }

@@ -85,6 +85,9 @@ pub struct Meshlets<'a> {
     pub parents: Strided<'a, u32>,
     /// For each meshlet, the LOD group whose simplification made it: [`NO_LOD_GROUP`] at full detail.
     pub sources: Strided<'a, u32>,
+    /// For a streamed mesh: the first meshlet of each page, from 0 upwards. A page holds whole LOD groups. A meshlet is
+    /// in no later page than its source's meshlets, and one without a parent is in the first.
+    pub pages: Strided<'a, u32>,
     #[doc(hidden)]
     pub growing: crate::Growing,
 }

@@ -7,4 +7,5 @@ mod facing;
 mod finest;
 mod lod;
 mod memory;
+mod pages;
 mod seams;

@@ -23,6 +23,7 @@ namespace Cullis
             LodGroups = Copy<LodGroup>(built.lod_groups.data, built.lod_group_count);
             Parents = Copy<uint>(built.parents.data, built.count);
             Sources = Copy<uint>(built.sources.data, built.count);
+            Pages = Copy<uint>(built.pages, built.page_count);
         }
 
         /// <summary>Where each meshlet's vertices and triangles are.</summary>
@@ -55,6 +56,9 @@ namespace Cullis
 
         /// <summary>With a graph: the group that each was made from, or <see cref="Library.NoLodGroup"/>.</summary>
         public uint[] Sources { get; }
+
+        /// <summary>The first meshlet of each page, if <see cref="BuildDesc.PageTriangles"/> was set.</summary>
+        public uint[] Pages { get; }
 
         /// <summary>
         /// Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same
@@ -99,6 +103,7 @@ namespace Cullis
             LodGroups = LodGroups,
             Parents = Parents,
             Sources = Sources,
+            Pages = Pages,
         };
 
         private static T[] Copy<T>(void* values, uint count) where T : unmanaged =>

@@ -28,6 +28,7 @@ namespace Cullis
             data.vertices = pins.Packed(Vertices, out data.vertex_count, nameof(Vertices));
             data.triangles = pins.Packed(Triangles, out data.triangle_bytes, nameof(Triangles));
             data.indices = pins.Packed(Indices, out data.index_count, nameof(Indices));
+            data.pages = pins.Packed(Pages, out data.page_count, nameof(Pages));
             return data;
         }
     }

@@ -67,8 +67,9 @@ TWINS: dict[str, dict[str, str | None]] = {
         "lod_groups": "StridedMemory<LodGroup>",
         "parents": "StridedMemory<uint>",
         "sources": "StridedMemory<uint>",
+        "pages": "StridedMemory<uint>",
         **dict.fromkeys(["count", "vertex_count", "triangle_bytes", "index_count"]),
-        **dict.fromkeys(["position_count", "lod_group_count"]),
+        **dict.fromkeys(["position_count", "lod_group_count", "page_count"]),
     },
     "cullis_mesh_desc": {
         "parts": "StridedSpan<Part>",

@@ -146,7 +146,6 @@ static void bad_builds_are_named_and_make_nothing(void) {
     desc.flags = CULLIS_BUILD_LOD, desc.attributes = &uv, desc.attribute_count = 1, POISON(none);
 #define BAD_BUILD(value, change, result, words) WITH(value, change, cullis_meshlets_build(&desc, &none), result, words)
     BAD_BUILD(desc, flags = 16, INVALID_ARGUMENT, "desc.flags");
-    BAD_BUILD(desc, reserved = 1, INVALID_ARGUMENT, "desc.reserved");
     BAD_BUILD(desc, positions.data = NULL, INVALID_ARGUMENT, "positions is null");
     BAD_BUILD(desc, positions.stride = 11, INVALID_ARGUMENT, "positions has the stride 11");
     BAD_BUILD(desc, positions.repeat = 1, INVALID_ARGUMENT, "positions.repeat");

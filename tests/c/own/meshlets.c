@@ -191,7 +191,7 @@ static void bad_meshlets_are_named_and_change_nothing(void) {
     WITH(in, change, cullis_mesh_create(scene, &desc, &made), result, words);                                          \
     WITH(in, change, cullis_mesh_replace(scene, mesh, &desc), result, words)
     BAD_MESHLETS(all.flags = 2, INVALID_ARGUMENT, "meshlets[0].flags");
-    BAD_MESHLETS(all.reserved = 1, INVALID_ARGUMENT, "meshlets[0].reserved");
+    BAD_MESHLETS(all.page_count = 1, INVALID_ARGUMENT, "meshlets[0].pages is null");
     BAD_MESHLETS(all.count = UINT32_MAX, LIMIT_EXCEEDED, "meshlets[0].count");
     BAD_MESHLETS(all.first_id = UINT32_MAX, INVALID_ARGUMENT, "meshlets[0].first_id");
     BAD_MESHLETS(all.meshlets.data = NULL, INVALID_ARGUMENT, "neither meshlets nor index_ranges");

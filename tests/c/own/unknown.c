@@ -42,8 +42,6 @@ static const field fields[] = {
     CHOICE(cullis_image_object, format, FORMAT_R32F),
     RESERVED(cullis_vulkan),
     RESERVED(cullis_frame),
-    RESERVED(cullis_build_desc),
-    RESERVED(cullis_meshlets),
     RESERVED(cullis_instance_data),
     RESERVED(cullis_source),
     RESERVED(cullis_output),

@@ -170,12 +170,19 @@ namespace Cullis
         /// <summary>With LOD: what simplifying should preserve.</summary>
         public ReadOnlyMemory<BuildAttribute> Attributes;
 
+        /// <summary>
+        /// With LOD, unless it is zero: groups the meshlets into pages for streaming. A page has at most this many
+        /// triangles, unless it is a single LOD group.
+        /// </summary>
+        public uint PageTriangles;
+
         private readonly cullis_build_desc Numbers() => new cullis_build_desc
         {
             size = (uint)sizeof(cullis_build_desc),
             flags = Flags,
             max_triangles = MaxTriangles,
             max_vertices = MaxVertices,
+            page_triangles = PageTriangles,
         };
     }
 
@@ -254,6 +261,13 @@ namespace Cullis
         /// <see cref="Library.NoLodGroup"/> at full detail.
         /// </summary>
         public StridedMemory<uint> Sources;
+
+        /// <summary>
+        /// With <c>CULLIS_MESH_STREAMED</c>: the first meshlet of each page, from 0 upwards. A page holds whole LOD
+        /// groups. A meshlet is in no later page than its source's meshlets, and one without a parent is in the
+        /// first.
+        /// </summary>
+        public StridedMemory<uint> Pages;
 
         private readonly cullis_meshlets Numbers() => new cullis_meshlets
         {

@@ -750,7 +750,11 @@ namespace Cullis.Interop
         /// <summary><c>cullis_build_desc.attribute_count</c> in cullis.h.</summary>
         public uint attribute_count;
 
-        private uint reserved;
+        /// <summary>
+        /// With LOD, unless it is zero: groups the meshlets into pages for streaming. A page has at most this many
+        /// triangles, unless it is a single LOD group.
+        /// </summary>
+        public uint page_triangles;
 
         /// <summary>
         /// Optional. It is called on the building thread with a fraction that never falls, and last with 1. Returning
@@ -860,7 +864,15 @@ namespace Cullis.Interop
         /// <summary><c>cullis_meshlets.lod_group_count</c> in cullis.h.</summary>
         public uint lod_group_count;
 
-        private uint reserved;
+        /// <summary><c>cullis_meshlets.page_count</c> in cullis.h.</summary>
+        public uint page_count;
+
+        /// <summary>
+        /// With <c>CULLIS_MESH_STREAMED</c>: the first meshlet of each page, from 0 upwards. A page holds whole LOD
+        /// groups. A meshlet is in no later page than its source's meshlets, and one without a parent is in the
+        /// first.
+        /// </summary>
+        public uint* pages;
     }
 
     /// <summary><c>cullis_mesh_desc</c> in cullis.h.</summary>
