@@ -97,6 +97,9 @@
 // Vertices in a meshlet.
 #define CULLIS_MAX_MESHLET_VERTICES 256
 
+// Pages of all the streamed meshes of a scene.
+#define CULLIS_MAX_PAGES 4194304
+
 // Groups in a scene. They are numbered from zero.
 #define CULLIS_MAX_GROUPS 65536
 
@@ -427,6 +430,8 @@ typedef uint32_t cullis_feature_flags;
 #define CULLIS_FEATURE_SOURCES 2048
 // Previous transforms.
 #define CULLIS_FEATURE_MOTION 4096
+// Requests for pages; with MESHLETS, for those of meshlets too.
+#define CULLIS_FEATURE_STREAMING 8192
 // By itself: all that the library has.
 #define CULLIS_FEATURE_ALL 4294967295
 
@@ -611,6 +616,12 @@ typedef uint32_t cullis_mesh_flags;
 #define CULLIS_MESH_LINES_OR_POINTS 1
 // The thresholds of the LODs are sizes on the screen, not errors.
 #define CULLIS_MESH_LODS_BY_SIZE 2
+// Only its coarsest detail is resident at first, and the rest is pages: see cullis_page_load().
+//
+// If any part's meshlets have `pages`, those are the mesh's, numbered on from part to part. The first of each part
+// is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read. Otherwise each LOD
+// is a page. The coarsest that has parts is resident, and of the others only the groups are read.
+#define CULLIS_MESH_STREAMED 4
 
 // A box before the instance's transform, and optionally a sphere about its centre. The geometry must be inside both.
 // Every value is finite, and within 1e12.
@@ -954,6 +965,8 @@ typedef uint32_t cullis_cull_flags;
 // and nothing in the view has changed, they get the last result. With occlusion that starts with the third such
 // cull in a row, by when the result has settled. See also cullis_cull_changed().
 #define CULLIS_CULL_UNCHANGED 256
+// The view asks for no pages, and draws what is resident.
+#define CULLIS_CULL_NO_REQUESTS 512
 
 // A camera's conventions. With none set they are Vulkan's, with a less-than depth test. Handedness needs no flag.
 typedef uint32_t cullis_camera_flags;
@@ -1321,6 +1334,44 @@ typedef struct cullis_pyramid_level {
     // How many levels the pyramid has.
     uint32_t levels;
 } cullis_pyramid_level;
+
+// Where a page is, and what it holds.
+typedef struct cullis_page_desc {
+    uint32_t size;
+    uint32_t reserved;
+    // One for a page of meshlets, and for a discrete LOD as many as it has. They say where its indices and vertices
+    // are now. The groups stay those that the mesh was created with.
+    const struct cullis_part *parts;
+    uint32_t part_count;
+    uint32_t part_stride;
+    // Null, or one for each part. For a page of meshlets it is as cullis_meshlets_page() gives it: `triangles`,
+    // `indices` and `vertices` start at the lowest offset of any of its meshlets, and so does the part's
+    // `first_index`. `first_id` is the id of its first meshlet.
+    const struct cullis_meshlets *meshlets;
+    // Comes back with the page in each list, as the host's slot for it might.
+    uint64_t user_value;
+} cullis_page_desc;
+
+// A page in a list.
+typedef struct cullis_page {
+    cullis_mesh mesh;
+    // Its number in that mesh.
+    uint32_t number;
+    // The error on the screen that it removes, over the error that the view accepts: at full detail, in pixels. It is
+    // at least that of each page that needs it. Zero if none of the views needs it.
+    float priority;
+    // The last frame in which it was needed by a view whose pages have been listed. Zero if there is none.
+    uint64_t frame;
+    // What it was loaded with. Zero if it is wanted.
+    uint64_t user_value;
+} cullis_page;
+
+typedef uint32_t cullis_page_list;
+// Those that the views need and that can be loaded, from the highest priority down.
+#define CULLIS_PAGE_LIST_WANTED 0
+// Those that are resident and can go, from the lowest priority up, and then from the earliest frame. They can be
+// evicted in that order. Those with a priority above zero are in use.
+#define CULLIS_PAGE_LIST_RESIDENT 1
 
 // A 2D `VkImage` of the native device, with one layer and sampled usage.
 typedef struct cullis_native_image {
@@ -1837,6 +1888,46 @@ cullis_result cullis_view_copy_pyramid(struct cullis_view *view,
                                        const struct cullis_buffer_range *range,
                                        struct cullis_pyramid_level *image,
                                        cullis_command_buffer command_buffer);
+
+// Fills `arrays` with one page of `meshlets`, ready for cullis_page_load(). Each array is a range of the part's, so
+// they are also what to store for that page. `positions` stays whole, and the page has no `lod_groups`.
+cullis_result cullis_meshlets_page(const struct cullis_meshlets *meshlets,
+                                   uint32_t page,
+                                   struct cullis_meshlets *arrays);
+
+// Makes a page of a mesh with CULLIS_MESH_STREAMED resident. Its indices and vertices must be in place for the first
+// frame that sees the next commit.
+//
+// Pages may come in any order. One is drawn once the coarser pages that it needs are resident too. It fails if the
+// page is resident, or was evicted and has not been released, or has other meshlets than the mesh was created with.
+cullis_result cullis_page_load(struct cullis_scene *scene,
+                               cullis_mesh mesh,
+                               uint32_t page,
+                               const struct cullis_page_desc *desc);
+
+// Stops drawing a page, from the next commit on. Keep its memory until cullis_scene_released_pages() gives it. It
+// fails if a finer page that is drawn needs this one.
+cullis_result cullis_page_evict(struct cullis_scene *scene, cullis_mesh mesh, uint32_t page);
+
+// Writes up to `capacity` evicted pages that no unfinished frame can draw, and their `count`. Each is given once. Its
+// memory is then free, and it can be loaded again. It never waits.
+//
+// Replacing or destroying a mesh ends all its pages, and none of them is given here.
+cullis_result cullis_scene_released_pages(struct cullis_scene *scene,
+                                          struct cullis_page *pages,
+                                          uint32_t capacity,
+                                          uint32_t stride,
+                                          uint32_t *count);
+
+// Writes the first `capacity` pages of a list, and their `count`. The list goes by the newest finished cull of each of
+// 1 to CULLIS_MAX_VIEWS views of one scene, and by the edits so far. Each page is there once. It never waits.
+cullis_result cullis_view_pages(struct cullis_view *const *views,
+                                uint32_t view_count,
+                                cullis_page_list list,
+                                struct cullis_page *pages,
+                                uint32_t capacity,
+                                uint32_t stride,
+                                uint32_t *count);
 
 // Makes a buffer of zeros that can hold any range of an output, and gives all of it.
 //

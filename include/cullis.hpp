@@ -95,6 +95,7 @@ auto to_c(T* pointer) {
     return reinterpret_cast<std::conditional_t<std::is_const_v<T>, const C*, C*>>(pointer);
 }
 inline uint64_t to_c(Handle handle) { return handle.value; }
+inline cullis_view* const* to_c(cullis_view* const* views) { return views; }
 
 template <class... Parameters, class... Arguments>
 Result<> call(cullis_result (*function)(Parameters...), Arguments... arguments) {
@@ -143,6 +144,14 @@ Result<T> create(CFunction function, Arguments... arguments) {
 template <class T>
 T* data_of(Span<T> room) {
     return room.size() == 0 ? nullptr : room.data();
+}
+
+// Calls a function whose last parameters are room for pages and their count.
+template <class CFunction, class... Arguments>
+Result<Span<Page>> receive_pages(Span<Page> room, CFunction function, Arguments... arguments) {
+    const auto count =
+        receive<uint32_t>(function, arguments..., room.data(), count_of(room.size()), uint32_t{sizeof(Page)});
+    return count ? Result<Span<Page>>(Span<Page>(room.data(), count.value())) : count.failure();
 }
 
 template <class Range>
@@ -247,6 +256,17 @@ void set_progress(BuildDesc& desc, Progress& go_on) {
 }
 template <class Progress>
 void set_progress(BuildDesc&, const Progress&&) = delete;
+
+/// One page of a part's meshlets, ready for `PageDesc::meshlets`. Its arrays are ranges of the part's.
+inline Result<Meshlets> meshlets_page(const Meshlets& meshlets, uint32_t page) {
+    return internal::receive<Meshlets>(cullis_meshlets_page, &meshlets, page);
+}
+
+/// Gives the first pages of a list, as many as fit in `room`. The list goes by the newest finished cull of each of
+/// these views of one scene. It never waits.
+inline Result<Span<Page>> view_pages(Span<cullis_view* const> views, PageList list, Span<Page> room) {
+    return internal::receive_pages(room, cullis_view_pages, views.data(), internal::count_of(views.size()), list);
+}
 
 /// How many kernels a replaying host may be asked to run. They are numbered from zero.
 inline uint32_t kernel_count() { return cullis_kernel_count(); }
@@ -367,6 +387,17 @@ public:
     }
     /// It fails if an instance uses the mesh.
     Result<> destroy_mesh(Mesh mesh) const { return internal::call(cullis_mesh_destroy, get(), mesh); }
+
+    /// Makes a page of a mesh with MeshFlags::Streamed resident. Pages may come in any order.
+    Result<> load_page(Mesh mesh, uint32_t page, const PageDesc& desc) const {
+        return internal::call(cullis_page_load, get(), mesh, page, &desc);
+    }
+    /// Stops drawing a page. Keep its memory until released_pages() gives it.
+    Result<> evict_page(Mesh mesh, uint32_t page) const { return internal::call(cullis_page_evict, get(), mesh, page); }
+    /// Takes evicted pages that no unfinished frame can draw, as many as fit in `room`. It never waits.
+    Result<Span<Page>> released_pages(Span<Page> room) const {
+        return internal::receive_pages(room, cullis_scene_released_pages, get());
+    }
 
     Result<> set_group(uint32_t group, GroupFlags flags) const {
         return internal::call(cullis_group_set, get(), group, flags);

@@ -109,8 +109,8 @@ pub use ids::{GroupMapId, InstanceId, MeshId};
 pub use meshlet::{LodGroup, Meshlet, Meshlets, NO_LOD_GROUP, Part};
 pub use plan::{BufferRange, Depth, DepthFormat};
 pub use scene::{
-    ALIVE_TELEPORTED, Batch, Bounds, GroupFlags, InstanceData, InstanceFlags, Lod, Matrix, MeshDesc, SKIP_GROUP,
-    Selection, Source, Transforms,
+    ALIVE_TELEPORTED, Batch, Bounds, GroupFlags, InstanceData, InstanceFlags, Lod, Matrix, MeshDesc, Page, PageDesc,
+    PageList, SKIP_GROUP, Selection, Source, Transforms,
 };
 pub use strided::Strided;
 pub use view::{Camera, CameraFlags, DepthEncoding, Detail, Shadow, Viewport};

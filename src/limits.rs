@@ -14,6 +14,8 @@ pub const MAX_MESHLETS: u32 = 1 << 24;
 pub const MAX_MESHLET_TRIANGLES: u32 = 512;
 /// Vertices in a meshlet.
 pub const MAX_MESHLET_VERTICES: u32 = 256;
+/// Pages of all the streamed meshes of a scene.
+pub const MAX_PAGES: u32 = 1 << 22;
 /// Levels of a cluster LOD graph.
 pub const MAX_LOD_DEPTH: u32 = 64;
 /// A cull's [`meshlet_budget`](crate::Cull::meshlet_budget).

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, ensure};
 use bytemuck::Pod;
-use std::marker::PhantomData;
+use std::{marker::PhantomData, ops::Range};
 
 /// Values a fixed number of bytes apart: a slice, a field of an array of structs, or one value repeated.
 ///
@@ -46,6 +46,20 @@ impl<'a, T: Pod> Strided<'a, T> {
         let held = self.len();
         ensure!(held >= count, InvalidArgument, "{name} holds {held} values; {count} are needed");
         Ok(())
+    }
+
+    /// Those in a range, or none if this has none.
+    pub(crate) fn slice(&self, name: &str, range: Range<usize>) -> Result<Self> {
+        if self.is_empty() {
+            return Ok(*self);
+        }
+        self.check(name, range.end)?;
+        let end = range.end.checked_sub(1).map_or(0, |last| last * self.stride + size_of::<T>());
+        Ok(Self::new(self.bytes.get(range.start * self.stride..end).unwrap_or_default(), self.stride))
+    }
+
+    pub(crate) fn stride(&self) -> usize {
+        self.stride
     }
 
     /// How many of the first `count` values can differ.

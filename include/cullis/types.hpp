@@ -21,6 +21,8 @@ inline constexpr uint32_t max_meshlets = CULLIS_MAX_MESHLETS;
 inline constexpr uint32_t max_meshlet_triangles = CULLIS_MAX_MESHLET_TRIANGLES;
 /// Vertices in a meshlet.
 inline constexpr uint32_t max_meshlet_vertices = CULLIS_MAX_MESHLET_VERTICES;
+/// Pages of all the streamed meshes of a scene.
+inline constexpr uint32_t max_pages = CULLIS_MAX_PAGES;
 /// Groups in a scene. They are numbered from zero.
 inline constexpr uint32_t max_groups = CULLIS_MAX_GROUPS;
 /// Group maps in a scene.
@@ -180,6 +182,8 @@ enum class FeatureFlags : uint32_t {
     Sources = CULLIS_FEATURE_SOURCES,
     /// Previous transforms.
     Motion = CULLIS_FEATURE_MOTION,
+    /// Requests for pages; with MESHLETS, for those of meshlets too.
+    Streaming = CULLIS_FEATURE_STREAMING,
     /// By itself: all that the library has.
     All = CULLIS_FEATURE_ALL,
 };
@@ -247,6 +251,12 @@ enum class MeshFlags : uint32_t {
     LinesOrPoints = CULLIS_MESH_LINES_OR_POINTS,
     /// The thresholds of the LODs are sizes on the screen, not errors.
     LodsBySize = CULLIS_MESH_LODS_BY_SIZE,
+    /// Only its coarsest detail is resident at first, and the rest is pages: see cullis_page_load().
+    ///
+    /// If any part's meshlets have `pages`, those are the mesh's, numbered on from part to part. The first of each part
+    /// is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read. Otherwise each LOD
+    /// is a page. The coarsest that has parts is resident, and of the others only the groups are read.
+    Streamed = CULLIS_MESH_STREAMED,
 };
 template <>
 inline constexpr bool internal::is_flags<MeshFlags> = true;
@@ -400,6 +410,8 @@ enum class CullFlags : uint32_t {
     /// and nothing in the view has changed, they get the last result. With occlusion that starts with the third such
     /// cull in a row, by when the result has settled. See also cullis_cull_changed().
     Unchanged = CULLIS_CULL_UNCHANGED,
+    /// The view asks for no pages, and draws what is resident.
+    NoRequests = CULLIS_CULL_NO_REQUESTS,
 };
 template <>
 inline constexpr bool internal::is_flags<CullFlags> = true;
@@ -543,6 +555,14 @@ enum class ExplanationFlags : uint32_t {
 };
 template <>
 inline constexpr bool internal::is_flags<ExplanationFlags> = true;
+
+enum class PageList : uint32_t {
+    /// Those that the views need and that can be loaded, from the highest priority down.
+    Wanted = CULLIS_PAGE_LIST_WANTED,
+    /// Those that are resident and can go, from the lowest priority up, and then from the earliest frame. They can be
+    /// evicted in that order. Those with a priority above zero are in use.
+    Resident = CULLIS_PAGE_LIST_RESIDENT,
+};
 
 /// What a binding takes, and what the kernel does with it.
 enum class BindingUse : uint32_t {
@@ -1412,6 +1432,44 @@ struct PyramidLevel {
     uint32_t levels{};
 };
 
+/// Where a page is, and what it holds.
+struct PageDesc {
+    uint32_t size = sizeof(PageDesc);
+    uint32_t reserved{};
+    /// One for a page of meshlets, and for a discrete LOD as many as it has. They say where its indices and vertices
+    /// are now. The groups stay those that the mesh was created with.
+    const Part* parts{};
+    uint32_t part_count{};
+    uint32_t part_stride{};
+    /// Null, or one for each part. For a page of meshlets it is as cullis_meshlets_page() gives it: `triangles`,
+    /// `indices` and `vertices` start at the lowest offset of any of its meshlets, and so does the part's
+    /// `first_index`. `first_id` is the id of its first meshlet.
+    const Meshlets* meshlets{};
+    /// Comes back with the page in each list, as the host's slot for it might.
+    uint64_t user_value{};
+
+    constexpr PageDesc& set_parts(Strided<Part> values) {
+        parts = values.data;
+        part_count = values.count;
+        part_stride = values.stride;
+        return *this;
+    }
+};
+
+/// A page in a list.
+struct Page {
+    Mesh mesh{};
+    /// Its number in that mesh.
+    uint32_t number{};
+    /// The error on the screen that it removes, over the error that the view accepts: at full detail, in pixels. It is
+    /// at least that of each page that needs it. Zero if none of the views needs it.
+    float priority{};
+    /// The last frame in which it was needed by a view whose pages have been listed. Zero if there is none.
+    uint64_t frame{};
+    /// What it was loaded with. Zero if it is wanted.
+    uint64_t user_value{};
+};
+
 /// A 2D `VkImage` of the native device, with one layer and sampled usage.
 struct NativeImage {
     uint32_t size = sizeof(NativeImage);
@@ -1623,6 +1681,8 @@ template <> struct Twin<Access> { using type = cullis_access; };
 template <> struct Twin<Statistics> { using type = cullis_statistics; };
 template <> struct Twin<Explanation> { using type = cullis_explanation; };
 template <> struct Twin<PyramidLevel> { using type = cullis_pyramid_level; };
+template <> struct Twin<PageDesc> { using type = cullis_page_desc; };
+template <> struct Twin<Page> { using type = cullis_page; };
 template <> struct Twin<NativeImage> { using type = cullis_native_image; };
 template <> struct Twin<NativeDevice> { using type = cullis_native_device; };
 template <> struct Twin<KernelInfo> { using type = cullis_kernel_info; };

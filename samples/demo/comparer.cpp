@@ -18,12 +18,13 @@ double milliseconds_of(Work work) {
 
 } // namespace
 
-Comparer::Comparer(const Options& options, const Scene& scene, const BuiltMeshlets& meshlets)
+Comparer::Comparer(const Options& options, const Scene& scene, BuiltMeshlets meshlets)
     : scene_(scene), lod_error_(options.lod_error), renderer_(device_, scene, options.shadows, options.samples),
       culled_(renderer_, options.size), unculled_(renderer_, options.size), reference_(renderer_, scene),
       probe_(renderer_), library_(device_, scene, meshlets, renderer_.buffers),
       culler_(library_, renderer_, {options.min_pixels, options.lod_error, options.cone_bias}) {
-    if (options.lod_error > 0)
+    if (scene.pool) streamer_.emplace(library_, scene, renderer_.buffers, std::move(meshlets));
+    if (options.has_lod())
         whole_cut_.emplace(library_, renderer_,
                            culler_.view().settings().without_occlusion(cullis::CullFlags::KeepAll));
 }
@@ -31,10 +32,12 @@ Comparer::Comparer(const Options& options, const Scene& scene, const BuiltMeshle
 FrameRecord Comparer::draw_frame(const Camera& camera) {
     renderer_.buffers.update_movers(scene_);
     library_.scene().update_movers(scene_);
+    if (streamer_) streamer_->update(culler_.handles());
 
     FrameRecord record{};
     record.culled_ms = milliseconds_of([&] { record.overflows = culler_.draw_frame(culled_, camera, Culler::Drive); });
     record.uploaded_bytes = culler_.uploaded_bytes();
+    if (streamer_) record.pages = streamer_->count(culler_.handles());
     record.unculled_ms = milliseconds_of([&] {
         if (whole_cut_)
             whole_cut_->draw_frame(unculled_, camera, Culler::Keep);
@@ -73,4 +76,7 @@ void Comparer::finish(Report& report, const Camera& camera, const std::filesyste
     if (!report.with_meshlets) return;
     culler_.redraw(culled_, camera, Shading::Meshlets);
     write("meshlets.png", {report.size, culled_.colour.download()});
+    if (!streamer_) return;
+    culler_.redraw(culled_, camera, Shading::Pages);
+    write("pages.png", {report.size, culled_.colour.download()});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cull/culler.h"
+#include "cull/streamer.h"
 #include "draw/probe.h"
 #include "draw/reference.h"
 #include "options.h"
@@ -11,7 +12,7 @@
 /// Owns the device and all that draws on it, and draws each frame both ways.
 class Comparer {
 public:
-    Comparer(const Options& options, const Scene& scene, const BuiltMeshlets& meshlets);
+    Comparer(const Options& options, const Scene& scene, BuiltMeshlets meshlets);
 
     /// Draws the scene as it now stands, culled and unculled. With LOD, it then draws full detail.
     FrameRecord draw_frame(const Camera& camera);
@@ -32,6 +33,7 @@ private:
     Culler culler_;
     /// With LOD, this takes the place of the reference: the same cut, with nothing culled.
     std::optional<Culler> whole_cut_;
+    std::optional<Streamer> streamer_;
     /// As the last frame had them.
     std::vector<Car> cars_;
     Census census_;

@@ -38,7 +38,7 @@ ExitStatus run(const Options& options) {
     Subject subject = subject_of(options);
     Scene& scene = subject.scene;
     const auto meshlets = [&] {
-        return options.meshlets ? build_meshlets(scene, options.lod_error > 0) : BuiltMeshlets();
+        return options.meshlets ? build_meshlets(scene, options.has_lod(), options.stream) : BuiltMeshlets();
     };
     if (options.window) {
         run_window(options, scene, subject.path, meshlets());
@@ -58,13 +58,13 @@ ExitStatus run(const Options& options) {
         for (const auto& [what, wrong] : {std::pair("depth", found.wrong_depth), {"shadowing", found.wrong_shadow}})
             if (wrong > 0)
                 std::cerr << join("demo: frame ", frame, ": the ", what, " is wrong in ", wrong, " pixels\n");
-        if (const uint64_t holes = report.frames.back().pixels_in_holes)
+        if (const uint64_t holes = report.frames.back().wrong_holes())
             std::cerr << join("demo: frame ", frame, ": ", holes, " pixels that full detail covers are in holes\n");
     }
 
     comparer.finish(report, camera, out);
     (options.json ? print_json : print_table)(std::cout, report, scene);
-    return report.pixels_wrong() == 0 && report.pixels_in_holes() == 0 ? Success : PixelsWrong;
+    return report.pixels_wrong() == 0 && report.wrong_holes() == 0 ? Success : PixelsWrong;
 }
 
 } // namespace

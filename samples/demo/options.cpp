@@ -72,6 +72,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
         [&](auto& text) { options.lod_error = parse_number("--lod-error", text); });
     add("--cone-bias", "B", "0 to 1: forgive this share of the LOD error along the line of sight",
         [&](auto& text) { options.cone_bias = parse_number("--cone-bias", text, 1); });
+    add("--stream", "FRACTION", "0 to 1: stream the LODs, and keep at most this share of their pages",
+        [&](auto& text) { options.stream = parse_number("--stream", text, 1); });
     app.add_flag("--shadows", options.shadows, "Add a sun with four shadow cascades, and compare the shadows too");
     app.add_flag("--traffic", options.traffic, "Drive cars through the city with a compute shader");
     add("--msaa", "N", "Draw and compare N samples a pixel, 1 or 4 (default: 1)",
@@ -89,7 +91,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
     }
     if (options.camera && !options.file) fail("--camera needs a FILE: the generated city has no cameras");
     if (options.traffic && options.file) fail("--traffic needs the generated city: a FILE has no streets to drive on");
-    const bool has_lod_error = app.count("--lod-error") > 0;
+    if (options.stream && app.count("--lod-error") == 0) options.lod_error = 1;
+    const bool has_lod_error = app.count("--lod-error") > 0 || options.stream;
     if (app.count("--cone-bias") > 0 && !has_lod_error) fail("--cone-bias needs --lod-error, whose error it forgives");
     options.meshlets |= has_lod_error;
     if (options.out.empty()) fail("--out is empty; it takes a directory");

@@ -17,10 +17,14 @@ struct Options {
     /// In pixels. 0 is full detail.
     float lod_error = 0;
     float cone_bias = 0;
+    /// The share of the pages that may be resident.
+    std::optional<float> stream;
     bool shadows = false;
     bool traffic = false;
     uint32_t samples = 1;
     bool window = false;
+
+    bool has_lod() const { return lod_error > 0 || stream; }
 };
 
 /// The options, or nothing if help was asked for and printed. Throws on a bad option.

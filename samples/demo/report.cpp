@@ -54,6 +54,12 @@ void add_meshlets(nlohmann::ordered_json& object, const Report& report, const Sc
     object["pixels_covered"] = report.lod->change.covered;
     object["lod_outline_pixels"] = report.lod->change.outline;
     object["lod_colour_change"] = report.lod->colour_change;
+    if (!scene.pool) return;
+    const PageCounts& pages = report.frames.back().pages;
+    object["pages"] = scene.pool->pages;
+    object["pages_resident"] = pages.resident;
+    object["pages_loaded"] = pages.loaded;
+    object["pages_wanted"] = pages.wanted;
 }
 
 } // namespace
@@ -64,10 +70,14 @@ uint64_t Report::pixels_wrong() const {
     return total;
 }
 
-uint64_t Report::pixels_in_holes() const {
+uint64_t Report::wrong_holes() const {
     uint64_t total = 0;
-    for (const FrameRecord& frame : frames) total += frame.pixels_in_holes;
+    for (const FrameRecord& frame : frames) total += frame.wrong_holes();
     return total;
+}
+
+uint64_t Report::pixels_in_holes() const {
+    return wrong_holes() - frames.back().wrong_holes() + frames.back().pixels_in_holes;
 }
 
 void print_table(std::ostream& out, const Report& report, const Scene& scene) {
@@ -106,11 +116,18 @@ void print_table(std::ostream& out, const Report& report, const Scene& scene) {
         label("pixels covered") << with_commas(report.lod->change.covered) << '\n';
         share("  outline moved by LOD", report.lod->change.outline, report.lod->change.covered);
     }
+    if (scene.pool) {
+        label("pages") << with_commas(scene.pool->pages) << '\n';
+        share("  resident", last.pages.resident, scene.pool->pages);
+        share("  wanted", last.pages.wanted, scene.pool->pages);
+        label("  loaded, all frames") << with_commas(last.pages.loaded) << '\n';
+    }
     label("uploaded") << with_commas(last.uploaded_bytes) << " bytes\n";
     out << '\n';
     label("median frame, culled") << typical(report, &FrameRecord::culled_ms) << " ms\n";
     label("median frame, unculled") << typical(report, &FrameRecord::unculled_ms) << " ms\n";
-    if (report.lod) label("LOD holes, all frames") << with_commas(report.pixels_in_holes()) << " pixels\n";
+    if (report.lod)
+        label(scene.pool ? "LOD holes" : "LOD holes, all frames") << with_commas(report.pixels_in_holes()) << " pixels\n";
     label("pixels wrong, all frames") << with_commas(report.pixels_wrong()) << "\n\n";
     out << "The counts are for the last frame, which these show:\n";
     for (const std::string& picture : report.pictures) out << "  " << printable(picture) << '\n';

@@ -4,6 +4,7 @@
 #include "census.h"
 #include "difference.h"
 #include "fate.h"
+#include "page_counts.h"
 
 #include <iosfwd>
 #include <string>
@@ -20,6 +21,10 @@ struct FrameRecord {
     uint64_t uploaded_bytes;
     /// Wall time from the start of recording until the GPU has finished.
     double culled_ms, unculled_ms;
+    PageCounts pages;
+
+    /// A frame that lacks pages is coarser than was asked, so its outline may be anywhere.
+    uint64_t wrong_holes() const { return pages.wanted == 0 ? pixels_in_holes : 0; }
 };
 
 struct Report {
@@ -47,6 +52,8 @@ struct Report {
     std::vector<std::string> pictures;
 
     uint64_t pixels_wrong() const;
+    uint64_t wrong_holes() const;
+    /// Those, and the last frame's even if it lacks pages.
     uint64_t pixels_in_holes() const;
 };
 

@@ -61,6 +61,15 @@ struct Meshlet {
     uint32_t first_vertex;
     /// How often it was simplified.
     uint32_t level;
+    /// Among the pages of all meshes, counted from 1. It is 0 if the meshlet is always resident.
+    uint32_t page;
+};
+
+/// A part of the scene's indices with equal slots, each for one page.
+struct PagePool {
+    /// All that can be loaded.
+    uint32_t pages = 0;
+    uint32_t first_index = 0, slots = 0, slot_indices = 0;
 };
 
 struct Instance {
@@ -123,6 +132,8 @@ struct Scene {
     Traffic traffic;
     /// Those of every level of detail. Empty unless meshlets have been built.
     std::vector<Meshlet> meshlets_by_id;
+    /// With streaming. The indices that `meshlets_by_id` names then stand for the files that pages are read from.
+    std::optional<PagePool> pool;
     /// The share of light that the air scatters in one unit of distance.
     float haze = 0;
     /// Along the camera's path, from 0 to 1.

@@ -136,6 +136,8 @@ const COUNT_BINS: u32 = 64u;
 
 const DETAIL_BY_SIZE: u32 = 0x200u;
 const DETAIL_FADES: u32 = 0x400u;
+// The mesh streams its LODs. This is the finest that is drawn, and has the row of their LodPageRows for its threshold.
+const DETAIL_STREAMS_LODS: u32 = 0x2000u;
 const COARSER_SHIFT: u32 = 16u;
 
 // What a bin is as an LOD, and its tree of meshlets.
@@ -258,17 +260,20 @@ struct ViewRecord {
     lod_stamp: u32,
     // The slot to explain, or NONE.
     watched: u32,
-    padding_a: vec2<u32>,
+    // The pages of the scene, and the room for those that the view needs.
+    page_count: u32,
+    page_room: u32,
     // What the host subtracts from translations, in two floats, and the least float.
     origin: vec3<f32>,
     lowest: f32,
     origin_low: vec3<f32>,
-    padding_b: u32,
+    // The room in each queue of visits to pages. Zero if the view draws no meshlets.
+    page_visit_room: u32,
     // The same in the last frame that culled the view.
     previous_origin: vec3<f32>,
-    padding_c: u32,
+    padding_a: u32,
     previous_origin_low: vec3<f32>,
-    padding_d: u32,
+    padding_b: u32,
 }
 
 // Depth that the host's shaders write. At a share t of the way to its far end, w is near + unit * t, or with octaves
@@ -337,7 +342,9 @@ struct DetailView {
     hysteresis: f32,
     fade: f32,
     cone_bias: f32,
-    padding: vec2<u32>,
+    // The error that has a priority of 1, for each unit of distance or without perspective at any.
+    unit_error: f32,
+    padding: u32,
 }
 
 const MAX_CLIP_PLANES: u32 = 8u;

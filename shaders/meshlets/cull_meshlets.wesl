@@ -25,9 +25,13 @@ struct Counts {
 const COUNTS_DEFERRED: u32 = 1u;
 const COUNTS_TRIANGLES: u32 = MESHLETS_EARLY_TRIANGLES;
 
-// Whether every output skips the leaf's group.
+// Whether every output skips the group. It needs SKIP_GROUPS.
+fn is_group_skipped(group: u32) -> bool {
+    return all((view().maps & ~load_draw_group(group).skipping_maps) == vec2(0u));
+}
+
 fn is_skipped(leaf: Visit) -> bool {
-    return is_on(SKIP_GROUPS) && all((view().maps & ~load_draw_group(bucket_of(leaf) / 2u).skipping_maps) == vec2(0u));
+    return is_on(SKIP_GROUPS) && is_group_skipped(bucket_of(leaf) / 2u);
 }
 
 fn is_back_to_front(leaf: Visit) -> bool {

@@ -3,8 +3,7 @@
 import package::common::layouts::COUNT_BINS;
 
 // A tree is made of spans, each of up to SPAN meshlets (a leaf) or SPAN nodes. A span of n is n spheres, n LinkRows,
-// then n MeshletRows, or for each node the address of its span and how many meshlets are under it. Addresses in a span
-// count from its first row, and wrap.
+// then n MeshletRows or NodeRows. Addresses in a span count from its first row, and wrap.
 const SPAN: u32 = 32u;
 const SPAN_LENGTH: u32 = 0xffu;
 const SPAN_IS_LEAF: u32 = 0x100u;
@@ -12,6 +11,8 @@ const SPAN_IS_LEAF: u32 = 0x100u;
 // group is accepted, all of the cut is under that span.
 const HAS_SHORTCUT: u32 = 0x800u;
 const SHORTCUT_ROWS: u32 = 3u;
+// In the shape of a root: some node under it stands for a page.
+const HAS_PAGES: u32 = 0x1000u;
 // An element's radius over 2^(thinness / 2) is the least height of a triangle that its cone answers for.
 const THINNESS_SHIFT: u32 = 10u;
 const MAX_THINNESS: u32 = 31u;
@@ -37,6 +38,17 @@ struct MeshletRow {
     vertex_offset: u32,
     // A byte a corner. Zero for none. It counts from the meshlet's own sphere, so that a visit can start there.
     triangles: u32,
+}
+
+const LEADS_TO_PAGES: u32 = 0xffffffffu;
+
+struct NodeRow {
+    span: u32,
+    // How many are under it.
+    meshlets: u32,
+    // One more than the number of the page that it stands for, or LEADS_TO_PAGES, or zero.
+    page: u32,
+    padding: u32,
 }
 
 struct LodGroupRow {

@@ -238,11 +238,9 @@ struct Verdicts {
     size: u32,
 }
 
-fn test_span(visit: Visit, mask: u32, is_node: bool) -> Verdicts {
-    let scaled = load_scaled(visit);
-    let cut = in_cut(scaled, visit, mask, is_node);
+// All the tests but the cut.
+fn test_cameras(scaled: ScaledInstance, visit: Visit, cut: u32) -> Verdicts {
     var it = Verdicts();
-    it.lod = mask ^ cut;
     for (var i = 0u; i < camera_count(); i++) {
         select_camera(i);
         var left = cut & ~it.kept;
@@ -261,5 +259,13 @@ fn test_span(visit: Visit, mask: u32, is_node: bool) -> Verdicts {
     it.frustum &= ~it.hidden;
     it.cone &= ~it.hidden;
     it.size &= ~it.hidden;
+    return it;
+}
+
+fn test_span(visit: Visit, mask: u32, is_node: bool) -> Verdicts {
+    let scaled = load_scaled(visit);
+    let cut = in_cut(scaled, visit, mask, is_node);
+    var it = test_cameras(scaled, visit, cut);
+    it.lod = mask ^ cut;
     return it;
 }

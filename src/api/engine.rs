@@ -135,8 +135,7 @@ impl Engine {
             self.self_test.accept(&readback);
             newest = self.readbacks.accept(&readback, &mut self.scenes, &mut self.views);
         });
-        // On the library's own device a frame runs as it is recorded, and may still be abandoned after that.
-        self.frames.mark_finished(newest.min(self.frames.newest.saturating_sub(1)));
+        self.frames.note_readback(newest);
         if !self.frames.is_open() {
             self.apply_self_test();
         }
@@ -182,7 +181,7 @@ impl Engine {
                 scene.note_short_stage();
             }
         })?;
-        self.scenes.get_mut(id)?.seen_in = frame;
+        self.scenes.get_mut(id)?.keep_commit(frame, self.frames.drawn);
         Ok(value)
     }
 

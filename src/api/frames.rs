@@ -32,6 +32,8 @@ enum State {
 pub(super) struct Frames {
     pub newest: u64,
     pub finished: u64,
+    /// The host's own draws have finished too, up to this frame.
+    pub drawn: u64,
     state: State,
     /// Frames that have ended and may not have finished, oldest first.
     in_flight: VecDeque<u64>,
@@ -89,7 +91,19 @@ impl Frames {
         Ok(())
     }
 
-    pub fn mark_finished(&mut self, finished: u64) {
+    /// The draws of that frame may still be running, but those of the frames before it came first on the queue.
+    pub fn note_readback(&mut self, frame: u64) {
+        self.drawn = self.drawn.max(frame.saturating_sub(1));
+        // On the library's own device a frame runs as it is recorded, and may still be abandoned after that.
+        self.mark_culled(frame.min(self.newest.saturating_sub(1)));
+    }
+
+    fn mark_finished(&mut self, finished: u64) {
+        self.drawn = self.drawn.max(finished);
+        self.mark_culled(finished);
+    }
+
+    fn mark_culled(&mut self, finished: u64) {
         self.finished = self.finished.max(finished);
         while self.in_flight.pop_front_if(|number| *number <= finished).is_some() {}
         if finished >= self.newest {

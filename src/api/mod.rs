@@ -6,6 +6,7 @@
 mod context;
 mod engine;
 mod frames;
+mod pages;
 mod readbacks;
 mod registration;
 mod scene;

@@ -71,7 +71,7 @@ impl Readbacks {
                     pending.begin_cull(scene, &mut results.received);
                     pending.report.read_times(readback.nanoseconds, &mut results.received.statistics);
                     bundled.report.read(words, &mut results.received.statistics);
-                    results.received.has_counts = true;
+                    (results.received.has_counts, results.received.requests) = (true, Default::default());
                     results.publish();
                 }
             }
@@ -94,13 +94,14 @@ impl PendingReadback {
         if report.labels.contains(&Label::Upload) {
             scene.upload_time = (frame, [Label::Upload, Label::Upkeep].map(|label| report.time(label, nanoseconds)));
         }
-        let Some(ViewEntry { results, .. }) = view else { return };
+        let Some(ViewEntry { results, state, .. }) = view else { return };
         let received = &mut results.received;
         if report.labels.contains(&Label::Early) {
             self.begin_cull(scene, received);
         }
         if received.statistics.frame == frame {
             report.read(words, nanoseconds, received, scene.shares.get_mut());
+            state.requests.demand = received.requests.demand;
             results.publish();
         }
     }

@@ -55,7 +55,11 @@ impl Scene {
         })
     }
 
-    fn with_engine<T>(&self, call: impl FnOnce(&mut Engine, u64) -> Result<T>) -> Result<T> {
+    pub(super) fn max_meshlet_rows(&self) -> u32 {
+        self.max_meshlet_rows.load(Relaxed)
+    }
+
+    pub(super) fn with_engine<T>(&self, call: impl FnOnce(&mut Engine, u64) -> Result<T>) -> Result<T> {
         let registration = self.registration.lock();
         registration.engine.with(|engine| call(engine, registration.scene))
     }
@@ -87,7 +91,7 @@ impl Scene {
 
     /// All the work that grows with a mesh's meshlets. It is done without the lock.
     fn prepare(&self, desc: &MeshDesc<'_>) -> Result<Prepared> {
-        let mut new = desc.prepare(self.max_meshlet_rows.load(Relaxed))?;
+        let mut new = Prepared::new(desc, self.max_meshlet_rows())?;
         if let Some(trees) = &mut new.trees {
             let twin = self.draft.lock().twin_of(trees);
             twin.into_iter().for_each(|twin| trees.share(twin));

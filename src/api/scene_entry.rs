@@ -5,7 +5,7 @@ use crate::{
     error::Result,
     scene::{Commit, Inbox, Listings, Mailbox, Summary},
 };
-use std::{cell::RefCell, sync::Arc};
+use std::{cell::RefCell, collections::VecDeque, sync::Arc};
 
 #[derive(Debug, Default)]
 pub(super) struct SceneEntry {
@@ -14,7 +14,9 @@ pub(super) struct SceneEntry {
     inbox: Inbox,
     /// What the open frame sees. Its changes stay until the next frame begins, in case this one is abandoned.
     pub seen: Commit,
-    pub seen_in: u64,
+    seen_in: u64,
+    /// Each version with pages that an unfinished frame may have seen, after the last frame that did. Oldest first.
+    versions_in_use: VecDeque<(u64, u64)>,
     /// As of the newest commit that has been taken.
     pub listings: Listings,
     pub uploaded_in: u64,
@@ -52,11 +54,28 @@ impl SceneEntry {
 
     pub fn pick_up_commit(&mut self, frame: u64) -> Result<()> {
         if self.seen_in != frame {
+            self.versions_in_use.try_reserve(usize::from(self.seen.summary.page_count != 0))?;
             self.inbox.collect(&self.mailbox)?.map_or(Ok(()), |newest| self.listings.update(newest))?;
             self.inbox.deliver(&self.mailbox, &mut self.seen)?;
             self.seen.refit_everything |= std::mem::take(&mut self.needs_refit);
         }
         Ok(())
+    }
+
+    /// The open frame keeps to the commit that it has picked up. The GPU has finished all up to the frame `drawn`.
+    pub fn keep_commit(&mut self, frame: u64, drawn: u64) {
+        let Summary { version, page_count, .. } = self.seen.summary;
+        if std::mem::replace(&mut self.seen_in, frame) != frame && page_count != 0 {
+            self.oldest_version_in_use(drawn);
+            self.versions_in_use.pop_back_if(|last| last.1 == version);
+            self.versions_in_use.push_back((frame, version));
+        }
+    }
+
+    /// Of those with pages that the frames after `drawn` have seen.
+    pub fn oldest_version_in_use(&mut self, drawn: u64) -> Option<u64> {
+        while self.versions_in_use.pop_front_if(|first| first.0 <= drawn).is_some() {}
+        self.versions_in_use.front().map(|first| first.1)
     }
 
     /// From now on, commits say where they change the scene.

@@ -28,7 +28,7 @@ pub struct ViewDesc {
 pub struct View {
     registration: Arc<Mutex<Registration>>,
     key: u64,
-    draft: Weak<Mutex<Box<Draft>>>,
+    pub(super) draft: Weak<Mutex<Box<Draft>>>,
 }
 
 impl View {
@@ -202,7 +202,7 @@ impl View {
 }
 
 /// Calls `call` with the ids that the engine has for the views' scene, and for each of them.
-fn with_engine<T>(views: &[&View], call: impl FnOnce(&mut Engine, u64, &[u64]) -> Result<T>) -> Result<T> {
+pub(super) fn with_engine<T>(views: &[&View], call: impl FnOnce(&mut Engine, u64, &[u64]) -> Result<T>) -> Result<T> {
     ensure!(!views.is_empty(), InvalidArgument, "views is empty; a call needs at least one");
     ensure!(views.len() <= MAX_VIEWS, Limit, "views holds {}; a call takes at most {MAX_VIEWS}", views.len());
     let mut registration = views[0].registration.lock();
@@ -214,7 +214,7 @@ fn with_engine<T>(views: &[&View], call: impl FnOnce(&mut Engine, u64, &[u64]) -
             "view {index} is of another scene than view 0"
         );
         if let Some(earlier) = registration.add_to_call(view.key)? {
-            return Err(error!(InvalidArgument, "view {index} repeats view {earlier}; a call culls a view once"));
+            return Err(error!(InvalidArgument, "view {index} repeats view {earlier}; a call takes a view once"));
         }
     }
     registration.engine.with(|engine| call(engine, registration.scene, &registration.call))

@@ -54,6 +54,8 @@ pub struct Cull<'a> {
     /// and nothing in the view has changed, they get the last result. With occlusion that starts with the third such
     /// cull in a row, by when the result has settled.
     pub unchanged: bool,
+    /// The view asks for no pages, and draws what is resident.
+    pub no_requests: bool,
     #[doc(hidden)]
     pub growing: crate::Growing,
 }

@@ -17,6 +17,7 @@ mod meshlets;
 mod order;
 mod outputs;
 mod overlaps;
+mod pages;
 mod pyramid;
 mod reuse;
 mod stages;

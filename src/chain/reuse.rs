@@ -78,8 +78,8 @@ impl Request {
 fn bare(cull: &Cull<'_>, summary: &Summary) -> Cull<'static> {
     let mut bare = Cull { more_cameras: &[], outputs: &[], unchanged: false, ..*cull };
     let details = &summary.layouts.details;
-    let goes_by_distance =
-        summary.has_distances() || (cull.detail.is_some() && (details.has_lods || details.has_graphs));
+    let goes_by_distance = summary.has_distances()
+        || (cull.detail.is_some() && (details.has_lods || details.has_graphs || details.streams_lods));
     if let Some(shadow) = bare.shadow.as_mut().filter(|shadow| shadow.no_receivers && !goes_by_distance) {
         shadow.viewer = shadow.viewer.map(|_| Camera::default());
     }

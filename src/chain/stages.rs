@@ -306,6 +306,10 @@ fn plan_instances(
         outputs.write(planner, phase)?;
     }
     report.weigh = (cull.weighs && has_work).then(|| WeighPass::plan(planner, phase));
+    report.has_no_requests = !cull.requests_pages;
+    if cull.requests_pages && runs_tests && phase.is_early() != cull.defers {
+        report.requests = view.requests.plan(planner, phase);
+    }
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use super::{
     meshlets::MeshletPass,
     order::OrderPass,
     outputs::pass::OutputPass,
+    pages::RequestPass,
     pyramid::PyramidPass,
     reuse::{Likeness, Request},
     workspace::Workspace,
@@ -36,6 +37,7 @@ pub struct ViewState {
     pub(super) lods: LodPass,
     pub(super) pyramid: PyramidPass,
     pub(super) meshlets: MeshletPass,
+    pub requests: RequestPass,
     pub(super) order: OrderPass,
     pub(super) outputs: OutputPass,
     /// Those of the last cull that was not frozen.
@@ -62,6 +64,7 @@ impl ViewState {
             instances: self.instances,
             lods: self.lods,
             meshlets: self.meshlets,
+            requests: self.requests,
             order: self.order,
             is_frozen: self.is_frozen,
             cull: self.cull,
@@ -80,13 +83,15 @@ impl ViewState {
     }
 
     fn workspace(&self) -> Workspace {
-        Workspace { lists: self.lists, visits: self.meshlets.visits, order: self.order, outputs: self.outputs.memory }
+        let (visits, requests) = (self.meshlets.visits, self.requests.memory);
+        Workspace { lists: self.lists, visits, requests, order: self.order, outputs: self.outputs.memory }
     }
 
     /// Has the passes work in `other`, and gives that their own.
     pub(super) fn swap_workspace(&mut self, other: &mut Workspace) {
-        let Workspace { lists, visits, order, outputs } = std::mem::replace(other, self.workspace());
+        let Workspace { lists, visits, requests, order, outputs } = std::mem::replace(other, self.workspace());
         (self.lists, self.meshlets.visits, self.order, self.outputs.memory) = (lists, visits, order, outputs);
+        self.requests.memory = requests;
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = Region> + use<> {
@@ -184,7 +189,7 @@ impl ViewState {
     ) -> Result<()> {
         let is_unchanged = self.take_request(cull, scene.summary, frame, self.likeness(cull, scene.summary));
         let is_kept = |last: &&mut CullState| last.queues_survivors && last.shape == Some(scene.shape());
-        match self.cull.as_mut().filter(is_kept).filter(|_| is_unchanged) {
+        match self.cull.as_mut().filter(is_kept).filter(|_| is_unchanged && !self.requests.demand.was_short) {
             Some(last) => {
                 *last = CullState { frame, pyramids: 0, had_late: false, is_unchanged, is_reused: true, ..*last }
             }
@@ -260,6 +265,10 @@ impl ViewState {
         if let Some(needs) = &needs.meshlets {
             self.meshlets.prepare(planner, scene, (needs, cull.meshlet_budget), &mut lists, &mut record);
         }
+        let requests_pages = !cull.no_requests && RequestPass::has_work(scene.summary, &needs);
+        if requests_pages {
+            self.requests.prepare(planner, scene, &needs, &mut record)?;
+        }
         self.order.prepare(planner, &needs, &mut record)?;
         self.lists.prepare(planner, lists, &mut record)?;
 
@@ -281,7 +290,12 @@ impl ViewState {
             is_stable: cull.stable_order,
             is_frozen,
             weighs: cull.weigh,
-            queues_survivors: cull.weigh || cull.unchanged || needs.meshlets.is_some() || needs.late_stage,
+            requests_pages,
+            queues_survivors: cull.weigh
+                || requests_pages
+                || cull.unchanged
+                || needs.meshlets.is_some()
+                || needs.late_stage,
             has_history,
             defers: guesses || (has_history && may_defer),
             ..CullState::default()

@@ -20,6 +20,7 @@ const LEAST_WORKSPACES: u64 = 3;
 pub struct Workspace {
     pub lists: ListBuffer,
     pub visits: Option<Region>,
+    pub requests: Option<Region>,
     pub order: OrderPass,
     pub outputs: OutputMemory,
 }
@@ -29,7 +30,7 @@ impl Workspace {
         let OrderPass { keys, digit_counts, sorted_visits, triangle_ranks } = self.order;
         let OutputMemory { scratch, stand_ins, packed_tables } = self.outputs;
         let (culling, ordering) =
-            ([self.lists.buffer, self.visits], [keys, digit_counts, sorted_visits, triangle_ranks]);
+            ([self.lists.buffer, self.visits, self.requests], [keys, digit_counts, sorted_visits, triangle_ranks]);
         culling.into_iter().chain(ordering).chain([scratch, stand_ins, packed_tables]).flatten()
     }
 }

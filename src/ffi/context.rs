@@ -157,6 +157,8 @@ impl cullis_feature_flags {
     pub const SOURCES: cullis_feature_flags = cullis_feature_flags(2048);
     /// Previous transforms.
     pub const MOTION: cullis_feature_flags = cullis_feature_flags(4096);
+    /// Requests for pages; with MESHLETS, for those of meshlets too.
+    pub const STREAMING: cullis_feature_flags = cullis_feature_flags(8192);
     /// By itself: all that the library has.
     pub const ALL: cullis_feature_flags = cullis_feature_flags(0xffff_ffff);
 }
@@ -175,6 +177,7 @@ assert_same_bits!(cullis_feature_flags => Features {
     CELLS,
     SOURCES,
     MOTION,
+    STREAMING,
 });
 
 // SAFETY: it is integers and nullable pointers, and the header compiles with padding as an error.

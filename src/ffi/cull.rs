@@ -66,6 +66,8 @@ impl cullis_cull_flags {
     /// and nothing in the view has changed, they get the last result. With occlusion that starts with the third such
     /// cull in a row, by when the result has settled. See also cullis_cull_changed().
     pub const UNCHANGED: cullis_cull_flags = cullis_cull_flags(256);
+    /// The view asks for no pages, and draws what is resident.
+    pub const NO_REQUESTS: cullis_cull_flags = cullis_cull_flags(512);
 }
 
 bool_flags!(cullis_cull_flags => CullFlags {
@@ -78,6 +80,7 @@ bool_flags!(cullis_cull_flags => CullFlags {
     NO_FRUSTUM => no_frustum,
     WEIGH => weigh,
     UNCHANGED => unchanged,
+    NO_REQUESTS => no_requests,
 });
 
 #[repr(transparent)]
@@ -348,6 +351,7 @@ unsafe fn convert_cull(cull: &cullis_cull, arrays: &mut Arrays) -> Result<()> {
         no_frustum,
         weigh,
         unchanged,
+        no_requests,
     } = CullFlags::unpack(cull.flags, "cull.flags")?;
     arrays.culls.push(Cull {
         camera,
@@ -368,6 +372,7 @@ unsafe fn convert_cull(cull: &cullis_cull, arrays: &mut Arrays) -> Result<()> {
         freeze,
         weigh,
         unchanged,
+        no_requests,
         growing: Default::default(),
     });
     Ok(())

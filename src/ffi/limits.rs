@@ -16,6 +16,8 @@ pub const CULLIS_MAX_MESHLETS: u32 = 16_777_216;
 pub const CULLIS_MAX_MESHLET_TRIANGLES: u32 = 512;
 /// Vertices in a meshlet.
 pub const CULLIS_MAX_MESHLET_VERTICES: u32 = 256;
+/// Pages of all the streamed meshes of a scene.
+pub const CULLIS_MAX_PAGES: u32 = 4_194_304;
 /// Groups in a scene. They are numbered from zero.
 pub const CULLIS_MAX_GROUPS: u32 = 65_536;
 /// Group maps in a scene.
@@ -47,6 +49,7 @@ const _: () = {
     assert!(CULLIS_MAX_PARTS == MAX_PARTS);
     assert!(CULLIS_MAX_LODS == MAX_LODS);
     assert!(CULLIS_MAX_MESHLETS == MAX_MESHLETS);
+    assert!(CULLIS_MAX_PAGES == MAX_PAGES);
     assert!(CULLIS_MAX_MESHLET_TRIANGLES == MAX_MESHLET_TRIANGLES);
     assert!(CULLIS_MAX_MESHLET_VERTICES == MAX_MESHLET_VERTICES);
     assert!(CULLIS_MAX_GROUPS == MAX_GROUPS);

@@ -116,7 +116,7 @@ pub(super) unsafe fn read_meshlets<'a>(all: *const cullis_meshlets, count: u32) 
     // SAFETY: the caller's promise.
     for (part, meshlets) in unsafe { read_each(all, count, "meshlets") }.enumerate() {
         // SAFETY: the caller's promise.
-        let meshlets = unsafe { convert(&meshlets?) };
+        let meshlets = unsafe { convert_meshlets(&meshlets?) };
         converted.push(meshlets.map_err(|error| error.about(format_args!("meshlets[{part}]")))?);
     }
     Ok(converted)
@@ -125,7 +125,7 @@ pub(super) unsafe fn read_meshlets<'a>(all: *const cullis_meshlets, count: u32) 
 /// # Safety
 ///
 /// The caller's promise.
-unsafe fn convert<'a>(from: &cullis_meshlets) -> Result<Meshlets<'a>> {
+pub(super) unsafe fn convert_meshlets<'a>(from: &cullis_meshlets) -> Result<Meshlets<'a>> {
     let count = from.count;
     let MeshletsFlags { clockwise } = MeshletsFlags::unpack(from.flags, ".flags")?;
     ensure!(count <= MAX_MESHLETS, Limit, ".count is {count}; the limit is {MAX_MESHLETS}");
@@ -158,4 +158,37 @@ unsafe fn convert<'a>(from: &cullis_meshlets) -> Result<Meshlets<'a>> {
 unsafe fn optional<'a, T: Pod>(array: cullis_array, count: u32, name: &str) -> Result<Strided<'a, T>> {
     // SAFETY: the caller's promise.
     Ok(unsafe { array.values(count, name) }?.unwrap_or_default())
+}
+
+/// The other way. Its arrays of indices are tightly packed.
+pub(super) fn describe_meshlets(from: &Meshlets<'_>) -> cullis_meshlets {
+    fn array<T: Pod>(values: Strided<'_, T>) -> cullis_array {
+        let data = if values.is_empty() { std::ptr::null() } else { values.bytes().as_ptr().cast() };
+        let stride = if values.stride() == size_of::<T>() { 0 } else { values.stride() as u32 };
+        cullis_array { data, stride, repeat: (values.stride() == 0).into() }
+    }
+    cullis_meshlets {
+        size: 0,
+        flags: MeshletsFlags { clockwise: from.clockwise }.pack(),
+        count: from.count,
+        first_id: from.first_id,
+        meshlets: array(from.meshlets),
+        vertices: array(from.vertices).data.cast(),
+        triangles: array::<u8>(from.triangles.into()).data.cast(),
+        vertex_count: from.vertices.len() as u32,
+        triangle_bytes: from.triangles.len() as u32,
+        index_ranges: array(from.index_ranges),
+        indices: array(from.indices).data.cast(),
+        index_count: from.indices.len() as u32,
+        position_count: from.positions.len() as u32,
+        positions: array(from.positions),
+        spheres: array(from.spheres),
+        cones: array(from.cones),
+        lod_groups: array(from.lod_groups),
+        parents: array(from.parents),
+        sources: array(from.sources),
+        lod_group_count: from.lod_groups.len() as u32,
+        page_count: from.pages.len() as u32,
+        pages: array(from.pages).data.cast(),
+    }
 }

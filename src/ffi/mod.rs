@@ -50,6 +50,8 @@ mod statistics;
 
 mod inspect;
 
+mod pages;
+
 mod own_device;
 
 mod kernels;

@@ -77,9 +77,19 @@ impl cullis_mesh_flags {
     pub const LINES_OR_POINTS: cullis_mesh_flags = cullis_mesh_flags(1);
     /// The thresholds of the LODs are sizes on the screen, not errors.
     pub const LODS_BY_SIZE: cullis_mesh_flags = cullis_mesh_flags(2);
+    /// Only its coarsest detail is resident at first, and the rest is pages: see cullis_page_load().
+    ///
+    /// If any part's meshlets have `pages`, those are the mesh's, numbered on from part to part. The first of each part
+    /// is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read. Otherwise each LOD
+    /// is a page. The coarsest that has parts is resident, and of the others only the groups are read.
+    pub const STREAMED: cullis_mesh_flags = cullis_mesh_flags(4);
 }
 
-bool_flags!(cullis_mesh_flags => MeshFlags { LINES_OR_POINTS => lines_or_points, LODS_BY_SIZE => lods_by_size });
+bool_flags!(cullis_mesh_flags => MeshFlags {
+    LINES_OR_POINTS => lines_or_points,
+    LODS_BY_SIZE => lods_by_size,
+    STREAMED => streamed,
+});
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -174,7 +184,7 @@ unsafe fn with_mesh_desc<T>(desc: *const cullis_mesh_desc, call: impl FnOnce(&Me
     let lods = unsafe { copied(desc.lods.cast::<Lod>(), desc.lod_count, desc.lod_stride, MAX_LODS, "lods") }?;
     // SAFETY: the caller's promise.
     let meshlets = unsafe { read_meshlets(desc.meshlets, if desc.meshlets.is_null() { 0 } else { desc.part_count }) }?;
-    let MeshFlags { lines_or_points, lods_by_size } = MeshFlags::unpack(desc.flags, "desc.flags")?;
+    let MeshFlags { lines_or_points, lods_by_size, streamed } = MeshFlags::unpack(desc.flags, "desc.flags")?;
     let cullis_bounds { min, max, radius } = desc.bounds;
     call(&MeshDesc {
         bounds: Bounds { min, max, radius },
@@ -184,6 +194,7 @@ unsafe fn with_mesh_desc<T>(desc: *const cullis_mesh_desc, call: impl FnOnce(&Me
         lods: &lods,
         lods_by_size,
         meshlets: &meshlets,
+        streamed,
         growing: Default::default(),
     })
 }

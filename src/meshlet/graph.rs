@@ -73,7 +73,8 @@ pub(super) struct Graph {
     pub bounds: Vec<LodBounds>,
     /// For each group, the most simplifications that lead up to and include its own.
     pub depths: Vec<u32>,
-    links: Vec<Links>,
+    /// For each meshlet, or empty.
+    pub links: Vec<Links>,
 }
 
 impl Graph {
@@ -97,10 +98,6 @@ impl Graph {
             parent.take_if(|parent| !is_simplified(&graph.bounds[*parent as usize]));
         }
         Ok(graph)
-    }
-
-    pub fn links(&self, meshlet: usize) -> Links {
-        self.links.get(meshlet).copied().unwrap_or(Links { source: None, parent: None })
     }
 
     fn read(&mut self, input: &Meshlets<'_>) -> Result<()> {

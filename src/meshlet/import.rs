@@ -78,7 +78,7 @@ impl Meshlets<'_> {
         Ok(checked)
     }
 
-    fn check_arrays(&self) -> Result<()> {
+    pub(super) fn check_arrays(&self) -> Result<()> {
         let (count, first_id, has_own) = (self.count, self.first_id, !self.meshlets.is_empty());
         ensure!(
             has_own == self.index_ranges.is_empty(),
@@ -131,7 +131,7 @@ impl Meshlets<'_> {
     }
 
     /// Its first corner, and how many it has.
-    fn corners_of(&self, index: usize) -> (u32, u64) {
+    pub(super) fn corners_of(&self, index: usize) -> (u32, u64) {
         if self.meshlets.is_empty() {
             let [first, count] = self.index_ranges.get(index);
             (first, count.into())

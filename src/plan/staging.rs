@@ -6,6 +6,8 @@ use std::{ops::Range, sync::Arc};
 
 /// A page is no longer than this, unless it is one region. A whole scene may be more than any one buffer holds.
 const PAGE: u64 = 64 << 20;
+/// The room for a larger upload is given back after it.
+const KEPT_WORDS: usize = 1 << 19;
 
 #[derive(Debug)]
 struct Piece {
@@ -28,6 +30,9 @@ impl Staging {
         self.pages.clear();
         self.pieces.clear();
         self.words.clear();
+        if self.words.capacity() > KEPT_WORDS {
+            self.words = Vec::new();
+        }
     }
 
     /// Stages ranges of `source` end to end.

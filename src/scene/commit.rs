@@ -32,6 +32,8 @@ pub(crate) struct Summary {
     pub slot_room: u32,
     pub mesh_room: u32,
     pub meshlet_rows: u32,
+    /// One past the kernels' highest number for a page.
+    pub page_count: u32,
     pub cell_room: CellCounts,
     /// Zero in a scene without cells.
     pub cells: CellCounts,

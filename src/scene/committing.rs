@@ -43,6 +43,7 @@ impl Draft {
         commit.refit_everything = notices.refit_everything | (std::mem::take(&mut self.meshes.stale_spheres) != 0);
         (commit.vacated, commit.shrinks_buffers) = (notices.vacated, notices.was_trimmed);
         has_changed |= commit.refit_everything || commit.shrinks_buffers || commit.meshlets.len() != 0;
+        has_changed |= notices.has_evicted;
 
         let options = self.instances.options();
         let (instances, old, cells) = (&self.instances, &self.summary, self.cells.counts());
@@ -61,6 +62,7 @@ impl Draft {
             slot_room,
             mesh_room,
             meshlet_rows: self.meshes.pool.end(),
+            page_count: self.meshes.streams.end(),
             cell_room: old.cell_room.max(cells).max(self.reserved_cells()),
             cells,
             options,

@@ -10,10 +10,11 @@ use super::{
     instance_data::{InstanceData, Selection},
     instances::Instances,
     layout::LayoutKeeper,
-    mesh::Prepared,
     meshes::Meshes,
     meshlet_pool::Rows,
+    prepared::Prepared,
     sources::Source,
+    streaming::{Content, Page, PageList, PageReport, Paging},
     vacated::Vacated,
 };
 use crate::{
@@ -45,6 +46,8 @@ pub(super) struct Notices {
     pub refit_everything: bool,
     pub vacated: Option<Vacated>,
     pub was_trimmed: bool,
+    /// Its version tells when the memory of an evicted page is free, so it needs a new one.
+    pub has_evicted: bool,
 }
 
 #[derive(Debug)]
@@ -113,13 +116,14 @@ impl Draft {
     }
 
     pub fn create_mesh(&mut self, new: Prepared) -> Result<MeshId> {
-        self.meshes.create(new, self.most.meshes, self.most.meshlet_rows)
+        self.meshes.create(new, self.summary.version + 1, self.most.meshes, self.most.meshlet_rows)
     }
 
     /// This and the next give back the rows that they free, for the caller to drop without its lock.
     pub fn replace_mesh(&mut self, mesh: MeshId, new: Prepared) -> Result<Option<Rows>> {
-        let freed = self.meshes.replace(mesh, new, self.most.meshlet_rows)?;
-        self.recovery.has_slack |= freed.is_some();
+        let rows = self.meshes.pool.end();
+        let freed = self.meshes.replace(mesh, new, self.summary.version + 1, self.most.meshlet_rows)?;
+        self.recovery.has_slack |= freed.is_some() || self.meshes.pool.end() < rows;
         if self.meshes.users(crate::ids::unpack(mesh.0).0) != 0 {
             self.changed.everywhere();
         }
@@ -128,6 +132,57 @@ impl Draft {
 
     pub fn destroy_mesh(&mut self, mesh: MeshId) -> Result<Option<Rows>> {
         self.meshes.destroy(mesh).inspect(|_| self.recovery.has_slack = true)
+    }
+
+    /// That of the last commit.
+    pub fn version(&self) -> u64 {
+        self.summary.version
+    }
+
+    /// Checks that a page can be loaded, and gives what prepares its content.
+    pub fn paging_for(&self, mesh: MeshId, page: u32) -> Result<Arc<Paging>> {
+        let mesh = self.meshes.table.get(mesh.0).map_err(|error| error.about("mesh"))?;
+        self.meshes.streams.paging_for(mesh, page).cloned()
+    }
+
+    /// `paging` has prepared the content, which comes with its user value.
+    pub fn load_page(
+        &mut self,
+        (id, page): (MeshId, u32),
+        paging: &Arc<Paging>,
+        content: (Content, u64),
+    ) -> Result<()> {
+        ensure!(Arc::ptr_eq(&self.paging_for(id, page)?, paging), InvalidState, "mesh was replaced during the call");
+        let Meshes { table, streams, pool, .. } = &mut self.meshes;
+        let is_drawn = streams.load((table.get_mut(id.0)?, page), content, pool, self.most.meshlet_rows)?;
+        self.note_pages(id, is_drawn)
+    }
+
+    pub fn evict_page(&mut self, id: MeshId, page: u32) -> Result<()> {
+        let Meshes { table, streams, pool, .. } = &mut self.meshes;
+        let mesh = table.get_mut(id.0).map_err(|error| error.about("mesh"))?;
+        let was_drawn = streams.evict((mesh, page), self.summary.version + 1, pool)?;
+        (self.notices.has_evicted, self.recovery.has_slack) = (true, true);
+        self.note_pages(id, was_drawn)
+    }
+
+    fn note_pages(&mut self, id: MeshId, changes_cut: bool) -> Result<()> {
+        let index = crate::ids::unpack(id.0).0;
+        if changes_cut && self.meshes.table.get(id.0)?.lod_pages.is_some() {
+            self.meshes.note_change(index);
+        }
+        if changes_cut && self.meshes.users(index) != 0 {
+            self.changed.everywhere();
+        }
+        Ok(())
+    }
+
+    pub fn list_pages(&mut self, reports: &[PageReport], list: PageList, most: usize) -> Result<Vec<Page>> {
+        self.meshes.streams.list(reports, list, most)
+    }
+
+    pub fn release_pages(&mut self, version: u64, most: usize) -> Result<Vec<Page>> {
+        self.meshes.streams.release(version, most)
     }
 
     pub fn set_group(&mut self, group: u32, flags: GroupFlags) -> Result<()> {

@@ -1,14 +1,10 @@
 //! One mesh: how the host describes it, and the checked form that a scene keeps.
 
-use super::{
-    bounds::Bounds,
-    meshlet_pool::{Held, Rows},
-};
+use super::{bounds::Bounds, meshlet_pool::Held};
 use crate::{
     error::{Result, ensure},
-    gpu::MeshRecord,
-    limits::{MAX_GROUPS, MAX_LODS, MAX_PARTS, MAX_SCALE},
-    meshlet::{Forest, Meshlets, Part, Tree, Workload},
+    limits::{MAX_GROUPS, MAX_LODS, MAX_PAGES, MAX_PARTS, MAX_SCALE},
+    meshlet::{Meshlets, Part, Tree, Workload},
 };
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
@@ -41,6 +37,12 @@ pub struct MeshDesc<'a> {
     pub lods_by_size: bool,
     /// None, or one for each part. A part with meshlets is drawn by the meshlet forms, and any other by the rest.
     pub meshlets: &'a [Meshlets<'a>],
+    /// Only its coarsest detail is resident at first, and the rest is pages: see [`Scene::load_page`](crate::Scene::load_page).
+    ///
+    /// If any part's meshlets have [`pages`](Meshlets::pages), those are the mesh's, numbered on from part to part. The
+    /// first of each part is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read.
+    /// Otherwise each LOD is a page. The coarsest that has parts is resident, and of the others only the groups are read.
+    pub streamed: bool,
     #[doc(hidden)]
     pub growing: crate::Growing,
 }
@@ -50,6 +52,7 @@ pub(super) struct Level {
     pub parts: Range<usize>,
     /// A length in the mesh's space. The level is used once that looks small enough.
     pub threshold: f32,
+    /// In a scene, its root counts from the first of all the scene's rows.
     pub tree: Tree,
 }
 
@@ -59,17 +62,22 @@ pub(super) struct Mesh {
     pub parts: Box<[Part]>,
     /// For each part, or empty if none has meshlets.
     pub workloads: Box<[Workload]>,
+    /// Those that are drawn, from the LOD `first_lod` on. The parts of any finer ones have no workload.
     pub levels: Box<[Level]>,
+    pub first_lod: u32,
     pub lods_by_size: bool,
     /// The rows of its trees, and those that list the groups of their parts, unless they all have `sole_group`.
     pub trees: Option<Held>,
     pub groups: Option<Held>,
     pub sole_group: u32,
+    pub stream: Option<u32>,
+    /// If it streams its LODs, the first of the rows that list them.
+    pub lod_pages: Option<u32>,
 }
 
 impl Mesh {
     pub fn has_meshlets(&self) -> bool {
-        self.trees.is_some()
+        self.levels.iter().any(|level| level.tree.leaves != 0)
     }
 
     /// Those of a part with a cluster LOD graph are counted at full detail.
@@ -87,46 +95,8 @@ impl Mesh {
     }
 }
 
-/// A mesh that is ready to go into a scene. Making it is the slow part, and needs no lock.
-#[derive(Debug)]
-pub(crate) struct Prepared {
-    pub(super) mesh: Mesh,
-    pub(super) record: MeshRecord,
-    pub trees: Option<Rows>,
-    pub(super) groups: Option<Rows>,
-}
-
 impl MeshDesc<'_> {
-    pub(crate) fn prepare(&self, max_rows: u32) -> Result<Prepared> {
-        self.check()?;
-        let mut levels = self.levels()?;
-        let mut forest = Forest::new(self.parts, self.meshlets, self.margin, self.lines_or_points, max_rows)?;
-        for Level { parts, tree, .. } in levels.iter_mut().filter(|_| !self.meshlets.is_empty()) {
-            let with_meshlets = parts.clone().map(|index| (index, (&self.parts[index], &self.meshlets[index])));
-            *tree = forest.build_tree(with_meshlets)?;
-        }
-        let overhang = if self.lines_or_points { 1.0 } else { 0.0 };
-        let sole_group = forest.groups.first().copied().unwrap_or(0);
-        let is_listed = forest.groups.iter().any(|&group| group != sole_group);
-        let words = usize::from(is_listed) * forest.groups.len().next_multiple_of(4);
-        let groups = crate::heap::collect(forest.groups.iter().copied().chain([0; 3]).take(words))?;
-        Ok(Prepared {
-            mesh: Mesh {
-                parts: crate::heap::collect(self.parts.iter().copied())?.into(),
-                workloads: forest.workloads.into(),
-                levels,
-                lods_by_size: self.lods_by_size,
-                trees: None,
-                groups: None,
-                sole_group,
-            },
-            record: MeshRecord { overhang, ..self.bounds.to_record(self.margin) },
-            trees: Rows::new(forest.rows.into_flattened()),
-            groups: Rows::new(groups),
-        })
-    }
-
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         self.bounds.check().map_err(|error| error.about("bounds"))?;
         let margin = self.margin;
         ensure!(
@@ -134,21 +104,17 @@ impl MeshDesc<'_> {
             InvalidArgument,
             "margin is {margin}; it must be 0 to {MAX_SCALE:e}"
         );
-        let (count, arrays) = (self.parts.len(), self.meshlets.len());
+        let count = self.parts.len();
         ensure!(count <= MAX_PARTS as usize, Limit, "parts holds {count}; a scene holds {MAX_PARTS}");
-        ensure!(arrays == 0 || arrays == count, InvalidArgument, "meshlets holds {arrays}, and parts {count}");
-        for (index, Part { first_index, index_count, group, .. }) in self.parts.iter().enumerate() {
+        for (index, Part { group, .. }) in self.parts.iter().enumerate() {
             ensure!(*group < MAX_GROUPS, Limit, "parts[{index}].group is {group}; it must be under {MAX_GROUPS}");
-            ensure!(
-                first_index.checked_add(*index_count).is_some(),
-                InvalidArgument,
-                "parts[{index}] has {index_count} indices from {first_index}, which runs past 2^32"
-            );
         }
-        Ok(())
+        let pages: usize = self.meshlets.iter().filter(|_| self.streamed).map(|it| it.pages.len()).sum();
+        ensure!(pages <= MAX_PAGES as usize, Limit, "meshlets has {pages} pages in all; a scene holds {MAX_PAGES}");
+        check_ranges(self.parts, self.meshlets)
     }
 
-    fn levels(&self) -> Result<Box<[Level]>> {
+    pub(super) fn levels(&self) -> Result<Box<[Level]>> {
         let whole = [Lod { part_count: self.parts.len() as u32, threshold: 0.0 }];
         let lods = if self.lods.is_empty() { &whole } else { self.lods };
         ensure!(lods.len() <= MAX_LODS as usize, Limit, "lods holds {}; the limit is {MAX_LODS}", lods.len());
@@ -186,4 +152,17 @@ impl MeshDesc<'_> {
         };
         lods.iter().enumerate().map(level).collect()
     }
+}
+
+pub(super) fn check_ranges(parts: &[Part], meshlets: &[Meshlets<'_>]) -> Result<()> {
+    let (count, arrays) = (parts.len(), meshlets.len());
+    ensure!(arrays == 0 || arrays == count, InvalidArgument, "meshlets holds {arrays}, and parts {count}");
+    for (index, Part { first_index, index_count, .. }) in parts.iter().enumerate() {
+        ensure!(
+            first_index.checked_add(*index_count).is_some(),
+            InvalidArgument,
+            "parts[{index}] has {index_count} indices from {first_index}, which runs past 2^32"
+        );
+    }
+    Ok(())
 }

@@ -5,8 +5,10 @@ use super::{
     column::{AnyColumn, Column},
     dirty::DirtySet,
     field::Field,
-    mesh::{Mesh, Prepared},
+    mesh::Mesh,
     meshlet_pool::{MeshletPool, Rows},
+    prepared::Prepared,
+    streaming::Streams,
 };
 use crate::{
     error::{Result, ensure},
@@ -44,6 +46,7 @@ pub(super) struct Meshes {
     pub records: Column<{ Field::Mesh.width() }>,
     pub motion_grids: Vec<MotionGrid>,
     pub pool: MeshletPool,
+    pub streams: Streams,
     part_count: usize,
     /// Bins that have been past their capacity since the last commit.
     overflowed: DirtySet,
@@ -63,6 +66,7 @@ impl Default for Meshes {
             records: Column::default(),
             motion_grids: Vec::new(),
             pool: MeshletPool::default(),
+            streams: Streams::default(),
             part_count: 0,
             overflowed: DirtySet::default(),
             drifted: DirtySet::default(),
@@ -83,26 +87,30 @@ impl Meshes {
         sets.into_iter().try_for_each(|set| set.grow(2 * count as usize))
     }
 
-    pub fn create(&mut self, new: Prepared, max_meshes: u32, max_rows: u32) -> Result<MeshId> {
+    /// `version` is that of the next commit.
+    pub fn create(&mut self, new: Prepared, version: u64, max_meshes: u32, max_rows: u32) -> Result<MeshId> {
         check_part_count(&new.mesh, self.part_count)?;
         let (index, record) = (self.table.next_index(max_meshes)?, new.record);
         self.reserve(index + 1)?;
-        let (mesh, _) = hold_rows(&mut self.pool, new, None, max_rows)?;
+        let (mesh, _) = hold_rows(&mut self.pool, &mut self.streams, (new, version), None, max_rows)?;
         self.records.extend_to(index + 1);
         self.records.set(index, bytemuck::cast(record));
         self.bins.resize(2 * self.records.len() as usize, Bin::default());
         self.motion_grids.resize(self.records.len() as usize, MotionGrid::default());
         self.motion_grids[index as usize] = MotionGrid::of(&record);
         self.part_count += mesh.parts.len();
-        Ok(MeshId(self.table.insert(Arc::new(mesh))))
+        let (stream, id) = (mesh.stream, MeshId(self.table.insert(Arc::new(mesh))));
+        self.streams.set_mesh(stream, id);
+        Ok(id)
     }
 
     /// This and the next give back the rows that they free.
-    pub fn replace(&mut self, id: MeshId, new: Prepared, max_rows: u32) -> Result<Option<Rows>> {
+    pub fn replace(&mut self, id: MeshId, new: Prepared, version: u64, max_rows: u32) -> Result<Option<Rows>> {
         let old = self.table.get_mut(id.0).map_err(|error| error.about("mesh"))?;
         let (other_parts, index, record) = (self.part_count - old.parts.len(), ids::unpack(id.0).0, new.record);
         check_part_count(&new.mesh, other_parts)?;
-        let (mesh, freed) = hold_rows(&mut self.pool, new, Some(old), max_rows)?;
+        let (mesh, freed) = hold_rows(&mut self.pool, &mut self.streams, (new, version), Some(old), max_rows)?;
+        self.streams.set_mesh(mesh.stream, id);
 
         self.part_count = other_parts + mesh.parts.len();
         if **old != mesh {
@@ -126,6 +134,7 @@ impl Meshes {
         self.bins[2 * index as usize..][..2].fill(Bin::default());
         let mesh = self.table.remove(id.0)?;
         self.part_count -= mesh.parts.len();
+        self.streams.remove(mesh.stream, &mut self.pool);
         self.pool.release(mesh.groups);
         Ok(self.pool.release(mesh.trees))
     }
@@ -135,7 +144,7 @@ impl Meshes {
         plain.population + mirrored.population - mirrored.sourced
     }
 
-    fn note_change(&mut self, index: u32) {
+    pub fn note_change(&mut self, index: u32) {
         for bin in [2 * index, 2 * index + 1].into_iter().filter(|&bin| self.bins[bin as usize].capacity != 0) {
             self.changed.insert(bin);
         }
@@ -208,11 +217,24 @@ impl Meshes {
 }
 
 /// Puts a mesh's rows in the pool, in place of those of `old`. It changes nothing if it fails.
-fn hold_rows(pool: &mut MeshletPool, new: Prepared, old: Option<&Mesh>, limit: u32) -> Result<(Mesh, Option<Rows>)> {
-    let (groups, _) = pool.replace(None, new.groups.as_ref(), limit)?;
-    let held = pool.replace(old.and_then(|old| old.trees), new.trees.as_ref(), limit);
-    pool.release(if held.is_ok() { old.and_then(|old| old.groups) } else { groups });
-    held.map(|(trees, freed)| (Mesh { trees, groups, ..new.mesh }, freed))
+fn hold_rows(
+    pool: &mut MeshletPool,
+    streams: &mut Streams,
+    (Prepared { mut mesh, trees, groups, stream, .. }, version): (Prepared, u64),
+    old: Option<&Mesh>,
+    limit: u32,
+) -> Result<(Mesh, Option<Rows>)> {
+    let (stream, table) = stream.map(|new| streams.insert(new, version, pool, limit)).transpose()?.unzip();
+    let held = pool.replace(None, groups.as_ref(), limit).and_then(|(groups, _)| {
+        let held = pool.replace(old.and_then(|old| old.trees), trees.as_ref(), limit);
+        pool.release(if held.is_ok() { old.and_then(|old| old.groups) } else { groups });
+        held.map(|(trees, freed)| (trees, groups, freed))
+    });
+    streams.remove(if held.is_ok() { old.and_then(|old| old.stream) } else { stream }, pool);
+    let (trees, groups, freed) = held?;
+    let first_row = trees.map(|it| it.start).or(table).unwrap_or(0);
+    mesh.levels.iter_mut().for_each(|level| level.tree.root += first_row);
+    Ok((Mesh { trees, groups, stream, lod_pages: table.filter(|_| mesh.first_lod != 0), ..mesh }, freed))
 }
 
 fn check_part_count(mesh: &Mesh, other_parts: usize) -> Result<()> {

@@ -1,4 +1,5 @@
-//! Where the rows of the meshes' meshlets are on the GPU. Meshes that have the same rows share them.
+//! Where the rows of the meshes' meshlets are on the GPU. Meshes that have the same rows share them. Rows
+//! that follow what is resident belong to one mesh alone.
 //!
 //! The rows are never copied on the CPU: the thread that imports a mesh makes them, and they go from there to staging.
 
@@ -6,13 +7,20 @@ use super::{
     ranges::Ranges,
     vacated::{self, Gaps},
 };
-use crate::error::{Result, ensure};
+use crate::{
+    error::{Result, ensure},
+    heap,
+    meshlet::RowsMut,
+};
 use std::{
     collections::{BTreeMap, HashMap},
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     ops::Range,
     sync::Arc,
 };
+
+/// A change to rows that are a mesh's alone sends this many.
+const CHUNK_ROWS: usize = 32;
 
 /// Rows of four words.
 #[derive(Clone, Debug)]
@@ -36,6 +44,17 @@ impl Rows {
 
     fn count(&self) -> u32 {
         u32::try_from(self.words.len() / 4).unwrap_or(u32::MAX)
+    }
+}
+
+/// Rows that will be changed, a few at a time.
+#[derive(Debug)]
+pub(super) struct Chunks(Vec<Arc<Vec<u32>>>);
+
+impl Chunks {
+    pub fn new(rows: &[[u32; 4]]) -> Result<Self> {
+        heap::probe(2 * size_of_val(rows))?;
+        heap::collect(rows.chunks(CHUNK_ROWS).map(|chunk| Arc::new(chunk.as_flattened().to_vec()))).map(Self)
     }
 }
 
@@ -91,6 +110,8 @@ impl NewRows {
 pub(super) struct MeshletPool {
     /// By their hash, or if other rows have that, by the next number that is free.
     entries: HashMap<u64, Entry>,
+    /// The rows that no two meshes share, by where they start.
+    alone: BTreeMap<u32, Arc<Vec<u32>>>,
     taken: Ranges,
     pub new: NewRows,
 }
@@ -128,14 +149,9 @@ impl MeshletPool {
         }
         let (count, start) = (rows.count(), self.taken.find_room(rows.count()));
         let replaced = old.map(|old| &self.entries[&old.key]);
-        ensure!(
-            count <= limit - start || replaced.is_some_and(|old| old.users == 1 && count <= old.rows.count()),
-            Limit,
-            "meshlets takes {} bytes and {} are in use; a scene on this device holds {}",
-            size_of_val(&rows.words[..]),
-            16 * u64::from(start),
-            16 * u64::from(limit)
-        );
+        if !replaced.is_some_and(|old| old.users == 1 && count <= old.rows.count()) {
+            check_room(start, count, limit)?;
+        }
         self.entries.try_reserve(1)?;
         let freed = self.release(old);
         let start = self.taken.find_room(count);
@@ -158,7 +174,42 @@ impl MeshletPool {
         self.entries.remove(&key).map(|entry| entry.rows)
     }
 
+    /// Takes rows that no other mesh will share. Write them next.
+    pub fn take_alone(&mut self, count: u32, limit: u32) -> Result<Range<u32>> {
+        let start = self.taken.find_room(count);
+        check_room(start, count, limit)?;
+        self.taken.take(start..start + count);
+        Ok(start..start + count)
+    }
+
+    pub fn write_alone(&mut self, start: u32, words: impl Into<Arc<Vec<u32>>>) {
+        let words = words.into();
+        self.new.0.insert(start, words.clone());
+        self.alone.insert(start, words);
+    }
+
+    pub fn hold_chunks(&mut self, Chunks(chunks): Chunks, limit: u32) -> Result<Range<u32>> {
+        let count = chunks.iter().map(|words| words.len() / 4).sum::<usize>();
+        let rows = self.take_alone(count.try_into().unwrap_or(u32::MAX), limit)?;
+        rows.clone().step_by(CHUNK_ROWS).zip(chunks).for_each(|(start, words)| self.write_alone(start, words));
+        Ok(rows)
+    }
+
+    /// The chunks that are held from `start` on, to change them.
+    pub fn rows_from(&mut self, start: u32) -> impl RowsMut {
+        Patcher { pool: self, start, open: None }
+    }
+
+    pub fn release_alone(&mut self, rows: Range<u32>) {
+        while let Some((&start, _)) = self.alone.range(rows.clone()).next() {
+            self.alone.remove(&start);
+            self.new.0.remove(&start);
+        }
+        self.taken.release(rows);
+    }
+
     pub fn resend(&mut self) {
+        self.new.0.extend(self.alone.iter().map(|(&start, words)| (start, words.clone())));
         self.new.0.extend(self.entries.values().map(|entry| (entry.start, entry.rows.words.clone())));
     }
 
@@ -168,5 +219,48 @@ impl MeshletPool {
             smaller.extend(self.entries.drain());
             self.entries = smaller;
         }
+    }
+}
+
+fn check_room(start: u32, count: u32, limit: u32) -> Result<()> {
+    let [bytes, used, most] = [count, start, limit].map(|rows| 16 * u64::from(rows));
+    ensure!(
+        count <= limit.saturating_sub(start),
+        Limit,
+        "meshlets takes {bytes} bytes and {used} are in use; a scene on this device holds {most}"
+    );
+    Ok(())
+}
+
+/// It takes one chunk at a time out of the pool. A commit that has that chunk keeps it as it was.
+struct Patcher<'a> {
+    pool: &'a mut MeshletPool,
+    start: u32,
+    open: Option<(u32, Vec<u32>)>,
+}
+
+impl Patcher<'_> {
+    fn close(&mut self) {
+        self.open.take().into_iter().for_each(|(start, words)| self.pool.write_alone(start, words));
+    }
+}
+
+impl RowsMut for Patcher<'_> {
+    fn row(&mut self, row: u32) -> &mut [u32; 4] {
+        let (start, index) = (self.start + row - row % CHUNK_ROWS as u32, row as usize % CHUNK_ROWS);
+        if self.open.as_ref().is_some_and(|open| open.0 != start) {
+            self.close();
+        }
+        let (_, words) = self.open.get_or_insert_with(|| {
+            self.pool.new.0.remove(&start);
+            (start, self.pool.alone.remove(&start).map(Arc::unwrap_or_clone).unwrap_or_default())
+        });
+        &mut words.as_chunks_mut().0[index]
+    }
+}
+
+impl Drop for Patcher<'_> {
+    fn drop(&mut self) {
+        self.close();
     }
 }

@@ -20,10 +20,12 @@ mod mesh;
 mod meshes;
 mod meshlet_pool;
 mod moves;
+mod prepared;
 mod ranges;
 mod recovery;
 mod slots;
 mod sources;
+mod streaming;
 mod transform;
 mod vacated;
 
@@ -33,6 +35,7 @@ pub use instance_data::{InstanceData, InstanceFlags, Selection};
 pub use layout::Batch;
 pub use mesh::{Lod, MeshDesc};
 pub use sources::{ALIVE_TELEPORTED, Matrix, Source};
+pub use streaming::{Page, PageDesc, PageList};
 pub use transform::Transforms;
 pub(crate) use {
     capacity::{Capacity, GRANULE},
@@ -44,8 +47,9 @@ pub(crate) use {
     field::Field,
     layout::{Layout, Layouts, Listing, Listings, MAX_ENTRIES, MeshletRange, Section, TableChanges},
     mailbox::{Inbox, Mailbox},
-    mesh::Prepared,
     meshlet_pool::NewRows,
+    prepared::Prepared,
     sources::PlacedSource,
+    streaming::PageReport,
     transform::split,
 };

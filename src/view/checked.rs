@@ -228,7 +228,10 @@ impl CheckedCamera {
             row.length() * self.projection.pixel_scale[axis]
         });
         let planes = if tests.frustum { &self.planes } else { &Planes::default() };
-        let detail = tests.detail.map(|detail| detail.seen_from(&self.detail_viewpoint)).unwrap_or_default();
+        let mut detail = tests.detail.unwrap_or_default().seen_from(&self.detail_viewpoint);
+        if tests.detail.is_none() {
+            (detail.per_distance, detail.constant) = (0.0, 0.0);
+        }
         CameraRecord {
             planes: planes.frustum,
             projection: self.projection,

@@ -76,7 +76,8 @@ impl Detail {
             hysteresis: self.hysteresis,
             fade: self.fade,
             cone_bias: self.cone_bias,
-            padding: [0; 2],
+            unit_error: accepted as f32,
+            padding: 0,
         }
     }
 }

@@ -34,4 +34,5 @@ mod random;
 mod replay;
 mod scenes;
 mod shadows;
+mod streaming;
 mod views;

@@ -510,6 +510,8 @@ class BadInput(DemoTest):
             (["--lod-error", "1px"], "--lod-error is '1px'"),
             (["--lod-error", "1", "--cone-bias", "1.5"], "0 to 1"),
             (["--meshlets", "--cone-bias", "0.5"], "needs --lod-error"),
+            (["--stream", "1.5"], "--stream is '1.5'; it takes a number, 0 to 1"),
+            (["--stream", "25%"], "--stream is '25%'"),
             (["--msaa", "2"], "--msaa is '2'; it takes 1 or 4"),
             (["--msaa", "0"], "--msaa is '0'"),
             (["--msaa", "4x"], "--msaa is '4x'"),

@@ -95,6 +95,14 @@ class Models(DemoTest):
         self.assertLess(fine["triangles_drawn"], full["triangles_drawn"])
         self.assertLess(usual["lod_outline_pixels"], usual["pixels_covered"] / 50)
 
+    def test_a_quarter_of_the_pages_is_enough_for_the_dense_models(self):
+        for model in (KOALA, ASSETS / "mesh-mountain" / "mountain.obj"):
+            with self.subTest(model.name):
+                report = self.report(model, "--size", "333x197", "--frames", 16, "--stream", 0.25)
+                self.assertTrue(0 < report["pages_resident"] <= report["pages"] / 4, report)
+                self.assertGreater(report["pages_loaded"], report["pages"] / 4)
+                self.assertLess(report["lod_outline_pixels"], report["pixels_covered"] / 50)
+
     def test_the_path_through_many_instances_culls_some(self):
         report = self.report(ASSETS / "gltf-SimpleInstancing" / "SimpleInstancing.gltf", "--frames", 12)
         self.assertGreater(min(report["drawn_by_frame"]), 0)

@@ -300,6 +300,19 @@ class Window(DemoTest):
         self.press("3", lambda frame: frame["meshlets_drawn"] > 0)
         self.close()
 
+    def test_pages_arrive_and_have_colours(self):
+        self.open("--stream", "1", "--lod-error", "0", mesh=shapes.sheet(48))
+        frame = self.until(lambda frame: frame["pages_resident"] > 3, pages_wanted=0)
+        self.point((0, 0))
+        left, top = self.display.pointer()
+        for colouring in "meshlet", "LOD", "phase", "fate", "page":
+            self.press("c", colouring=colouring)
+        (x, y), size = SQUARES[WALL][0][:2], 0.8 * SQUARES[WALL][1]
+        corners = [pixel_of((x + u, y + v, SQUARES[WALL][0][2]), frame) for u in (-size, size) for v in (-size, size)]
+        colours = lambda: {tuple(self.display.colour_at(left + at[0], top + at[1])) for at in corners}
+        poll(lambda: len(colours()) > 1 and all(max(it) > min(it) + 20 for it in colours()), "several pages")
+        self.close()
+
     def test_the_files_name_stays_text_in_the_title(self):
         self.open(name=os.fsdecode(b'scene "%s##\n\x1b[2J\xe9.gltf'))
         self.assertEqual(self.display.do("getwindowname", self.window), r'Cullis: scene "%s##\x0a\x1b[2J\xe9.gltf' "\n")

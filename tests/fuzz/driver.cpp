@@ -13,7 +13,7 @@
 
 namespace {
 
-constexpr const char* USAGE = R"(usage: driver calls|meshlets|builder replay|own|own-plain INPUT...
+constexpr const char* USAGE = R"(usage: driver calls|meshlets|pages|builder replay|own|own-plain INPUT...
 
 An INPUT is a file, a folder of files, or seeds as FIRST..END. "own" runs the real kernels on the library's own device.
 With CULLIS_FUZZ_TRACE set, every call is printed.
@@ -70,7 +70,7 @@ int main(int count, char** values) {
     for (int signal : {SIGABRT, SIGSEGV}) std::signal(signal, name_culprit);
     const std::vector<std::string> words(values + 1, values + count);
     const std::map<std::string, Target*> targets = {
-        {"calls", fuzz_calls}, {"meshlets", fuzz_meshlets}, {"builder", fuzz_builder}};
+        {"calls", fuzz_calls}, {"meshlets", fuzz_meshlets}, {"pages", fuzz_pages}, {"builder", fuzz_builder}};
     if (words.size() < 3 || !targets.count(words[0]) ||
         (words[1] != "replay" && words[1] != "own" && words[1] != "own-plain"))
         return std::fputs(USAGE, stderr), 2;

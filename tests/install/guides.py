@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-GUIDES = ["c", "cpp", "rust", "install", "integration", "windows"]
+GUIDES = ["c", "cpp", "rust", "install", "integration", "streaming", "windows"]
 SOURCES = {
     "c": ["samples/minimal/main.c", "samples/vulkan/main.c"],
     "glsl": ["samples/vulkan/town.vert"],

@@ -38,7 +38,7 @@ impl Floor {
             // To count, to place the lists, to write them, and one before and after.
             Task::Spots(_) => Self { bytes: instances, dispatches: 5 },
             Task::Meshlets(_) => Self { bytes: meshlets, dispatches: MESHLET_DISPATCHES },
-            Task::Lod(_) | Task::Chain(_) | Task::Shaped(_, Shape::SmallMeshes) => {
+            Task::Lod(_) | Task::StreamedLod(_) | Task::Chain(_) | Task::Shaped(_, Shape::SmallMeshes) => {
                 frame.and(meshlets, MESHLET_DISPATCHES)
             }
             Task::Shaped(_, Shape::HugeMesh) => {

@@ -22,6 +22,7 @@ mod hosts;
 mod instances;
 mod lent;
 mod lights;
+mod lod;
 mod meter;
 mod model;
 mod moving;

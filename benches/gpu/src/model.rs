@@ -8,13 +8,13 @@ use glam::Vec3;
 use crate::{Result, check_meshlets::Shape};
 
 pub struct Model {
-    built: BuiltMeshlets,
+    pub built: BuiltMeshlets,
     heights: Vec<f32>,
 }
 
 impl Model {
     /// Moves and scales the model to fill a sphere of radius 1.
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path, page_triangles: u32) -> Result<Self> {
         let options =
             tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, single_index: false };
         let (objects, _) = tobj::load_obj(path, &options).map_err(|error| format!("{}: {error}", path.display()))?;
@@ -32,6 +32,7 @@ impl Model {
             indices: (&indices).into(),
             lod: true,
             weld: true,
+            page_triangles,
             ..BuildDesc::default()
         };
         let built = build_meshlets(&desc, |_| true).map_err(|error| format!("{}: {error}", path.display()))?;

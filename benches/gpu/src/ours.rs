@@ -1,6 +1,6 @@
 //! The library, driven through its public API as an engine on Vulkan drives it.
 
-use cullis::{Context, Cull, Depth, Form, List, Occlusion, Output, Scene, Statistics, View, ViewDesc};
+use cullis::{Context, Cull, Depth, Form, List, Occlusion, Output, Page, PageList, Scene, Statistics, View, ViewDesc};
 use cullis_test_host::vk::{self, Handle};
 use cullis_test_host::{Commands, DepthTarget, Gpu};
 
@@ -91,6 +91,12 @@ impl<'a> Ours<'a> {
         self.context.frames_finished(self.newest)?;
         self.check_room()?;
         self.views[0].statistics()?.ok_or_else(|| "the library has no statistics".into())
+    }
+
+    /// What the camera's view needed in the last frame, which must have finished.
+    pub fn pages(&self, list: PageList) -> Result<Vec<Page>> {
+        self.context.frames_finished(self.newest)?;
+        Ok(View::pages(&[&self.views[0]], list, usize::MAX)?)
     }
 
     /// Records the open frame's upload, which the early stage otherwise does.

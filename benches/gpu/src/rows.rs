@@ -19,6 +19,8 @@ pub enum Task {
     Meshlets(u32),
     /// A whole frame over this many instances of a dense model with cluster LOD, with empty depth.
     Lod(u32),
+    /// The same with a quarter of the model's pages resident, and with requests. The value is its time over `Lod`'s.
+    StreamedLod(u32),
     /// `Open`, with four cascades and six cube faces in the camera's early call. The baseline is eleven calls.
     Views(u32),
     /// 256 spot lights over the field, in one call. The baseline gives each buffers of its own.
@@ -84,6 +86,7 @@ pub static ROWS: &[Row] = &[
     Row::timed("meshlets-1m", Task::Meshlets(1 << 10), 27.0, 15.0),
     Row::timed("meshlets-16m", Task::Meshlets(1 << 14), 160.0, 95.0),
     Row::timed("lod-1m", Task::Lod(1 << 20), 130.0, 70.0),
+    Row::new("streamed-lod-1m", Task::StreamedLod(1 << 20), Goal::AtMost { must: 1.25, aim: Some(1.05) }),
     Row::timed("full-chain", Task::Chain(12_000), 37.0, 25.0),
     Row::new("batches", Task::Batches(1 << 20), Goal::AtMost { must: 1.5, aim: Some(1.2) }),
     Row::new("moving", Task::Moving(1 << 20, Motion::Walk), Goal::AtMost { must: 2.0, aim: Some(1.3) }),
@@ -135,6 +138,7 @@ impl Task {
             Self::Hosted(..) => Some("on Vulkan"),
             Self::Spots(_) => Some("own buffers"),
             Self::Still(_) => Some("not told"),
+            Self::StreamedLod(_) => Some("all resident"),
             Self::Moving(..) | Self::Shaped(..) | Self::City(_) => Some("flat"),
             Self::Batches(_) | Self::Cpu(..) | Self::Cut(_) => None,
             Self::Views(_) => Some("a call a view"),

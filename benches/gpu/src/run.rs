@@ -13,18 +13,15 @@ use crate::check_meshlets::ExpectedMeshlets;
 use crate::figure::Figure;
 use crate::instances::{self, Instance};
 use crate::lights::{self, Light};
-use crate::model::Model;
 use crate::rows::Task;
 use crate::setup::{Measurement, Setup, Side, measure_instances};
 use crate::timing::{Entry, Timed, Timer};
 use crate::work::{Dense, Work};
-use crate::{Result, city, cpu, fit, gpu_moving, hosts, moving, options::Options, order::Order, shapes, spots};
+use crate::{Result, city, cpu, fit, gpu_moving, hosts, lod, moving, options::Options, order::Order, shapes, spots};
 
 /// The full chain has 100 balls of 100 meshlets.
 const CHAIN_BALLS: u32 = 100;
 const CHAIN_BALL_SIDE: u32 = 10;
-/// Room for the meshlets of the near instances, which a shrunk field has too.
-const LEAST_LOD_ENTRIES: u32 = 1 << 16;
 /// Within the assets.
 const KOALA: &str = "mesh-koala/koala.obj";
 
@@ -50,7 +47,7 @@ impl Outcome {
 pub fn run(gpu: &Gpu, task: Task, options: &Options) -> Outcome {
     let is_city = matches!(task, Task::City(_) | Task::Cut(_));
     let model = options.assets.join(if is_city { city::KIT } else { KOALA });
-    if (is_city || matches!(task, Task::Lod(_))) && !model.exists() {
+    if (is_city || matches!(task, Task::Lod(_) | Task::StreamedLod(_))) && !model.exists() {
         let reason = format!("there is no {}; see --assets", model.display());
         return if options.named { Outcome::Failed(reason) } else { Outcome::Skipped(reason) };
     }
@@ -94,7 +91,8 @@ pub fn run(gpu: &Gpu, task: Task, options: &Options) -> Outcome {
             return conclude(gpu, city::cut::measure(gpu, &model, shrunk(count), options).map(Outcome::Counted));
         }
         Task::Meshlets(count) => measure_meshlets(swaying, shrunk(count), Order::Any, options),
-        Task::Lod(count) => Model::load(&model).and_then(|model| measure_lod(timer, &model, shrunk(count), options)),
+        Task::Lod(count) => lod::measure(timer, &model, shrunk(count), options),
+        Task::StreamedLod(count) => lod::measure_streamed(timer, &model, shrunk(count), options),
         Task::Views(count) => measure_views(timer, shrunk(count), options),
         Task::Chain(count) => measure_chain(swaying, shrunk(count), options),
         Task::Ordered(count, order) => measure_order(timer, shrunk(count), order, options),
@@ -116,7 +114,7 @@ fn measure_meshlets(timer: Timer, count: u32, order: Order, options: &Options) -
     let instances = &instances::in_view(count, &camera);
     let expected = ExpectedMeshlets { shape: ball.shape(), instances, camera, detail: Detail::default() };
     let entries = count * ball.spheres.len() as u32 / 4 * 3;
-    let dense = Some(Dense { meshlets: ball.meshlets(), instances: count, detail: None, entries });
+    let dense = Some(Dense { meshlets: ball.meshlets(), instances: count, entries, ..Dense::default() });
     let (work, depth) = (Work { instances, dense, ..Work::default() }, &Backdrop::empty().depth(timer.gpu, timer.size));
     let setup = Setup { timer, options, work, depth, check: &|_, drawn| expected.check(drawn) };
     if order != Order::Any {
@@ -132,17 +130,6 @@ fn measure_meshlets(timer: Timer, count: u32, order: Order, options: &Options) -
     let &(_, times) = passes.last().expect("the meshlet passes");
     measured.ours = Side { times, frame_us: Some(measured.ours.times.median_us), ..measured.ours };
     Ok(Measurement { baseline, ..measured })
-}
-
-fn measure_lod(timer: Timer, model: &Model, count: u32, options: &Options) -> Result<Measurement> {
-    let (instances, camera) = (&instances::field(count), Camera::at(0, timer.size));
-    let detail = Detail { pixels: 1.0, cone_bias: options.cone_bias, ..Detail::default() };
-    let expected = ExpectedMeshlets { shape: model.shape(), instances, camera, detail };
-    // Under a third of the instances are in view, and nearly all of those are far enough to be one meshlet.
-    let entries = count.max(LEAST_LOD_ENTRIES);
-    let dense = Some(Dense { meshlets: model.meshlets(), instances: count, detail: Some(detail), entries });
-    let (work, depth) = (Work { instances, dense, ..Work::default() }, &Backdrop::empty().depth(timer.gpu, timer.size));
-    Setup { timer, options, work, depth, check: &|_, drawn| expected.check(drawn) }.measure_ours()
 }
 
 fn measure_views(timer: Timer, count: u32, options: &Options) -> Result<Measurement> {
@@ -173,7 +160,7 @@ fn measure_chain(timer: Timer, count: u32, options: &Options) -> Result<Measurem
         Expected::by(&*sight, instances, balls.len()).check(&whole)
     };
     let entries = CHAIN_BALLS * ball.spheres.len() as u32;
-    let dense = Some(Dense { meshlets: ball.meshlets(), instances: CHAIN_BALLS, detail: None, entries });
+    let dense = Some(Dense { meshlets: ball.meshlets(), instances: CHAIN_BALLS, entries, ..Dense::default() });
     let work = Work { instances, dense, lights: &lights::SUN_ALONE, ..Work::default() };
     Setup { timer, options, work, depth: &backdrop.depth(timer.gpu, timer.size), check }.measure_ours()
 }

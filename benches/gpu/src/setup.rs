@@ -94,7 +94,7 @@ impl Setup<'_> {
         Ok(side)
     }
 
-    fn ours(&self) -> Result<Ours<'_>> {
+    pub fn ours(&self) -> Result<Ours<'_>> {
         Ours::new(self.timer.gpu, self.work, self.depth, self.options)
     }
 

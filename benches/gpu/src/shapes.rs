@@ -79,7 +79,7 @@ fn measure_balls(timer: Timer, instances: &[Instance], ball: &Ball, options: &Op
     let (camera, count) = (timer.last_camera(), instances.len() as u32);
     let expected = ExpectedMeshlets { shape: ball.shape(), instances, camera, detail: Detail::default() };
     let entries = count * ball.spheres.len() as u32 / 4 * 3;
-    let dense = Some(Dense { meshlets: ball.meshlets(), instances: count, detail: None, entries });
+    let dense = Some(Dense { meshlets: ball.meshlets(), instances: count, entries, ..Dense::default() });
     let (work, depth) = (Work { instances, dense, ..Work::default() }, &Backdrop::empty().depth(timer.gpu, timer.size));
     let setup = Setup { timer, options, work, depth, check: &|_, drawn| expected.check(drawn) };
     setup.measure_beside_flat(|| Baseline::new(timer.gpu, instances, Some(ball), depth))

@@ -1,8 +1,8 @@
 //! What the library is asked to do in a row, and the scene for that.
 
 use cullis::{
-    Bounds, Detail, Form, GroupFlags, InstanceData, InstanceId, List, MeshDesc, MeshId, Meshlets, Part, Scene, Source,
-    Transforms,
+    Bounds, Detail, Form, GroupFlags, InstanceData, InstanceId, List, MeshDesc, MeshId, Meshlets, PageDesc, Part,
+    Scene, Source, Transforms,
 };
 use cullis_test_host::Memory;
 use rayon::prelude::*;
@@ -24,7 +24,7 @@ impl Ids {
 }
 
 /// A scene's one mesh with meshlets, within a sphere of radius 1, and how it is culled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Dense<'a> {
     pub meshlets: Meshlets<'a>,
     /// This many of the first instances have it.
@@ -32,6 +32,8 @@ pub struct Dense<'a> {
     pub detail: Option<Detail>,
     /// The room in each list.
     pub entries: u32,
+    /// If given, the mesh is streamed, and these pages are loaded.
+    pub pages: Option<&'a [u32]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -56,6 +58,20 @@ pub struct Work<'a> {
     pub source: Option<Source>,
     /// Gives the library its GPU memory.
     pub tally: Option<&'a Tally>,
+}
+
+impl Dense<'_> {
+    fn create_mesh(&self, scene: &Scene) -> cullis::Result<MeshId> {
+        let parts = &[Part::default()];
+        let desc =
+            MeshDesc { parts, meshlets: &[self.meshlets], streamed: self.pages.is_some(), ..MeshDesc::default() };
+        let mesh = create_mesh(scene, desc)?;
+        for &page in self.pages.unwrap_or_default() {
+            let desc = PageDesc { parts, meshlets: &[self.meshlets.page(page)?], ..PageDesc::default() };
+            meter::library(|| scene.load_page(mesh, page, &desc))?;
+        }
+        Ok(mesh)
+    }
 }
 
 impl Work<'_> {
@@ -89,7 +105,7 @@ impl Work<'_> {
         }
         let (mut ordinary, mut meshes) = (Vec::new(), Vec::new());
         if let Some(dense) = &self.dense {
-            meshes = vec![create_mesh(scene, Part::default(), std::slice::from_ref(&dense.meshlets))?; dense_count];
+            meshes = vec![dense.create_mesh(scene)?; dense_count];
         }
         if dense_count < instances.len() {
             ordinary = create_ordinary_meshes(scene, mesh_count)?;
@@ -120,10 +136,10 @@ impl Work<'_> {
 
 pub fn create_ordinary_meshes(scene: &Scene, count: u32) -> cullis::Result<Vec<MeshId>> {
     let part = |index| Part { first_index: index * INDICES_PER_MESH, index_count: INDICES_PER_MESH, ..Part::default() };
-    (0..count).map(|index| create_mesh(scene, part(index), &[])).collect()
+    (0..count).map(|index| create_mesh(scene, MeshDesc { parts: &[part(index)], ..MeshDesc::default() })).collect()
 }
 
-fn create_mesh(scene: &Scene, part: Part, meshlets: &[Meshlets]) -> cullis::Result<MeshId> {
+fn create_mesh(scene: &Scene, desc: MeshDesc) -> cullis::Result<MeshId> {
     let bounds = Bounds::from_sphere([0.0; 3], 1.0);
-    meter::library(|| scene.create_mesh(&MeshDesc { bounds, parts: &[part], meshlets, ..MeshDesc::default() }))
+    meter::library(|| scene.create_mesh(&MeshDesc { bounds, ..desc }))
 }

@@ -1,6 +1,5 @@
 #nullable enable
 
-using System;
 using Cullis.Interop;
 using static Cullis.CullisException;
 using static Cullis.Interop.Native;
@@ -11,12 +10,8 @@ namespace Cullis
     {
         internal readonly MeshId Send(cullis_scene* scene, MeshId? replaced)
         {
-            if (!Meshlets.IsEmpty && Meshlets.Length != Parts.Length)
-                throw new ArgumentException($"Meshlets has {Meshlets.Length} values, but Parts has {Parts.Length}");
             using Pins? pins = Meshlets.IsEmpty ? null : new Pins();
-            var eachPart = Meshlets.IsEmpty ? null : new cullis_meshlets[Meshlets.Length];
-            for (int part = 0; part < Meshlets.Length; part++)
-                eachPart![part] = Meshlets[part].ToNative(pins!);
+            cullis_meshlets[]? eachPart = MeshletData.ToNative(Meshlets, Parts.Length, pins);
 
             fixed (Part* parts = Parts)
             fixed (Lod* lods = Lods)

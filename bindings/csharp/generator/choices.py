@@ -77,6 +77,11 @@ TWINS: dict[str, dict[str, str | None]] = {
         "meshlets": "ReadOnlySpan<MeshletData>",
         **dict.fromkeys(["part_count", "part_stride", "lod_count", "lod_stride"]),
     },
+    "cullis_page_desc": {
+        "parts": "StridedSpan<Part>",
+        "meshlets": "ReadOnlySpan<MeshletData>",
+        **dict.fromkeys(["part_count", "part_stride"]),
+    },
     "cullis_instance_data": {
         "matrix": None,
         "meshes": "StridedSpan<MeshId>",
@@ -121,6 +126,8 @@ METHODS = {
     "cullis_frames_finished": "Context.FramesFinished",
     "cullis_image_create": "Context.CreateImage",
     "cullis_image_import": "Context.ImportImage",
+    "cullis_meshlets_page": "MeshletData.GetPage",
+    "cullis_page_load": "Scene.LoadPage",
     "cullis_replay_deliver": "Replayer.Deliver",
     "cullis_replay_next": "Replayer.Run",
     "cullis_scene_accesses": "Scene.GetAccesses",

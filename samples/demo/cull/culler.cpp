@@ -70,6 +70,12 @@ void Culler::redraw(Target& target, const Camera& camera, Shading shading) const
     });
 }
 
+std::vector<cullis_view*> Culler::handles() const {
+    std::vector<cullis_view*> all{view_.handle().get()};
+    for (const View& view : cascade_views_) all.push_back(view.handle().get());
+    return all;
+}
+
 Drawn Culler::read_drawn() const {
     const Listed listed = view_.read_back(cullis::List::All);
     return {count_distinct(listed.slots), listed.meshlets, listed.triangles};

@@ -25,6 +25,8 @@ public:
     uint64_t uploaded_bytes() const { return uploaded_bytes_; }
     const View& view() const { return view_; }
     View& view() { return view_; }
+    /// The camera's and the cascades'.
+    std::vector<cullis_view*> handles() const;
 
 private:
     void cull_early_and_draw_shadows(VkCommandBuffer commands, Target& target, const Camera& camera) const;

@@ -11,6 +11,7 @@ cullis::Mesh create_mesh(const cullis::Scene& scene, const Mesh& mesh, const Mes
         desc.meshlets = &meshlets->arrays;
     }
     desc.flags = when(!has_triangles(mesh.group), cullis::MeshFlags::LinesOrPoints);
+    desc.flags |= when(meshlets && meshlets->arrays.page_count > 0, cullis::MeshFlags::Streamed);
     desc.bounds = {glm::vec3(mesh.bounds.min), glm::vec3(mesh.bounds.max)};
     return scene.create_mesh(desc.set_parts(part)).value();
 }
@@ -34,17 +35,16 @@ CullisScene::CullisScene(const cullis::Context& context, const Scene& scene, con
                          const SceneBuffers& buffers)
     : meshlets_(scene.meshlets_by_id), handle_(context.create_scene().value()) {
     handle_.set_group(uint32_t(Group::TwoSided), cullis::GroupFlags::TwoSided).value();
-    std::vector<cullis::Mesh> mesh_ids;
     for (uint32_t index = 0; index < scene.meshes.size(); index++) {
         const auto found = meshlets.find(index);
-        mesh_ids.push_back(
+        mesh_ids_.push_back(
             create_mesh(handle_, scene.meshes[index], found == meshlets.end() ? nullptr : &found->second));
     }
 
     std::vector<cullis::Mesh> meshes;
     std::vector<glm::mat4x3> transforms;
     for (const Instance& instance : scene.instances) {
-        meshes.push_back(mesh_ids[instance.mesh]);
+        meshes.push_back(mesh_ids_[instance.mesh]);
         transforms.emplace_back(instance.linear);
     }
     cullis::InstanceData data;

@@ -14,11 +14,13 @@ public:
     void update_movers(const Scene& scene) const;
 
     const cullis::Scene& handle() const { return handle_; }
+    cullis::Mesh mesh_id(uint32_t mesh) const { return mesh_ids_[mesh]; }
     cullis::Instance instance_in(uint32_t slot) const { return instances_[slot]; }
     const std::vector<Meshlet>& meshlets() const { return meshlets_; }
 
 private:
     const std::vector<Meshlet>& meshlets_;
     cullis::Scene handle_;
+    std::vector<cullis::Mesh> mesh_ids_;
     cullis::Instances instances_;
 };

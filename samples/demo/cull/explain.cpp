@@ -40,7 +40,7 @@ Fates explain_last_frame(Library& library, const View& view, const Scene& scene,
         if (car.present) continue;
         fates.instances[car.slot] = Fate::Absent;
         // A LOD cut has none of them.
-        if (view.settings().lod_error == 0)
+        if (view.settings().lod_error == 0 && !scene.pool)
             absent_meshlets += scene.meshes[scene.instances[car.slot].mesh].meshlets.size();
     }
     fates.meshlets[size_t(Fate::OutsideFrustum)] = meshlets - absent_meshlets;

@@ -5,7 +5,7 @@
 
 #include <map>
 
-/// One mesh's meshlets, as the library built them. They are needed only until the library has the mesh.
+/// One mesh's meshlets, as the library built them. Without streaming, they are needed only until it has the mesh.
 struct MeshMeshlets {
     /// Owns the arrays of `arrays`.
     cullis::BuiltMeshlets built;
@@ -18,5 +18,5 @@ struct MeshMeshlets {
 using BuiltMeshlets = std::map<uint32_t, MeshMeshlets>;
 
 /// Builds meshlets for every mesh of triangles, with a cluster LOD graph if asked. It adds their indices to the
-/// scene's.
-BuiltMeshlets build_meshlets(Scene& scene, bool lod);
+/// scene's, and with `stream` a pool for that share of their pages.
+BuiltMeshlets build_meshlets(Scene& scene, bool lod, std::optional<float> stream);

@@ -4,8 +4,8 @@
 #include "scene.h"
 
 /// Where a surface's colour comes from: itself, its instance's mark, its meshlet's number or level of detail, the phase
-/// that drew it, or its slot, which `slot_in` reads back.
-enum class Shading : uint32_t { Lit, Marks, Meshlets, Lods, Phases, Slots };
+/// that drew it, its slot, which `slot_in` reads back, or its page.
+enum class Shading : uint32_t { Lit, Marks, Meshlets, Lods, Phases, Slots, Pages };
 /// What a list holds: slots, pairs of a slot and a meshlet, or all slots with the absent among them.
 enum class Entries : uint32_t { Slots, Meshlets, AllSlots };
 

@@ -25,6 +25,8 @@ public:
     void update_movers(const Scene& scene) const;
     /// Sets the colour that each instance has under Shading::Marks.
     void set_marks(const std::vector<Colour>& marks) const { marks_.upload(marks); }
+    void set_indices(uint32_t first, const std::vector<uint32_t>& indices) const { indices_.upload(indices, first); }
+    void set_meshlets(uint32_t first, const std::vector<Meshlet>& meshlets) const { meshlets_.upload(meshlets, first); }
 
     void bind(VkCommandBuffer commands, VkPipelineLayout layout) const;
 

@@ -21,11 +21,11 @@ Buffer::Buffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage
     mapping_ = placed.pMappedData;
 }
 
-void Buffer::upload(const void* from, size_t size) const {
+void Buffer::upload(const void* from, size_t offset, size_t size) const {
     const Buffer staging(device_, size, 0, true);
     std::memcpy(staging.mapping_, from, size);
     device_.run([&](VkCommandBuffer commands) {
-        const VkBufferCopy region{0, 0, size};
+        const VkBufferCopy region{0, offset, size};
         vkCmdCopyBuffer(commands, staging.handle_, handle_, 1, &region);
     });
 }

@@ -14,8 +14,8 @@ public:
     }
 
     template <typename Item>
-    void upload(const std::vector<Item>& items) const {
-        upload(items.data(), items.size() * sizeof(Item));
+    void upload(const std::vector<Item>& items, size_t first = 0) const {
+        upload(items.data(), first * sizeof(Item), items.size() * sizeof(Item));
     }
 
     template <typename Item>
@@ -39,7 +39,7 @@ public:
 
 private:
     Buffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, bool mapped);
-    void upload(const void* from, size_t size) const;
+    void upload(const void* from, size_t offset, size_t size) const;
     void download(void* into, size_t offset, size_t size) const;
 
     const Device& device_;

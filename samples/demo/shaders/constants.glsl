@@ -8,7 +8,7 @@ layout(push_constant) uniform Constants {
     uint listed;
     bool late;
 };
-const uint by_light = 0, by_marks = 1, by_meshlets = 2, by_lods = 3, by_phases = 4, by_slots = 5;
+const uint by_light = 0, by_marks = 1, by_meshlets = 2, by_lods = 3, by_phases = 4, by_slots = 5, by_pages = 6;
 const uint visible_slots = 0, visible_meshlets = 1, all_slots = 2;
 
 // Colours are linear; the sRGB attachment encodes them.

@@ -7,7 +7,7 @@ layout(constant_id = 2) const bool depth_only = false;
 
 // These two mirror scene.h.
 struct Meshlet {
-    uint first_index, index_count, first_vertex, level;
+    uint first_index, index_count, first_vertex, level, page;
 };
 struct Vertex {
     vec3 position;
@@ -98,6 +98,10 @@ void main() {
         finish = plain;
     } else if (shading == by_lods) {
         colour = colour_of_level(listed == visible_meshlets ? meshlets[meshlet_id].level : 0);
+        finish = plain;
+    } else if (shading == by_pages) {
+        uint page = listed == visible_meshlets ? meshlets[meshlet_id].page : 0;
+        colour = page == 0 ? vec3(0.3) : colour_of_number(page);
         finish = plain;
     } else if (shading == by_phases) {
         colour = linear_colour(late ? 0xd55e00 : 0xf0e442); // as in fate.h

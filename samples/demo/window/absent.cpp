@@ -1,6 +1,6 @@
 // Takes the place of the rest of this folder in the executable that needs neither GLFW nor Dear ImGui.
 #include "window/window.h"
 
-void run_window(const Options&, Scene&, const CameraPath&, const BuiltMeshlets&) {
+void run_window(const Options&, Scene&, const CameraPath&, BuiltMeshlets) {
     fail("this executable has no window; run scripts/demo --window, which builds cullis-viewer");
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 Controls::Controls(const Options& options)
-    : has_meshlets(options.meshlets), has_lods(options.lod_error > 0), min_pixels(options.min_pixels),
-      lod_error(options.lod_error), cone_bias(options.cone_bias) {}
+    : has_meshlets(options.meshlets), has_lods(options.has_lod()), has_pages(options.stream),
+      min_pixels(options.min_pixels), lod_error(options.lod_error), cone_bias(options.cone_bias) {}
 
 void Controls::press(int key) {
     switch (key) {
@@ -19,7 +19,7 @@ void Controls::press(int key) {
     case GLFW_KEY_0: cull_nothing = !cull_nothing; break;
     case GLFW_KEY_MINUS: lod_error = lod_error > least_lod_error ? lod_error / 2 : 0; break;
     case GLFW_KEY_EQUAL: lod_error = has_lods ? std::clamp(lod_error * 2, least_lod_error, most_lod_error) : 0; break;
-    case GLFW_KEY_C: colouring = (colouring + 1) % int(std::size(colourings)); break;
+    case GLFW_KEY_C: colouring = (colouring + 1) % colouring_count(); break;
     case GLFW_KEY_P: pyramid = !pyramid; break;
     case GLFW_KEY_LEFT_BRACKET: pyramid_level = std::max(pyramid_level - 1, 0); break;
     case GLFW_KEY_RIGHT_BRACKET: pyramid_level++; break;

@@ -7,12 +7,13 @@ struct Colouring {
     const char* name;
     Shading shading;
 };
-/// The last draws what was culled as well.
+/// By fate, what was culled is drawn as well. The last needs streaming.
 constexpr Colouring colourings[] = {{"material", Shading::Lit},
                                     {"meshlet", Shading::Meshlets},
                                     {"LOD", Shading::Lods},
                                     {"phase", Shading::Phases},
-                                    {"fate", Shading::Marks}};
+                                    {"fate", Shading::Marks},
+                                    {"page", Shading::Pages}};
 /// By cullis::Occlusion.
 constexpr const char* occlusion_names[] = {"two-phase", "off", "last frame"};
 
@@ -24,9 +25,10 @@ struct Controls {
     void press(int key);
     ViewSettings view_settings() const;
     Shading shading() const { return colourings[colouring].shading; }
+    int colouring_count() const { return int(std::size(colourings)) - !has_pages; }
 
     /// What the scene was built with.
-    bool has_meshlets, has_lods;
+    bool has_meshlets, has_lods, has_pages;
 
     bool frozen = false;
     bool frustum = true, size = true, cones = true, cull_nothing = false;

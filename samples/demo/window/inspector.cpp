@@ -3,12 +3,14 @@
 #include "cull/explain.h"
 
 #include <chrono>
+#include <utility>
 
-Inspector::Inspector(const Device& device, const Options& options, const Scene& scene, const BuiltMeshlets& meshlets)
+Inspector::Inspector(const Device& device, const Options& options, const Scene& scene, BuiltMeshlets meshlets)
     : scene_(scene), renderer_(device, scene, options.shadows, options.samples), reference_(renderer_, scene),
       library_(device, scene, meshlets, renderer_.buffers),
       culler_(library_, renderer_, Controls(options).view_settings()) {
     library_.set_timed(true);
+    if (scene.pool) streamer_.emplace(library_, scene, renderer_.buffers, std::move(meshlets));
 }
 
 void Inspector::update_movers() {
@@ -33,6 +35,7 @@ const Findings& Inspector::draw(const Controls& controls, const Outlook& outlook
     const cullis::Instance asked =
         controls.selected ? library_.scene().instance_in(*controls.selected) : cullis::Instance{};
     view.handle().explain(asked).value();
+    if (streamer_) streamer_->update(culler_.handles());
     const auto start = std::chrono::steady_clock::now();
     culler_.draw_frame(*target_, outlook.camera, Culler::Drive, controls.shading());
     findings_.frame_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
@@ -43,6 +46,10 @@ const Findings& Inspector::draw(const Controls& controls, const Outlook& outlook
         findings_.selected =
             scene_.placed(*slot, scene_.traffic.includes(*slot) ? renderer_.traffic.read_back() : std::vector<Car>());
     findings_.statistics = view.statistics();
+    if (streamer_) {
+        const PageCounts before = std::exchange(findings_.pages, streamer_->count(culler_.handles()));
+        findings_.pages_changed = findings_.pages.loaded != before.loaded || findings_.pages.resident != before.resident;
+    }
 
     const bool occludes = settings.occlusion != cullis::Occlusion::Off && !controls.cull_nothing;
     if (!frozen) pyramid_size_ = occludes ? std::optional(outlook.size) : std::nullopt;

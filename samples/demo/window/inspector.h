@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cull/culler.h"
+#include "cull/streamer.h"
 #include "draw/reference.h"
 #include "window/controls.h"
 #include "window/pyramid.h"
@@ -23,12 +24,15 @@ struct Findings {
     /// That instance, where it now stands.
     std::optional<Instance> selected;
     std::optional<PyramidLevel> pyramid;
+    /// With streaming, and whether any came or went for this frame.
+    PageCounts pages;
+    bool pages_changed = false;
 };
 
 /// Draws frames as the controls say, and asks the library about them.
 class Inspector {
 public:
-    Inspector(const Device& device, const Options& options, const Scene& scene, const BuiltMeshlets& meshlets);
+    Inspector(const Device& device, const Options& options, const Scene& scene, BuiltMeshlets meshlets);
 
     /// Sends the scene's movers to the GPU.
     void update_movers();
@@ -50,6 +54,7 @@ private:
     const Reference reference_;
     Library library_;
     Culler culler_;
+    std::optional<Streamer> streamer_;
     std::optional<Target> target_;
     Findings findings_;
     bool shows_culled_ = false;

@@ -52,6 +52,8 @@ void log_frame(uint64_t number, const Controls& controls, const Findings& findin
                      {"meshlets_drawn", found.meshlets_drawn_early + found.meshlets_drawn_late},
                      {"meshlets_culled_by_cone", found.meshlets_rejected_cone},
                      {"triangles_occluded", found.triangles_occluded},
+                     {"pages_resident", findings.pages.resident},
+                     {"pages_wanted", findings.pages.wanted},
                      {"selected", findings.explanation ? describe(*controls.selected, findings) : Json()},
                      {"pyramid", findings.pyramid ? describe(*findings.pyramid) : Json()}};
     std::cout << frame << std::endl;

@@ -66,7 +66,7 @@ void show_stages(Controls& controls) {
 
 void show_picture(Controls& controls, const Findings& findings) {
     const auto name = [](void*, int index, const char** text) { return *text = colourings[index].name, true; };
-    ImGui::Combo("colour by", &controls.colouring, name, nullptr, int(std::size(colourings)));
+    ImGui::Combo("colour by", &controls.colouring, name, nullptr, controls.colouring_count());
     tip("C: by fate, what was culled is drawn too");
     ImGui::Checkbox("pyramid", &controls.pyramid);
     tip("P: the farthest depth under each texel");
@@ -83,7 +83,7 @@ void show_picture(Controls& controls, const Findings& findings) {
     ImGui::SliderFloat("##share", &controls.pyramid_share, 0.1f, 1, "size", ImGuiSliderFlags_NoInput);
 }
 
-void show_counts(const Controls& controls, const cullis::Statistics& found) {
+void show_counts(const Controls& controls, const cullis::Statistics& found, const PageCounts& pages) {
     const std::tuple<Fate, std::optional<uint32_t>, uint32_t> rows[] = {
         {Fate::Absent, found.rejected_layers, 0},
         {Fate::OutsideFrustum, found.rejected_frustum, found.meshlets_rejected_frustum},
@@ -129,6 +129,7 @@ void show_counts(const Controls& controls, const cullis::Statistics& found) {
     ImGui::TableNextColumn();
     row("triangles drawn", with_commas(found.triangles_drawn), with_commas(found.meshlet_triangles));
     ImGui::EndTable();
+    if (controls.has_pages) ImGui::Text("pages: %u resident, %u wanted", pages.resident, pages.wanted);
 }
 
 } // namespace
@@ -164,7 +165,7 @@ int Panel::show(const Layout& layout, Controls& controls, Flight& flight, const 
     const int key = show_camera(controls, flight);
     if (section("Stages")) show_stages(controls);
     if (section("Picture")) show_picture(controls, findings);
-    if (section("Counts")) show_counts(controls, findings.statistics);
+    if (section("Counts")) show_counts(controls, findings.statistics, findings.pages);
     if (section("Times")) show_times(findings);
     ImGui::End();
     return key;

@@ -19,10 +19,10 @@ constexpr VkImageSubresourceLayers colour_layer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0,
 
 class Viewer {
 public:
-    Viewer(const Options& options, Scene& scene, const CameraPath& path, const BuiltMeshlets& meshlets)
+    Viewer(const Options& options, Scene& scene, const CameraPath& path, BuiltMeshlets meshlets)
         : options_(options), scene_(scene), desktop_(options.size, "Cullis: " + options.file.value_or("the city")),
           device_(desktop_.surface_source()), swapchain_(device_), gui_(desktop_, device_, swapchain_.pass()),
-          inspector_(device_, options, scene, meshlets), controls_(options), flight_(scene, path),
+          inspector_(device_, options, scene, std::move(meshlets)), controls_(options), flight_(scene, path),
           panel_(device_.properties.deviceName) {}
 
     void run() {
@@ -79,7 +79,8 @@ private:
         gui_.end_frame();
 
         const bool presented = present(layout.scene, findings, inset);
-        unsettled_ = input.stirred || flight_.touring || !presented ? frames_to_settle : std::max(unsettled_ - 1, 0);
+        const bool stirred = input.stirred || flight_.touring || findings.pages_changed;
+        unsettled_ = stirred || !presented ? frames_to_settle : std::max(unsettled_ - 1, 0);
         frames_++;
         if (options_.json) log_frame(frames_, drawn_with, findings);
     }
@@ -121,6 +122,6 @@ private:
 
 } // namespace
 
-void run_window(const Options& options, Scene& scene, const CameraPath& path, const BuiltMeshlets& meshlets) {
-    Viewer(options, scene, path, meshlets).run();
+void run_window(const Options& options, Scene& scene, const CameraPath& path, BuiltMeshlets meshlets) {
+    Viewer(options, scene, path, std::move(meshlets)).run();
 }

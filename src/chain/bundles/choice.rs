@@ -29,7 +29,7 @@ const MAX_PARTS: u32 = 64;
 /// A bundle's memory has under this many bytes for each bin in use, with one view.
 const BYTES_PER_BIN: u64 = 128;
 
-/// `None` if the cull needs more than a bundle does: a queue, a history, a sort or the last LODs.
+/// `None` if the cull needs more than a bundle does: a queue, a history, a sort, the last LODs or requests.
 fn key_of(cull: &Cull<'_>, state: &ViewState, summary: &Summary) -> Option<Key> {
     let [output] = cull.outputs else { return None };
     let has_memory = cull.detail.is_some_and(|it| it.hysteresis > 0.0 || it.fade > 0.0);
@@ -37,6 +37,7 @@ fn key_of(cull: &Cull<'_>, state: &ViewState, summary: &Summary) -> Option<Key> 
         && output.list != List::Late
         && !(output.fades || output.previous || output.gathered.buffer != 0)
         && cull.more_cameras.is_empty()
+        && (cull.no_requests || !summary.layouts.details.streams_lods)
         && cull.occlusion != Occlusion::LastFrame
         && !(cull.stable_order || cull.weigh || cull.freeze || (has_memory && summary.layouts.details.has_lods))
         && !(state.expects_to_defer(cull)

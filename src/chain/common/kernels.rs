@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const SOURCES = 2048;
         /// Previous transforms.
         const MOTION = 4096;
+        /// Requests for pages; with `MESHLETS`, for those of meshlets too.
+        const STREAMING = 8192;
     }
 }
 

@@ -8,6 +8,8 @@ pub struct Needs {
     pub late_stage: bool,
     /// Some output holds the late survivors alone.
     pub late_list: bool,
+    /// Some output holds draws, and not only what is visible.
+    pub draws: bool,
     pub sorted_instances: bool,
     pub instances_by_depth: bool,
     /// The most draws that an output sorts back to front.

@@ -38,6 +38,7 @@ pub struct CullState {
     pub is_stable: bool,
     pub is_frozen: bool,
     pub weighs: bool,
+    pub requests_pages: bool,
     /// Something reads the early survivors, even if the cull kernel has written an output's list from them.
     pub queues_survivors: bool,
     pub has_history: bool,

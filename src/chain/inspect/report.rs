@@ -14,6 +14,7 @@ use crate::{
             command_shares::CommandShares,
             spec::{OutputReport, Source},
         },
+        pages::{RequestReport, Requests},
     },
     gpu::{self, MAX_TREE_HEIGHT, REPORT_PARTS},
     limits::MAX_OUTPUTS,
@@ -28,6 +29,9 @@ pub struct Report {
     pub outputs: ArrayVec<OutputReport, MAX_OUTPUTS>,
     pub explain: Option<ExplainPass>,
     pub weigh: Option<WeighPass>,
+    pub requests: Option<RequestReport>,
+    /// Neither stage of the cull has any. Otherwise the view's last stay until new ones come.
+    pub has_no_requests: bool,
     pub totals: Totals,
 }
 
@@ -49,6 +53,7 @@ pub struct Received {
     pub is_deferred: bool,
     /// The newest bits that were read back, which may be of an earlier cull, and their frame.
     pub visibility: (u64, Vec<u32>),
+    pub requests: Requests,
 }
 
 impl Report {
@@ -90,6 +95,11 @@ impl Report {
                 }
             }
             received.has_counts = true;
+        }
+        if let Some(requests) = self.requests {
+            requests.read(words_of(requests.words), statistics.frame, &mut received.requests);
+        } else if self.has_no_requests {
+            received.requests = Requests::default();
         }
         if let Some(weigh) = self.weigh {
             WeighPass::read(words_of(weigh.words), statistics);

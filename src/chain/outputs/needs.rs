@@ -28,6 +28,7 @@ pub fn needs_of(targets: &[Target], summary: &Summary, occlusion: Occlusion, is_
         can_defer: targets.iter().any(is_late) && parts != Some(false) && of_meshlets != Some(false),
         late_stage: from(Source::Sorted).next().is_some() || meshlets.is_some_and(|it| it.held_back),
         late_list: targets.iter().any(|it| it.list == List::Late),
+        draws: from(Source::Survivors).count() < targets.len(),
         sorted_instances: instances_by_depth || (is_stable && parts.is_some()),
         instances_by_depth,
         sorted_draws: from(Source::Sorted).map(|it| it.full.commands.max(1)).max().unwrap_or(0),

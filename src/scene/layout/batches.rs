@@ -242,7 +242,7 @@ impl Batches {
         };
         self.table.batches.set(batch, bytemuck::cast(row));
         let (low, high) = crate::ids::unpack(placed.id.0);
-        let lod_and_range = lod | range.id << LISTED_RANGE_SHIFT;
+        let lod_and_range = (placed.mesh.first_lod + lod) | range.id << LISTED_RANGE_SHIFT;
         self.table.listing.set(batch, [low, high, index, lod_and_range, list_offset, placed.capacity]);
         self.link(bin, NONE, batch);
         self.link(bin, batch, first_batch);

@@ -120,7 +120,7 @@ impl LayoutKeeper {
             batches.add(new.clone(), settings.mapping(batches.map), by_depth, version)?;
         }
         let (details, rows) = (state.sums.details(), &mut by_map[0].table.details);
-        self.has_details |= details.has_lods || details.leaves != 0;
+        self.has_details |= details.has_lods || details.streams_lods || details.leaves != 0;
         if self.has_details {
             // A mesh with neither LODs nor meshlets has a row of zeros in all that matters.
             rows.extend_to(ends)?;

@@ -27,7 +27,7 @@ impl Placed {
         self.first_coarser..self.first_coarser + self.mesh.levels.len() as u32 - 1
     }
 
-    /// Each LOD's number, bin and level. The bins are as a batch's row has them.
+    /// Each LOD's place among those that are drawn, its bin and its level. The bins are as a batch's row has them.
     pub fn levels(&self) -> impl Iterator<Item = (u32, u32, &Level)> {
         let bins = std::iter::once(self.bin).chain(self.coarser_bins().map(|bin| bin | COARSER_BIN));
         (0..).zip(bins).zip(&self.mesh.levels).map(|((lod, bin), level)| (lod, bin, level))

@@ -34,6 +34,8 @@ static void one_past_a_limit_of_the_scene(void) {
     desc.meshlets = halves, desc.part_count = 2;
     PAST_WITH(halves[1], count = CULLIS_MAX_MESHLETS + 1, cullis_mesh_create(scene, &desc, &made), "count is 16777217");
     PAST_WITH(halves[1], count = CULLIS_MAX_MESHLETS, cullis_mesh_replace(scene, cube, &desc), "16777217 in all");
+    desc.flags = CULLIS_MESH_STREAMED, halves[1].pages = nothing;
+    PAST_WITH(halves[1], page_count = CULLIS_MAX_PAGES + 1, cullis_mesh_create(scene, &desc, &made), "4194305 pages");
     UNWRITTEN(made), return_to_the_device();
 }
 

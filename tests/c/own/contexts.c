@@ -148,7 +148,7 @@ static uint32_t kernels_for(cullis_feature_flags features) {
 
 static void all_features_are_those_that_have_names(void) {
     CHECK(kernels_for(CULLIS_FEATURE_ALL) > kernels_for(0));
-    EQUAL(kernels_for(CULLIS_FEATURE_ALL), kernels_for(2 * CULLIS_FEATURE_MOTION - 1));
+    EQUAL(kernels_for(CULLIS_FEATURE_ALL), kernels_for(2 * CULLIS_FEATURE_STREAMING - 1));
 }
 
 void context_tests(void) {

@@ -33,7 +33,7 @@ static void bad_meshes_and_groups(void) {
 #define BAD_MESH(value, change, result, words)                                                                         \
     WITH(value, change, cullis_mesh_create(scene, &desc, &made), result, words);                                       \
     WITH(value, change, cullis_mesh_replace(scene, cube, &desc), result, words)
-    BAD_MESH(desc, flags = 4, INVALID_ARGUMENT, "desc.flags");
+    BAD_MESH(desc, flags = 8, INVALID_ARGUMENT, "desc.flags");
     BAD_MESH(desc, bounds.min[1] = 2, INVALID_ARGUMENT, "bounds");
     BAD_MESH(desc, bounds.max[0] = INFINITY, INVALID_ARGUMENT, "bounds");
     BAD_MESH(desc, bounds.radius = -1, INVALID_ARGUMENT, "bounds.radius");

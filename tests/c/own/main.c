@@ -9,6 +9,7 @@ int main(void) {
     streaming_tests();
     lod_tests();
     meshlet_tests();
+    page_tests();
     builder_tests();
     view_tests();
     sorted_tests();

@@ -24,13 +24,13 @@ static const field fields[] = {
     FLAGS(cullis_build_desc, flags, BUILD_WELD),
     FLAGS(cullis_build_attribute, flags, ATTRIBUTE_KEEP_SEAMS),
     FLAGS(cullis_meshlets, flags, MESHLETS_CLOCKWISE),
-    FLAGS(cullis_mesh_desc, flags, MESH_LODS_BY_SIZE),
+    FLAGS(cullis_mesh_desc, flags, MESH_STREAMED),
     FLAGS(cullis_instance_data, reset, RESET_MOTION),
     FLAGS(cullis_output, flags, OUTPUT_PACKED),
     FLAGS(cullis_camera, flags, CAMERA_CONSERVATIVE),
     FLAGS(cullis_detail, flags, DETAIL_FIRST_CAMERA_ONLY),
     FLAGS(cullis_shadow, flags, SHADOW_NO_RECEIVERS),
-    FLAGS(cullis_cull, flags, CULL_UNCHANGED),
+    FLAGS(cullis_cull, flags, CULL_NO_REQUESTS),
     CHOICE(cullis_instance_data, matrix, MATRIX_COLUMNS_4X4),
     CHOICE(cullis_source, matrix, MATRIX_COLUMNS_4X4),
     CHOICE(cullis_output, form, FORM_VISIBLE_LIST),
@@ -44,6 +44,7 @@ static const field fields[] = {
     RESERVED(cullis_frame),
     RESERVED(cullis_instance_data),
     RESERVED(cullis_source),
+    RESERVED(cullis_page_desc),
     RESERVED(cullis_output),
     RESERVED(cullis_camera),
     RESERVED(cullis_depth),
@@ -90,11 +91,12 @@ static void unknown_arguments_are_named(void) {
     POISON(accesses), POISON(range), POISON(bytes), POISON(count), frame();
     OK(cullis_frame_begin(context, NULL));
     OK(cullis_scene_upload(scene, NULL));
-    ARGUMENT(2 * CULLIS_FEATURE_MOTION, 1, cullis_context_prewarm(context, value), "features");
-    ARGUMENT(2 * CULLIS_FEATURE_MOTION, 1, cullis_context_self_test(context, value, NULL), "features");
+    ARGUMENT(2 * CULLIS_FEATURE_STREAMING, 1, cullis_context_prewarm(context, value), "features");
+    ARGUMENT(2 * CULLIS_FEATURE_STREAMING, 1, cullis_context_self_test(context, value, NULL), "features");
     ARGUMENT(2 * CULLIS_GROUP_BACK_TO_FRONT, 1, cullis_group_set(scene, 0, value), "group_flags");
     ARGUMENT(2 * CULLIS_RANGE_TWO_SIDED, 1, cullis_group_reserve_commands(scene, 0, value, 0), "range_flags");
     ARGUMENT(CULLIS_COLUMN_VERTEX_OFFSETS + 1, 0, cullis_scene_buffer(scene, value, &range), "column");
+    ARGUMENT(CULLIS_PAGE_LIST_RESIDENT + 1, 0, cullis_view_pages(&view, 1, value, NULL, 0, 32, &count), "list");
     ARGUMENT(CULLIS_LANGUAGE_WGSL + 1, 0, cullis_kernel_code(0, value, NULL, 0, &bytes), "language");
     ARGUMENT(CULLIS_STAGE_LATE + 1, 0,
              cullis_stage_accesses(value, outputs, 1, accesses, COUNT(accesses), sizeof accesses[0], &count), "stage");

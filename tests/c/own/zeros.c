@@ -26,6 +26,8 @@ static void every_function_survives_zeros(void) {
     cullis_context_destroy(0), cullis_scene_destroy(0), cullis_view_destroy(0), cullis_built_meshlets_destroy(0);
     ALONE(cullis_context_create(0, 0), "context is null");
     ALONE(cullis_meshlets_build(0, 0), "is null");
+    ALONE(cullis_meshlets_page(0, 0, 0), "is null");
+    ALONE(cullis_view_pages(0, 0, 0, 0, 0, 0, 0), "views is null");
     ALONE(cullis_cull_early(0, 0, 0), "count is 0");
     ALONE(cullis_cull_late(0, 0, 0), "count is 0");
     ALONE(cullis_cull_changed(0, 0, 0), "changed");
@@ -74,6 +76,9 @@ static void every_function_survives_zeros(void) {
     SCENE(cullis_mesh_create(h, 0, 0), INVALID_ARGUMENT, "mesh is null");
     SCENE(cullis_mesh_replace(h, 0, 0), INVALID_ARGUMENT, "desc is null");
     SCENE(cullis_mesh_destroy(h, 0), INVALID_ID, "mesh");
+    SCENE(cullis_page_load(h, 0, 0, 0), INVALID_ARGUMENT, "desc is null");
+    SCENE(cullis_page_evict(h, 0, 0), INVALID_ID, "mesh");
+    SCENE(cullis_scene_released_pages(h, 0, 0, 0, 0), INVALID_ARGUMENT, "stride is 0");
     SCENE(cullis_group_set(h, 0, 0), OK, "");
     SCENE(cullis_group_reserve_commands(h, 0, 0, 0), OK, "");
     SCENE(cullis_group_map_create(h, 0, 0, 0), INVALID_ARGUMENT, "group_map is null");

@@ -13,6 +13,15 @@ cullis_mesh_desc cube_desc(void) {
     return desc;
 }
 
+cullis_mesh_desc streamed_cube_desc(void) {
+    static const cullis_part parts[2] = {{0, 0, 0, 0}, {36, 12, 0, 0}};
+    static const cullis_lod lods[2] = {{1, 0}, {1, 1}};
+    cullis_mesh_desc desc = cube_desc();
+    desc.flags = CULLIS_MESH_STREAMED;
+    desc.parts = parts, desc.lods = lods, desc.part_count = desc.lod_count = 2;
+    return desc;
+}
+
 cullis_instance add_at(cullis_scene* scene, cullis_mesh mesh, float x, float y, float z, float scale) {
     float rows[12] = {scale, 0, 0, x, 0, scale, 0, y, 0, 0, scale, z};
     cullis_instance_data data = {sizeof data, CULLIS_MATRIX_ROWS_3X4, .meshes.data = &mesh, .transforms.data = rows};

@@ -180,6 +180,14 @@ static void sources_motion_and_the_visible_list_can_be_prewarmed(void) {
     EQUAL(pipelines_made_by_frames(), 0);
 }
 
+static void requests_can_be_prewarmed(void) {
+    const cullis_mesh_desc desc = streamed_cube_desc();
+    open_context(0), prewarm(CULLIS_FEATURE_OCCLUSION | CULLIS_FEATURE_LODS), prewarm(CULLIS_FEATURE_STREAMING);
+    OK(cullis_mesh_replace(scene, cube, &desc));
+    OK(cullis_scene_commit(scene));
+    EQUAL(pipelines_made_by_frames(), 0);
+}
+
 static void check_addresses(int has_allocator) {
     const double ahead[3] = {0, 0, -30};
     cullis_instance_data data = {sizeof data, .meshes.data = &cube, .translations.data = ahead,
@@ -360,6 +368,7 @@ int main(void) {
     RUN(each_prewarm_flag_makes_its_pipelines);
     RUN(order_gathering_and_bits_can_be_prewarmed);
     RUN(sources_motion_and_the_visible_list_can_be_prewarmed);
+    RUN(requests_can_be_prewarmed);
     RUN(the_scenes_buffers_have_addresses_in_the_librarys_memory);
     RUN(the_scenes_buffers_have_addresses_in_the_hosts_memory);
     RUN(each_context_flag_has_its_effect);

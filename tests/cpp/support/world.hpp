@@ -47,6 +47,7 @@ struct World {
 void run_scene_tests();
 void run_instance_tests();
 void run_view_tests();
+void run_streaming_tests();
 void run_replay_tests();
 void run_vulkan_tests();
 /// The one test that needs neither cargo feature.

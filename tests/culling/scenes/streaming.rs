@@ -173,10 +173,6 @@ fn any_number_of_commits_add_up_and_send_each_slot_about_once() {
     });
 }
 
-fn device_bytes() -> u64 {
-    watch(|watch| watch.live_sizes.iter().sum())
-}
-
 #[test]
 fn memory_comes_back_after_a_level_is_unloaded() {
     each_watched(true, |rig, _| {

@@ -8,8 +8,13 @@ use std::f64::consts::PI;
 
 /// The shape as the builder cuts it, with a graph.
 pub fn built(shape: &Shape, max_triangles: u32) -> Shape {
+    paged(shape, max_triangles, 0)
+}
+
+/// The same, with pages.
+pub fn paged(shape: &Shape, max_triangles: u32, page_triangles: u32) -> Shape {
     let (positions, indices) = ((&shape.positions).into(), (&shape.indices).into());
-    let desc = BuildDesc { positions, indices, lod: true, max_triangles, ..BuildDesc::default() };
+    let desc = BuildDesc { positions, indices, lod: true, max_triangles, page_triangles, ..BuildDesc::default() };
     let built = build_meshlets(&desc, |_| true).unwrap();
     let meshlets = MeshletArrays {
         index_ranges: built.meshlets.iter().map(|it| [it.triangle_offset, 3 * it.triangle_count]).collect(),
@@ -21,6 +26,7 @@ pub fn built(shape: &Shape, max_triangles: u32) -> Shape {
         lod_groups: built.lod_groups,
         parents: built.parents,
         sources: built.sources,
+        pages: built.pages,
         ..MeshletArrays::default()
     };
     Shape { indices: built.indices, meshlets, ..shape.clone() }

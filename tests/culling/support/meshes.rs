@@ -21,6 +21,7 @@ pub struct MeshletArrays {
     pub lod_groups: Vec<LodGroup>,
     pub parents: Vec<u32>,
     pub sources: Vec<u32>,
+    pub pages: Vec<u32>,
 }
 
 impl Shape {
@@ -91,6 +92,7 @@ impl Shape {
             lod_groups: (&arrays.lod_groups).into(),
             parents: (&arrays.parents).into(),
             sources: (&arrays.sources).into(),
+            pages: (&arrays.pages).into(),
             ..Meshlets::default()
         };
         if arrays.meshlets.is_empty() {
@@ -108,6 +110,7 @@ pub struct Mesh {
     pub shapes: Vec<Shape>,
     pub lods: Vec<Lod>,
     pub lods_by_size: bool,
+    pub streamed: bool,
 }
 
 impl Mesh {
@@ -147,6 +150,7 @@ impl Mesh {
             lines_or_points: *lines_or_points,
             lods,
             lods_by_size: *lods_by_size,
+            streamed: self.streamed,
             meshlets: if meshlets.iter().all(|part| part.count == 0) { &[] } else { &meshlets },
             ..MeshDesc::default()
         })

@@ -17,6 +17,7 @@
 //! | build a scene that can also be drawn | [`World`], [`Shape`], [`Mesh`], [`Instance`] |
 //! | run a whole frame and read its lists | [`Viewer`], [`Culled`] |
 //! | do that with meshlets or LODs | [`Viewer::draw_parts`], [`Viewer::frame_parts`] |
+//! | stream a mesh | [`pager::Pager`] |
 //! | give instances a source | [`World::insert_fed`], [`feed::Packing`] |
 //! | get a large mixed scene | [`Crowd`] |
 //! | record stages yourself | [`Rig::frame`], [`Rig::recorder`], [`Rig::buffer`], [`Rig::depth`], [`Lists`] |
@@ -42,6 +43,7 @@ mod meshes;
 pub mod meshlet_target;
 pub mod meshlet_viewer;
 pub mod model;
+pub mod pager;
 mod pool;
 mod recorder;
 mod replayer;

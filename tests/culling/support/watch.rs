@@ -44,6 +44,11 @@ pub fn watch<T>(look: impl FnOnce(&mut Watch) -> T) -> T {
     WATCH.with_borrow_mut(look)
 }
 
+/// What [`Allocator`] has given and not got back.
+pub fn device_bytes() -> u64 {
+    watch(|watch| watch.live_sizes.iter().sum())
+}
+
 fn real() -> Real {
     watch(|watch| watch.real.unwrap())
 }

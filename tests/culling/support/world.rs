@@ -272,7 +272,8 @@ impl<'r> World<'r> {
         self.rig.gpu.buffer_from(&rows, Memory::Host)
     }
 
-    fn append(&mut self, shape: &Shape) -> Part {
+    /// Adds to the host's vertices and indices.
+    pub fn append(&mut self, shape: &Shape) -> Part {
         let part = Part {
             first_index: self.indices.len() as u32,
             index_count: shape.indices.len() as u32,

@@ -64,9 +64,9 @@ class DemoTest(unittest.TestCase):
         self.assertEqual(report.get("pixels_in_holes", 0), 0)
         return report
 
-    def seen(self, file, *arguments):
+    def seen(self, file, *arguments, **options):
         """The report of a `Gltf` through its first camera."""
-        return self.report(self.write("scene.gltf", file.text()), "--camera", 0, *arguments)
+        return self.report(self.write("scene.gltf", file.text()), "--camera", 0, *arguments, **options)
 
     def assert_refused(self, arguments, *causes, **options):
         result = self.run_demo(*arguments, "--json", **options)

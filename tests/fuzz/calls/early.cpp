@@ -130,7 +130,7 @@ cullis_cull World::any_cull(View& view, Run& run, Loans& loans, Verdict& verdict
     run.model = scene.visible();
     cullis_cull cull = CULLIS_INIT(cullis_cull);
     cull.view = view.handle;
-    cull.flags = in.one_in(2) ? in.bits(2 * CULLIS_CULL_UNCHANGED - 1, 5) : 0;
+    cull.flags = in.one_in(2) ? in.bits(2 * CULLIS_CULL_NO_REQUESTS - 1, 5) : 0;
     cull.occlusion = in.pick(
         {CULLIS_OCCLUSION_TWO_PHASE, CULLIS_OCCLUSION_OFF, CULLIS_OCCLUSION_TWO_PHASE, CULLIS_OCCLUSION_LAST_FRAME});
     if (in.one_in(8)) cull.skip_layers = in.pick({1u, 2u, ~1u, ~0u});

@@ -101,7 +101,8 @@ void World::recorded(Scene& scene, bool asks_for_previous) {
 }
 
 void World::self_test(Device& device) {
-    const cullis_feature_flags features = in.one_in(8) ? CULLIS_FEATURE_ALL : in.bits(2 * CULLIS_FEATURE_MOTION - 1, 4);
+    const cullis_feature_flags features =
+        in.one_in(8) ? CULLIS_FEATURE_ALL : in.bits(2 * CULLIS_FEATURE_STREAMING - 1, 4);
     // It would compile kernels that nothing else here uses.
     if (device.runs_kernels) return;
     if (in.one_in(2)) MUST(cullis_context_prewarm(device.context, features));

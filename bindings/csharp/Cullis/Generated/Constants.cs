@@ -33,6 +33,9 @@ namespace Cullis
         /// <summary>Vertices in a meshlet.</summary>
         public const int MaxMeshletVertices = 256;
 
+        /// <summary>Pages of all the streamed meshes of a scene.</summary>
+        public const int MaxPages = 4194304;
+
         /// <summary>Groups in a scene. They are numbered from zero.</summary>
         public const int MaxGroups = 65536;
 
@@ -286,6 +289,9 @@ namespace Cullis
         /// <summary>Previous transforms.</summary>
         Motion = 4096,
 
+        /// <summary>Requests for pages; with MESHLETS, for those of meshlets too.</summary>
+        Streaming = 8192,
+
         /// <summary>By itself: all that the library has.</summary>
         All = 4294967295,
     }
@@ -399,6 +405,15 @@ namespace Cullis
 
         /// <summary>The thresholds of the LODs are sizes on the screen, not errors.</summary>
         LodsBySize = 2,
+
+        /// <summary>
+        /// Only its coarsest detail is resident at first, and the rest is pages: see <c>Scene.LoadPage</c>. If any
+        /// part's meshlets have <c>Pages</c>, those are the mesh's, numbered on from part to part. The first of each
+        /// part is resident, and without <c>Positions</c> only its <c>Triangles</c>, <c>Vertices</c> and
+        /// <c>Indices</c> are read. Otherwise each LOD is a page. The coarsest that has parts is resident, and of the
+        /// others only the groups are read.
+        /// </summary>
+        Streamed = 4,
     }
 
     /// <summary><c>cullis_group_flags</c> in cullis.h.</summary>
@@ -666,6 +681,9 @@ namespace Cullis
         /// third such cull in a row, by when the result has settled. See also <c>Cull.Changed</c>.
         /// </summary>
         Unchanged = 256,
+
+        /// <summary>The view asks for no pages, and draws what is resident.</summary>
+        NoRequests = 512,
     }
 
     /// <summary>
@@ -893,6 +911,19 @@ namespace Cullis
 
         /// <summary>It took the occlusion test.</summary>
         Depths = 4,
+    }
+
+    /// <summary><c>cullis_page_list</c> in cullis.h.</summary>
+    public enum PageList : uint
+    {
+        /// <summary>Those that the views need and that can be loaded, from the highest priority down.</summary>
+        Wanted = 0,
+
+        /// <summary>
+        /// Those that are resident and can go, from the lowest priority up, and then from the earliest frame. They
+        /// can be evicted in that order. Those with a priority above zero are in use.
+        /// </summary>
+        Resident = 1,
     }
 
     /// <summary>What a binding takes, and what the kernel does with it.</summary>

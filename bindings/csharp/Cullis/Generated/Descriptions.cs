@@ -263,8 +263,8 @@ namespace Cullis
         public StridedMemory<uint> Sources;
 
         /// <summary>
-        /// With <c>CULLIS_MESH_STREAMED</c>: the first meshlet of each page, from 0 upwards. A page holds whole LOD
-        /// groups. A meshlet is in no later page than its source's meshlets, and one without a parent is in the
+        /// With <see cref="MeshFlags.Streamed"/>: the first meshlet of each page, from 0 upwards. A page holds whole
+        /// LOD groups. A meshlet is in no later page than its source's meshlets, and one without a parent is in the
         /// first.
         /// </summary>
         public StridedMemory<uint> Pages;
@@ -479,6 +479,33 @@ namespace Cullis
             skip_layers = SkipLayers,
             min_pixels = MinPixels,
             meshlet_budget = MeshletBudget,
+        };
+    }
+
+    /// <summary>Where a page is, and what it holds.</summary>
+    [StructLayout(LayoutKind.Auto)]
+    public unsafe ref partial struct PageDesc
+    {
+        /// <summary>
+        /// One for a page of meshlets, and for a discrete LOD as many as it has. They say where its indices and
+        /// vertices are now. The groups stay those that the mesh was created with.
+        /// </summary>
+        public StridedSpan<Part> Parts;
+
+        /// <summary>
+        /// Null, or one for each part. For a page of meshlets it is as <c>MeshletData.GetPage</c> gives it:
+        /// <c>Triangles</c>, <c>Indices</c> and <c>Vertices</c> start at the lowest offset of any of its meshlets,
+        /// and so does the part's <c>FirstIndex</c>. <c>FirstId</c> is the id of its first meshlet.
+        /// </summary>
+        public ReadOnlySpan<MeshletData> Meshlets;
+
+        /// <summary>Comes back with the page in each list, as the host's slot for it might.</summary>
+        public ulong UserValue;
+
+        private readonly cullis_page_desc Numbers() => new cullis_page_desc
+        {
+            size = (uint)sizeof(cullis_page_desc),
+            user_value = UserValue,
         };
     }
 }

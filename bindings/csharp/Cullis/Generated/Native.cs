@@ -377,6 +377,49 @@ namespace Cullis.Interop
             cullis_view* view, uint camera_index, uint level, BufferRange* range, PyramidLevel* image, IntPtr command_buffer);
 
         /// <summary>
+        /// Fills <c>arrays</c> with one page of <c>meshlets</c>, ready for <c>cullis_page_load</c>. Each array is a
+        /// range of the part's, so they are also what to store for that page. <c>positions</c> stays whole, and the
+        /// page has no <c>lod_groups</c>.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_meshlets_page(cullis_meshlets* meshlets, uint page, cullis_meshlets* arrays);
+
+        /// <summary>
+        /// Makes a page of a mesh with <see cref="MeshFlags.Streamed"/> resident. Its indices and vertices must be in
+        /// place for the first frame that sees the next commit. Pages may come in any order. One is drawn once the
+        /// coarser pages that it needs are resident too. It fails if the page is resident, or was evicted and has not
+        /// been released, or has other meshlets than the mesh was created with.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_page_load(
+            cullis_scene* scene, ulong mesh, uint page, cullis_page_desc* desc);
+
+        /// <summary>
+        /// Stops drawing a page, from the next commit on. Keep its memory until <c>cullis_scene_released_pages</c>
+        /// gives it. It fails if a finer page that is drawn needs this one.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_page_evict(cullis_scene* scene, ulong mesh, uint page);
+
+        /// <summary>
+        /// Writes up to <c>capacity</c> evicted pages that no unfinished frame can draw, and their <c>count</c>. Each
+        /// is given once. Its memory is then free, and it can be loaded again. It never waits. Replacing or
+        /// destroying a mesh ends all its pages, and none of them is given here.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_scene_released_pages(
+            cullis_scene* scene, Page* pages, uint capacity, uint stride, uint* count);
+
+        /// <summary>
+        /// Writes the first <c>capacity</c> pages of a list, and their <c>count</c>. The list goes by the newest
+        /// finished cull of each of 1 to <see cref="Library.MaxViews"/> views of one scene, and by the edits so far.
+        /// Each page is there once. It never waits.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_view_pages(
+            cullis_view** views, uint view_count, PageList list, Page* pages, uint capacity, uint stride, uint* count);
+
+        /// <summary>
         /// Makes a buffer of zeros that can hold any range of an output, and gives all of it. This and the functions
         /// below are for the library's own device. On a host's, and in a library made without the <c>wgpu</c>
         /// feature, they return <see cref="Result.Unsupported"/>.
@@ -868,8 +911,8 @@ namespace Cullis.Interop
         public uint page_count;
 
         /// <summary>
-        /// With <c>CULLIS_MESH_STREAMED</c>: the first meshlet of each page, from 0 upwards. A page holds whole LOD
-        /// groups. A meshlet is in no later page than its source's meshlets, and one without a parent is in the
+        /// With <see cref="MeshFlags.Streamed"/>: the first meshlet of each page, from 0 upwards. A page holds whole
+        /// LOD groups. A meshlet is in no later page than its source's meshlets, and one without a parent is in the
         /// first.
         /// </summary>
         public uint* pages;
@@ -1089,6 +1132,38 @@ namespace Cullis.Interop
 
         /// <summary>Null unless it is a shadow view.</summary>
         public cullis_shadow* shadow;
+    }
+
+    /// <summary>Where a page is, and what it holds.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct cullis_page_desc
+    {
+        /// <summary><c>cullis_page_desc.size</c> in cullis.h.</summary>
+        public uint size;
+
+        private uint reserved;
+
+        /// <summary>
+        /// One for a page of meshlets, and for a discrete LOD as many as it has. They say where its indices and
+        /// vertices are now. The groups stay those that the mesh was created with.
+        /// </summary>
+        public Part* parts;
+
+        /// <summary><c>cullis_page_desc.part_count</c> in cullis.h.</summary>
+        public uint part_count;
+
+        /// <summary><c>cullis_page_desc.part_stride</c> in cullis.h.</summary>
+        public uint part_stride;
+
+        /// <summary>
+        /// Null, or one for each part. For a page of meshlets it is as <c>cullis_meshlets_page</c> gives it:
+        /// <c>triangles</c>, <c>indices</c> and <c>vertices</c> start at the lowest offset of any of its meshlets,
+        /// and so does the part's <c>first_index</c>. <c>first_id</c> is the id of its first meshlet.
+        /// </summary>
+        public cullis_meshlets* meshlets;
+
+        /// <summary>Comes back with the page in each list, as the host's slot for it might.</summary>
+        public ulong user_value;
     }
 
     /// <summary>

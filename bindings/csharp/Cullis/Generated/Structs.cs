@@ -973,6 +973,31 @@ namespace Cullis
         }
     }
 
+    /// <summary>A page in a list.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Page
+    {
+        /// <summary><c>cullis_page.mesh</c> in cullis.h.</summary>
+        public MeshId Mesh;
+
+        /// <summary>Its number in that mesh.</summary>
+        public uint Number;
+
+        /// <summary>
+        /// The error on the screen that it removes, over the error that the view accepts: at full detail, in pixels.
+        /// It is at least that of each page that needs it. Zero if none of the views needs it.
+        /// </summary>
+        public float Priority;
+
+        /// <summary>
+        /// The last frame in which it was needed by a view whose pages have been listed. Zero if there is none.
+        /// </summary>
+        public ulong Frame;
+
+        /// <summary>What it was loaded with. Zero if it is wanted.</summary>
+        public ulong UserValue;
+    }
+
     /// <summary>A 2D <c>VkImage</c> of the native device, with one layer and sampled usage.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct NativeImage

@@ -9,7 +9,7 @@ use crate::{
     ids::MeshId,
     meshlet::{Meshlets, Part},
     plan::BufferRange,
-    scene::{Bounds, Draft, InstanceData, Lod, MeshDesc, Source, Transforms},
+    scene::{Bounds, Draft, InstanceData, Lod, MeshDesc, Prepared, Source, Transforms},
     view::{Camera, Viewport},
 };
 use glam::{Mat4, vec3};
@@ -73,10 +73,10 @@ pub fn build(draft: &mut Draft, max_rows: u32, source: Option<BufferRange>, many
         let lods = [0.0, error.unwrap_or(0.0)].map(|threshold| Lod { part_count: 1, threshold });
         let (count, bounds) = (1 + usize::from(error.is_some()), Bounds::from_box([-1.0; 3], [1.0; 3]));
         let desc = MeshDesc { bounds, parts: &parts[..count], lods: &lods[..count], ..MeshDesc::default() };
-        *kind = (draft.create_mesh(desc.prepare(max_rows)?)?, error.is_some_and(|error| error < 1.0).into());
+        *kind = (draft.create_mesh(Prepared::new(&desc, max_rows)?)?, error.is_some_and(|error| error < 1.0).into());
     }
     for _ in 0..u32::from(many_bins) * crate::gpu::DIGITS / 2 {
-        draft.create_mesh(MeshDesc::default().prepare(max_rows)?)?;
+        draft.create_mesh(Prepared::new(&MeshDesc::default(), max_rows)?)?;
     }
     let centers = || (0..BOXES).map(|number| GridBox::of(number).center());
     let meshes = Vec::from_iter((0..BOXES as usize).map(|number| kinds[number % 3].0));
@@ -94,7 +94,7 @@ pub fn build(draft: &mut Draft, max_rows: u32, source: Option<BufferRange>, many
     let meshlets = [Meshlets { count: BOXES, index_ranges, spheres, ..Meshlets::default() }];
     let bounds = Bounds::from_box([0.0; 3], [260.0, 160.0, 60.0]);
     let desc = MeshDesc { bounds, parts: &parts[..1], meshlets: &meshlets, ..MeshDesc::default() };
-    let mesh = draft.create_mesh(desc.prepare(max_rows)?)?;
+    let mesh = draft.create_mesh(Prepared::new(&desc, max_rows)?)?;
     draft.create_instances(1, &InstanceData { meshes: Some(Strided::repeat(&mesh)), ..InstanceData::default() })?;
     Ok(kinds)
 }

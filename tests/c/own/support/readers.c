@@ -54,6 +54,16 @@ static cullis_result meshlets(const void* value) {
     return mesh_desc(&desc);
 }
 
+static cullis_result page_desc(const void* value) {
+    const cullis_mesh_desc desc = streamed_cube_desc();
+    cullis_scene* other;
+    cullis_mesh made;
+    OK(cullis_scene_create(context, &other));
+    OK(cullis_mesh_create(other, &desc, &made));
+    cullis_result result = cullis_page_load(other, made, 0, value);
+    return cullis_scene_destroy(other), result;
+}
+
 static cullis_result instance_data(const void* value) {
     cullis_instance made;
     cullis_result result = cullis_instances_create(scene, 1, value, &made);
@@ -134,6 +144,8 @@ const reader* readers(void) {
     READS(cullis_mesh_desc, "mesh_create", "desc", mesh_desc, OK, cube_desc());
     READS(cullis_meshlets, "mesh_create", "meshlets[0]", meshlets, OK,
           (cullis_meshlets){.count = 1, .index_ranges.data = range, .spheres.data = sphere});
+    READS(cullis_page_desc, "page_load", "desc", page_desc, OK,
+          (cullis_page_desc){.parts = cube_desc().parts, .part_count = 1});
     READS(cullis_instance_data, "instances_create", "data", instance_data, OK,
           (cullis_instance_data){.meshes.data = &cube});
     READS(cullis_source, "instances_set_source", "source", source, OK,

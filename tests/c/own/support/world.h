@@ -53,6 +53,7 @@ void visible_tests(void);
 void streaming_tests(void);
 void lod_tests(void);
 void meshlet_tests(void);
+void page_tests(void);
 void builder_tests(void);
 void view_tests(void);
 void sorted_tests(void);

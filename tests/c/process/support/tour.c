@@ -73,16 +73,23 @@ static void add_meshes(void) {
     desc.parts = parts, desc.part_count = 3, desc.lods = lods, desc.lod_count = 2;
     DO(cullis_mesh_create(scene, &desc, &meshes[2]));
 
-    build.flags = CULLIS_BUILD_LOD;
+    build.flags = CULLIS_BUILD_LOD, build.page_triangles = 256;
     DO(cullis_meshlets_build(&build, &built));
     DO(cullis_built_meshlets_get(built, &meshlets));
     mix(meshlets.indices, 4 * (size_t)meshlets.index_count), mix(meshlets.spheres.data, 16 * (size_t)meshlets.count);
     desc = cube_desc(), desc.parts = &of_meshlets, desc.meshlets = &meshlets;
     DO(cullis_mesh_replace(scene, meshes[1], &desc));
-    // Once more, with the bounds left to the library.
-    meshlets.spheres.data = meshlets.cones.data = NULL;
+    // Once more, streamed, and with the bounds left to the library.
+    desc.flags = CULLIS_MESH_STREAMED, meshlets.spheres.data = meshlets.cones.data = NULL;
     meshlets.positions = build.positions, meshlets.position_count = build.position_count;
     DO(cullis_mesh_replace(scene, meshes[1], &desc));
+    for (uint32_t page = 1; page < meshlets.page_count; page++) {
+        cullis_meshlets own = CULLIS_INIT(cullis_meshlets);
+        const cullis_page_desc loaded = {sizeof loaded, .parts = &of_meshlets, .part_count = 1, .meshlets = &own};
+        DO(cullis_meshlets_page(&meshlets, page, &own));
+        DO(cullis_page_load(scene, meshes[1], page, &loaded));
+    }
+    DO(cullis_page_evict(scene, meshes[1], meshlets.page_count - 1));
     DESTROY(cullis_built_meshlets_destroy(built));
 }
 
@@ -187,7 +194,8 @@ static void run_culls(const cullis_cull* culls, uint32_t count, cullis_instance 
     cullis_explanation explanation = CULLIS_INIT(cullis_explanation);
     cullis_pyramid_level level = CULLIS_INIT(cullis_pyramid_level);
     cullis_buffer_range copy = next_range(), transforms;
-    uint32_t bits;
+    cullis_page page;
+    uint32_t bits, pages;
     uint64_t from;
     for (int frame = 0; frame < 2; frame++) {
         const VkCommandBuffer commands = begin_frame();
@@ -203,6 +211,8 @@ static void run_culls(const cullis_cull* culls, uint32_t count, cullis_instance 
         end_frame(commands);
         DO(cullis_view_statistics(views[0], &statistics));
         DO(cullis_view_visibility(views[0], &bits, 1, &from));
+        DO(cullis_view_pages(views, count, CULLIS_PAGE_LIST_RESIDENT, &page, 1, sizeof page, &pages));
+        DO(cullis_scene_released_pages(scene, &page, 1, sizeof page, &pages));
     }
     CHECK(statistics.frame != 0);
     ranges_taken = 0;

@@ -1,0 +1,135 @@
+//! What never changes of a streamed mesh, and how a page is checked against it. None of this needs the scene's lock.
+
+use super::residency::Residency;
+use crate::{
+    error::{Result, ensure},
+    gpu::LodPageRow,
+    heap,
+    meshlet::{Forest, ForestOptions, Meshlets, PageRows, PageTable, Part, Workload, about_part},
+    scene::{
+        mesh::{Level, check_ranges},
+        meshlet_pool::{Chunks, Rows},
+    },
+};
+use std::sync::Arc;
+
+/// Where a page is, and what it holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PageDesc<'a> {
+    /// One for a page of meshlets, and for a discrete LOD as many as it has. They say where its indices and vertices
+    /// are now. The groups stay those that the mesh was created with.
+    pub parts: &'a [Part],
+    /// None, or one for each part. For a page of meshlets it is as [`Meshlets::page`] gives it: `triangles`, `indices`
+    /// and `vertices` start at the lowest offset of any of its meshlets, and so does the part's `first_index`.
+    /// `first_id` is the id of its first meshlet.
+    pub meshlets: &'a [Meshlets<'a>],
+    /// Comes back with the page in each list, as the host's slot for it might.
+    pub user_value: u64,
+    #[doc(hidden)]
+    pub growing: crate::Growing,
+}
+
+#[derive(Debug)]
+pub(crate) enum Paging {
+    Meshlets(PageTable),
+    Lods(LodPages),
+}
+
+#[derive(Debug)]
+pub(crate) struct LodPages {
+    /// By page. The first stands for the LODs that came with the mesh.
+    levels: Vec<Level>,
+    /// Of each of the mesh's parts.
+    groups: Vec<u32>,
+    options: ForestOptions,
+}
+
+/// A page that is ready to go into a scene.
+#[derive(Debug)]
+pub(crate) enum Content {
+    Meshlets(PageRows),
+    Lod(LodContent, Option<Rows>),
+}
+
+#[derive(Debug)]
+pub(crate) struct LodContent {
+    pub(super) level: Level,
+    pub(super) parts: Vec<Part>,
+    /// For each part, or empty.
+    pub(super) workloads: Vec<Workload>,
+}
+
+/// The streamed side of a mesh that is ready to go into a scene.
+#[derive(Debug)]
+pub(crate) struct NewStream {
+    pub(super) paging: Arc<Paging>,
+    pub(super) residency: Residency,
+    /// The rows that the scene changes as pages come and go.
+    pub(super) table: Chunks,
+}
+
+impl NewStream {
+    pub(in crate::scene) fn of_meshlets(mut pages: PageTable, rows: &[[u32; 4]]) -> Result<Self> {
+        let needs = std::mem::take(&mut pages.needs);
+        let residency = Residency::new((0..pages.len()).map(|page| pages.is_first_of_part(page)), needs)?;
+        Ok(Self { paging: Arc::new(Paging::Meshlets(pages)), residency, table: Chunks::new(rows)? })
+    }
+
+    /// `levels` is from the finest up to the first that comes with the mesh.
+    pub(in crate::scene) fn of_lods(levels: &[Level], parts: &[Part], options: ForestOptions) -> Result<Self> {
+        let (levels, count) = (Vec::from_iter(levels.iter().rev().cloned()), levels.len() as u32);
+        let needs = Vec::from_iter((1..count).map(|page| [page, page - 1]));
+        let residency = Residency::new((0..count).map(|page| page == 0), needs)?;
+        let rows = (1..count).zip(&levels).map(|(page, coarser)| {
+            let is_last = (page + 1 == count).into();
+            bytemuck::cast(LodPageRow { threshold: coarser.threshold, page: 0, is_last, padding: 0 })
+        });
+        let (table, groups) = (Chunks::new(&Vec::from_iter(rows))?, heap::collect(parts.iter().map(|it| it.group))?);
+        Ok(Self { paging: Arc::new(Paging::Lods(LodPages { levels, groups, options })), residency, table })
+    }
+}
+
+impl Paging {
+    /// Turns the host's number for a page into ours, and back. A last LOD that has no parts counts as the one before.
+    pub(super) fn renumber(&self, page: u32) -> u32 {
+        match self {
+            Self::Meshlets(_) => page,
+            Self::Lods(LodPages { levels, .. }) => (levels.len() as u32 - 1).saturating_sub(page),
+        }
+    }
+
+    /// `page` is the host's number, of one that can be loaded.
+    pub fn prepare(
+        &self,
+        page: u32,
+        &PageDesc { parts, meshlets, .. }: &PageDesc<'_>,
+        max_rows: u32,
+    ) -> Result<Content> {
+        let (count, arrays) = (parts.len(), meshlets.len());
+        let LodPages { levels, groups, options } = match self {
+            Self::Lods(lods) => lods,
+            Self::Meshlets(table) => {
+                ensure!(count == 1, InvalidArgument, "parts holds {count}; a page of meshlets takes 1");
+                ensure!(arrays == 1, InvalidArgument, "meshlets holds {arrays}; a page of meshlets takes 1");
+                check_ranges(parts, meshlets)?;
+                let rows = table.rows_of(page, &parts[0], &meshlets[0]);
+                return rows.map(Content::Meshlets).map_err(|error| about_part(error, 0));
+            }
+        };
+        let mut level = levels[self.renumber(page) as usize].clone();
+        ensure!(
+            count == level.parts.len(),
+            InvalidArgument,
+            "parts holds {count}; LOD {page} has {}",
+            level.parts.len()
+        );
+        check_ranges(parts, meshlets)?;
+        let parts =
+            heap::collect(parts.iter().zip(&groups[level.parts.clone()]).map(|(it, &group)| Part { group, ..*it }))?;
+        let options = ForestOptions { parts_of_mesh: Some((groups.len(), level.parts.start)), ..*options };
+        let mut forest = Forest::new(&parts, meshlets, options, max_rows)?;
+        level.tree = forest.build_tree(parts.iter().zip(meshlets).enumerate())?;
+        let rows = Rows::new(forest.finish().0.into_flattened());
+        Ok(Content::Lod(LodContent { level, parts, workloads: forest.workloads }, rows))
+    }
+}
