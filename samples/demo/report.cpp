@@ -126,8 +126,8 @@ void print_table(std::ostream& out, const Report& report, const Scene& scene) {
     out << '\n';
     label("median frame, culled") << typical(report, &FrameRecord::culled_ms) << " ms\n";
     label("median frame, unculled") << typical(report, &FrameRecord::unculled_ms) << " ms\n";
-    if (report.lod)
-        label(scene.pool ? "LOD holes" : "LOD holes, all frames") << with_commas(report.pixels_in_holes()) << " pixels\n";
+    const char* const holes = scene.pool ? "LOD holes" : "LOD holes, all frames";
+    if (report.lod) label(holes) << with_commas(report.pixels_in_holes()) << " pixels\n";
     label("pixels wrong, all frames") << with_commas(report.pixels_wrong()) << "\n\n";
     out << "The counts are for the last frame, which these show:\n";
     for (const std::string& picture : report.pictures) out << "  " << printable(picture) << '\n';

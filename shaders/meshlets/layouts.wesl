@@ -8,10 +8,11 @@ const SPAN: u32 = 32u;
 const SPAN_LENGTH: u32 = 0xffu;
 const SPAN_IS_LEAF: u32 = 0x100u;
 // In the shape of a root. Before it are an LOD group, and a row with the address and the shape of a span. Where that
-// group is accepted, all of the cut is under that span.
+// group is accepted, all of the cut is under that span. The row's third word is zero, or the address of another group:
+// where that is accepted, no page is needed.
 const HAS_SHORTCUT: u32 = 0x800u;
 const SHORTCUT_ROWS: u32 = 3u;
-// In the shape of a root: some node under it stands for a page.
+// In the shape of a root: some leaf under it is in a page.
 const HAS_PAGES: u32 = 0x1000u;
 // An element's radius over 2^(thinness / 2) is the least height of a triangle that its cone answers for.
 const THINNESS_SHIFT: u32 = 10u;
@@ -46,7 +47,7 @@ struct NodeRow {
     span: u32,
     // How many are under it.
     meshlets: u32,
-    // One more than the number of the page that it stands for, or LEADS_TO_PAGES, or zero.
+    // One more than the number of the page that its leaf is in, or LEADS_TO_PAGES, or zero.
     page: u32,
     padding: u32,
 }

@@ -8,7 +8,7 @@ import package::common::maths::stride;
 import package::common::scene::{greatest_scale, load_detail, load_info, load_instance};
 import package::instances::pick_lods::accepted_threshold;
 import package::meshlets::cones::ScaledInstance;
-import package::meshlets::layouts::{HAS_PAGES, HAS_SHORTCUT, SHORTCUT_ROWS, SPAN_LENGTH};
+import package::meshlets::layouts::{HAS_PAGES, HAS_SHORTCUT, SPAN_LENGTH};
 import package::meshlets::tests::{is_accepted, load_scaled};
 import package::meshlets::visits::Visit;
 import super::requests::{priority_per_error, queue_visit, request};
@@ -47,7 +47,8 @@ fn find_pages(at: u32, slot: u32) {
     let tree = load_detail(drawn_bin(at, info));
     if (tree.shape & HAS_PAGES) != 0u && view().page_visit_room != 0u {
         let visit = Visit(slot, info & 1u, tree.root, tree.shape & SPAN_LENGTH, 0u, 0u);
-        if (tree.shape & HAS_SHORTCUT) == 0u || !is_accepted(load_scaled(visit), tree.root - SHORTCUT_ROWS, 0.0) {
+        let above = select(0u, meshlets.at[max(tree.root, 1u) - 1u].z, (tree.shape & HAS_SHORTCUT) != 0u);
+        if above == 0u || !is_accepted(load_scaled(visit), tree.root + above, 0.0) {
             queue_visit(0u, visit);
         }
     }

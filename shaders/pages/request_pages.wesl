@@ -1,5 +1,6 @@
-// One level of the trees, a thread a node. A page is needed if its node can be seen, and what stands in for it is too
-// coarse. So the pages on the way to the cut are needed as well as those in it, and all are asked for at once.
+// One level of the trees, a thread a node. A page is needed if one of its nodes can be seen, and what stands in
+// for it is too coarse. So the pages on the way to the cut are needed as well as those in it, and all are asked for at
+// once.
 
 import package::common::bindings::{constants, is_on, load_scratch, meshlets, view};
 import package::common::layouts::{NARROW, SKIP_GROUPS};

@@ -38,7 +38,8 @@ fn priority_per_error(scaled: ScaledInstance, sphere: vec4<f32>) -> f32 {
         let offset = offset_from(scaled.instance, detail.eye.high, detail.eye.low, camera.projection.lowest);
         let radius = sphere.w * scaled.scale;
         let distance = bounded_length(offset + scaled.instance.linear * sphere.xyz) - radius;
-        least = min(least, detail.unit_error * select(1.0, max(distance, LEAST_DISTANCE * radius), detail.eye.is_point != 0.0));
+        let units = select(1.0, max(distance, LEAST_DISTANCE * radius), detail.eye.is_point != 0.0);
+        least = min(least, detail.unit_error * units);
     }
     return scaled.scale / max(least, 1.0e-20);
 }

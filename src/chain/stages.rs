@@ -181,9 +181,7 @@ impl Call<'_> {
             })
         })?;
 
-        let has_meshlets = |state: &ViewState| {
-            cull_of(state).and_then(|it| it.needs.meshlets).is_some_and(|it| phase == EARLY || it.late)
-        };
+        let has_meshlets = |state: &ViewState| cull_of(state).is_some_and(|cull| cull.has_meshlets_in(phase));
         if !self.views[wave.clone()].iter().any(|view| has_meshlets(&view.state)) {
             return Ok(());
         }
@@ -194,7 +192,15 @@ impl Call<'_> {
         }
         self.side_by_side(wave, |planner, CallView { state, report, .. }| match has_meshlets(state) {
             true => state.with_phase(planner, scene, phase, None, |planner, phase| {
-                plan_meshlets(planner, phase, state, report, shares)
+                let mut starts = [planner.plan.steps.len(); 2];
+                plan_meshlets(planner, phase, state, report, shares)?;
+                // Its dispatches are short, and mostly wait for memory. So they cost little beside those.
+                if phase.cull.requests_pages_in(phase.constants.phase) {
+                    starts[1] = planner.plan.steps.len();
+                    report.requests = state.requests.plan_trees(planner, phase);
+                    planner.plan.interleave(&mut starts);
+                }
+                Ok(())
             }),
             false => Ok(()),
         })
@@ -307,8 +313,12 @@ fn plan_instances(
     }
     report.weigh = (cull.weighs && has_work).then(|| WeighPass::plan(planner, phase));
     report.has_no_requests = !cull.requests_pages;
-    if cull.requests_pages && runs_tests && phase.is_early() != cull.defers {
-        report.requests = view.requests.plan(planner, phase);
+    if cull.requests_pages_in(phase.constants.phase) {
+        view.requests.plan_instances(planner, phase);
+        if !cull.has_meshlets_in(phase.constants.phase) {
+            planner.barrier();
+            report.requests = view.requests.plan_trees(planner, phase);
+        }
     }
     Ok(())
 }

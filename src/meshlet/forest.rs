@@ -124,8 +124,7 @@ impl Forest {
         let rows = graph.bounds.iter().flat_map(|bounds| bounds.to_rows());
         let first_row = self.spans.append(rows, 2 * graph.bounds.len())?;
         let groups = Groups { bounds: &graph.bounds, depths: &graph.depths, first_row };
-        let members =
-            Members { part, place, input, checked: &checked, links: &graph.links, groups, may_lack_sources: is_paged };
+        let members = Members { part, place, input, checked: &checked, links: &graph.links, groups, homes: &[] };
         if is_paged {
             return self.pages.add_part(&mut self.spans, members, classes);
         }
@@ -135,9 +134,9 @@ impl Forest {
 
     /// The rows, in which every page but each part's first is absent; and those pages.
     pub fn finish(&mut self) -> (Vec<[u32; 4]>, PageTable) {
-        let (Spans { mut rows, pages, .. }, mut table) =
+        let (Spans { mut rows, paged, .. }, mut table) =
             (std::mem::take(&mut self.spans), std::mem::take(&mut self.pages));
-        table.finish(&pages, self.options, &mut rows);
+        table.finish(&paged, self.options, &mut rows);
         (rows, table)
     }
 }

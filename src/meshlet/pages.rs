@@ -1,12 +1,12 @@
 //! The pages of a mesh's cluster LOD graphs.
 //!
-//! The mesh's own rows hold every LOD group, the first page of each part, and a node for each other page. Those pages
-//! have their spans in rows of their own, which come and go.
+//! The mesh's own rows hold every LOD group, every node, and the leaves of each part's first page. Each other page has
+//! its leaves in rows of their own, which come and go.
 //!
 //! The kernels that draw know nothing of this. The groups of a page that is not drawn have an error that is always
-//! accepted, so the meshlets that were made from them stay in the cut. Its node has a source that is never accepted, so
-//! nothing goes down from there. The cut is whole if each page that is drawn has all that it needs drawn too: the pages
-//! with the meshlets that were made from its groups.
+//! accepted, so the meshlets that were made from them stay in the cut. The nodes of its leaves have a source that is
+//! never accepted, so nothing goes down from there. The cut is whole if each page that is drawn has all that it needs
+//! drawn too: the pages with the meshlets that were made from its groups.
 
 use super::{
     Meshlets, NO_LOD_GROUP, Part,
@@ -15,11 +15,11 @@ use super::{
     import::Checked,
     page_arrays::Rebased,
     shapes::Cone,
-    spans::{Address, Element, Groups, Members, Node, Spans},
+    spans::{Address, Element, Groups, Members, Node, Spans, Tree},
 };
 use crate::{
     error::{Result, ensure, error},
-    gpu::{LinkRow, LodGroupRow, NodeRow, SPAN, SPAN_LENGTH},
+    gpu::{LinkRow, LodGroupRow, NodeRow, SPAN},
     heap::{collect, push},
 };
 use std::{
@@ -56,12 +56,18 @@ struct PagedPart {
 struct Entry {
     part: u32,
     meshlets: u32,
-    /// Of all that its node and its place in the graph were made from.
+    /// Of all that its nodes and its place in the graph were made from.
     hash: u64,
     /// In `PageTable::groups`.
     groups: Range<u32>,
-    /// `None` for a part's first page.
-    node: Option<Address>,
+    /// In `PageTable::nodes`. A part's first page has none.
+    nodes: Range<u32>,
+}
+
+/// The node of a leaf that is in a page.
+#[derive(Debug)]
+struct PagedNode {
+    address: Address,
     /// Of a group that is accepted wherever any of its meshlets' sources is, if they all have one.
     source_row: Option<u32>,
 }
@@ -72,19 +78,18 @@ pub(crate) struct PageTable {
     parts: Vec<PagedPart>,
     entries: Vec<Entry>,
     groups: Vec<u32>,
+    nodes: Vec<PagedNode>,
     options: Options,
     /// Each page with each that it needs, which is an earlier one. They are sorted.
     pub needs: Vec<[u32; 2]>,
 }
 
-/// The spans of one page.
+/// The leaves of one page.
 #[derive(Debug)]
 pub(crate) struct PageRows {
     rows: Vec<[u32; 4]>,
-    /// Those that name groups in the mesh's own rows.
-    links: Vec<Range<u32>>,
-    /// The first row of the top span.
-    pub top: u32,
+    /// The rows of each one's spheres. As many links follow.
+    leaves: Vec<Range<u32>>,
 }
 
 impl PageRows {
@@ -92,15 +97,16 @@ impl PageRows {
         self.rows.len() as u32
     }
 
-    /// Its words, for a place that many rows before the mesh's own. The distance wraps.
-    pub fn into_words(mut self, distance: u32) -> Vec<u32> {
-        for row in self.links.into_iter().flatten() {
+    /// For a place that many rows before the mesh's own: its words, and how far each leaf is after the mesh's first
+    /// row. The distances wrap.
+    pub fn place(mut self, distance: u32) -> (Vec<u32>, Vec<u32>) {
+        for row in self.leaves.iter().flat_map(|leaf| leaf.end..leaf.end + leaf.len() as u32) {
             let LinkRow { source, parent, .. } = bytemuck::cast_mut(&mut self.rows[row as usize]);
             for link in [source, parent].into_iter().filter(|link| **link != 0) {
                 *link = link.wrapping_sub(FAR_ROW).wrapping_add(distance);
             }
         }
-        self.rows.into_flattened()
+        (self.rows.into_flattened(), self.leaves.into_iter().map(|leaf| leaf.start.wrapping_sub(distance)).collect())
     }
 }
 
@@ -110,10 +116,10 @@ impl PageTable {
     }
 
     pub fn is_first_of_part(&self, page: u32) -> bool {
-        self.entries[page as usize].node.is_none()
+        self.entries[page as usize].nodes.is_empty()
     }
 
-    /// Adds the leaves of a part's first page to `classes`, and the node of each other page.
+    /// Adds the leaves of a part's first page to `classes`, and the nodes of the other pages' leaves.
     pub(super) fn add_part(&mut self, spans: &mut Spans, all: Members<'_>, classes: &mut Vec<Vec<Node>>) -> Result<()> {
         let (input, first) = (all.input, self.len());
         let homes = find_homes(all)?;
@@ -122,6 +128,7 @@ impl PageTable {
             checked: &all.checked[range.clone()],
             links: all.links.get(range).unwrap_or_default(),
             input,
+            homes: &homes,
             ..all
         };
         let first_page = input.first_page();
@@ -129,24 +136,37 @@ impl PageTable {
         first_page.bound(0.0, false)?;
         spans.add_leaves(only(input.range_of(0), &first_page), false, classes)?;
 
-        let (mut nodes, outline) = (Vec::new(), Meshlets { triangles: &[], ..*input });
+        let mut nodes = Vec::new();
         for page in 1..input.pages.len() {
-            let (members, entry) = (only(input.range_of(page), &outline), &mut self.entries[first as usize + page]);
-            let (top, _) = build(members, spans.lines_or_points)?;
-            let elements = (0..members.checked.len()).map(|index| members.element(index));
-            let source =
-                spans.add_merged(elements.clone().map(|it| it.source), |all| LodBounds::below(all.iter().copied()))?;
-            let parent = top.element.parent.map(|(bounds, _)| spans.add_bounds(bounds).map(|row| (bounds, row)));
-            (entry.hash, entry.source_row) = (hash_of(members), source.map(|(_, row)| row));
-
-            // A page is wanted wherever the meshlets that stand in for it can be seen, so its node holds those too.
-            let stand_ins = &made[made.partition_point(|it| it.0 < page)..made.partition_point(|it| it.0 <= page)];
-            let around = Element::around(elements.chain(stand_ins.iter().map(|it| all.element(it.1))), all.place);
-            let element = Element { parent: parent.transpose()?, ..around };
-            let depth = members.links.iter().filter_map(|it| Some(all.groups.depths[it.parent? as usize])).max();
-            push(&mut nodes, (depth, Node { element, page: Some(first + page as u32), ..top }))?;
+            let (members, start) = (only(input.range_of(page), input), self.nodes.len() as u32);
+            let Range { start: first_group, end } = self.entries[first as usize + page].groups;
+            let groups = &self.groups[first_group as usize..end as usize];
+            let stand_ins = collect(groups.iter().map(|&group| {
+                let own = &made[made.partition_point(|it| it.0 < group)..made.partition_point(|it| it.0 <= group)];
+                (!own.is_empty()).then(|| Element::around(own.iter().map(|it| all.element(it.1)), all.place))
+            }))?;
+            for_each_leaf(members, |leaf| {
+                let elements = leaf.iter().map(|&index| members.element(index));
+                let source = spans
+                    .add_merged(elements.clone().map(|it| it.source), |it| LodBounds::below(it.iter().copied()))?;
+                let parent = spans
+                    .add_merged(elements.clone().map(|it| it.parent), |it| LodBounds::above(it.iter().copied()))?;
+                // A page is wanted wherever the meshlets that stand in for it can be seen, so a node holds those too.
+                let parents = leaf.iter().filter_map(|&index| members.links[index].parent);
+                let around = parents.clone().filter_map(|group| stand_ins[groups.binary_search(&group).ok()?]);
+                let element = Element { parent, ..Element::around(elements.chain(around), all.place) };
+                let (depth, paged) =
+                    (parents.map(|it| all.groups.depths[it as usize]).max(), Some(self.nodes.len() as u32));
+                push(
+                    &mut self.nodes,
+                    PagedNode { address: Address::default(), source_row: source.map(|(_, row)| row) },
+                )?;
+                push(&mut nodes, (depth, Node { element, below: Tree::leaf(leaf), paged }))
+            })?;
+            let entry = &mut self.entries[first as usize + page];
+            (entry.hash, entry.nodes) = (hash_of(members), start..self.nodes.len() as u32);
         }
-        nodes.sort_unstable_by_key(|(depth, node)| (*depth, node.page));
+        nodes.sort_unstable_by_key(|(depth, node)| (*depth, node.paged));
         for same in nodes.chunk_by(|a, b| a.0 == b.0) {
             push(classes, collect(same.iter().map(|(_, node)| *node))?)?;
         }
@@ -158,8 +178,8 @@ impl PageTable {
         push(&mut self.parts, PagedPart { place, bounds, depths, first_row, never_row, has_triangles })
     }
 
-    /// Returns each meshlet that was made from a group of another page, after that page. They are sorted.
-    fn add_entries(&mut self, all: Members<'_>, homes: &[usize]) -> Result<Vec<(usize, usize)>> {
+    /// Returns each meshlet that was made from a group of another page, after that group. They are sorted.
+    fn add_entries(&mut self, all: Members<'_>, homes: &[usize]) -> Result<Vec<(u32, usize)>> {
         let (input, first, mut made) = (all.input, self.len(), Vec::new());
         let mut needs = Vec::new();
         for page in 0..input.pages.len() {
@@ -178,7 +198,7 @@ impl PageTable {
                      coarser pages come first"
                 );
                 if home != page {
-                    push(&mut made, (home, index))?;
+                    push(&mut made, (source, index))?;
                     push(&mut needs, [first + home as u32, first + page as u32])?;
                 }
             }
@@ -196,10 +216,8 @@ impl PageTable {
     /// Takes the addresses of the nodes, and hides their pages.
     pub(super) fn finish(&mut self, nodes: &[(u32, Address)], options: Options, rows: &mut impl RowsMut) {
         self.options = options;
-        for &(page, address) in nodes {
-            self.entries[page as usize].node = Some(address);
-            self.hide(page, rows);
-        }
+        nodes.iter().for_each(|&(number, address)| self.nodes[number as usize].address = address);
+        (0..self.len()).for_each(|page| self.hide(page, rows));
     }
 
     /// Checks that these are the meshlets of that page. The errors go on from their name.
@@ -223,8 +241,7 @@ impl PageTable {
         let links = (0..count as usize).map(|at| [input.sources, input.parents].map(|it| group(it.get(at))));
         let links = collect(links.map(|[source, parent]| Links { source, parent }))?;
         let groups = Groups { bounds: &own.bounds, depths: &own.depths, first_row: FAR_ROW + own.first_row };
-        let members =
-            Members { part, place: own.place, input, checked: &checked, links: &links, groups, may_lack_sources: true };
+        let members = Members { part, place: own.place, input, checked: &checked, links: &links, groups, homes: &[] };
         let is_known = |group: u32| (group as usize) < own.bounds.len();
         ensure!(
             hash_of(members) == entry.hash
@@ -233,39 +250,51 @@ impl PageTable {
             " is not page {page} as the mesh was created with it: some meshlet differs in its triangle count, sphere, \
              cone, parent or source, or in having positions"
         );
-        build(members, self.options.lines_or_points).map(|(_, rows)| rows)
+        let (mut spans, mut leaves) =
+            (Spans { lines_or_points: self.options.lines_or_points, ..Spans::default() }, Vec::new());
+        for_each_leaf(members, |leaf| {
+            let (Tree { root, meshlets, .. }, _) = spans.add_leaf(leaf, members)?;
+            push(&mut leaves, root..root + meshlets)
+        })?;
+        spans.rows.shrink_to_fit();
+        Ok(PageRows { rows: spans.rows, leaves })
     }
 
-    /// Gives the page's node the number by which views ask for it.
+    fn nodes_of(&self, page: u32) -> &[PagedNode] {
+        let Range { start, end } = self.entries[page as usize].nodes;
+        &self.nodes[start as usize..end as usize]
+    }
+
+    /// Gives the page's nodes the number by which views ask for it.
     pub fn set_number(&self, page: u32, number: u32, rows: &mut impl RowsMut) {
-        if let Some(node) = self.entries[page as usize].node {
-            bytemuck::cast_mut::<_, NodeRow>(rows.row(node.last)).page = number + 1;
+        for node in self.nodes_of(page) {
+            bytemuck::cast_mut::<_, NodeRow>(rows.row(node.address.last)).page = number + 1;
         }
     }
 
-    /// Has the cut use a page, whose top span is `top` rows after the mesh's own first. The distance wraps.
-    pub fn show(&self, page: u32, top: u32, rows: &mut impl RowsMut) {
-        if let Some(node) = self.entries[page as usize].node {
-            bytemuck::cast_mut::<_, NodeRow>(rows.row(node.last)).span = top.wrapping_sub(node.span);
+    /// Has the cut use a page, whose leaves are as [`PageRows::place`] gave them.
+    pub fn show(&self, page: u32, leaves: &[u32], rows: &mut impl RowsMut) {
+        for (PagedNode { address, .. }, leaf) in self.nodes_of(page).iter().zip(leaves) {
+            bytemuck::cast_mut::<_, NodeRow>(rows.row(address.last)).span = leaf.wrapping_sub(address.span);
         }
-        self.set_source(page, None, rows);
+        self.set_refined(page, false, rows);
         self.set_groups(page, |bounds| bounds.to_rows()[1], rows);
     }
 
     pub fn hide(&self, page: u32, rows: &mut impl RowsMut) {
-        self.set_source(page, Some(self.parts[self.entries[page as usize].part as usize].never_row), rows);
+        self.set_sources(page, |_| Some(self.parts[self.entries[page as usize].part as usize].never_row), rows);
         self.set_groups(page, |_| group_row(f32::NEG_INFINITY), rows);
     }
 
-    /// Says of a page that is drawn whether all that need it are too. Only then can its node answer for its sources.
+    /// Says of a page that is drawn whether all that need it are too. Only then can its nodes answer for its sources.
     pub fn set_refined(&self, page: u32, is_refined: bool, rows: &mut impl RowsMut) {
-        self.set_source(page, self.entries[page as usize].source_row.filter(|_| is_refined), rows);
+        self.set_sources(page, |node| node.source_row.filter(|_| is_refined), rows);
     }
 
-    fn set_source(&self, page: u32, row: Option<u32>, rows: &mut impl RowsMut) {
-        if let Some(node) = self.entries[page as usize].node {
-            let link: &mut LinkRow = bytemuck::cast_mut(rows.row(node.link));
-            link.source = row.map_or(0, |row| row.wrapping_sub(node.span));
+    fn set_sources(&self, page: u32, row_for: impl Fn(&PagedNode) -> Option<u32>, rows: &mut impl RowsMut) {
+        for node in self.nodes_of(page) {
+            let link: &mut LinkRow = bytemuck::cast_mut(rows.row(node.address.link));
+            link.source = row_for(node).map_or(0, |row| row.wrapping_sub(node.address.span));
         }
     }
 
@@ -308,17 +337,9 @@ fn find_homes(all: Members<'_>) -> Result<Vec<usize>> {
     Ok(homes)
 }
 
-/// A tree over a page's meshlets, and its top node.
-fn build(members: Members<'_>, lines_or_points: bool) -> Result<(Node, PageRows)> {
-    let (mut spans, mut classes) = (Spans { lines_or_points, ..Spans::default() }, Vec::new());
-    spans.add_leaves(members, members.checked.len() <= SPAN as usize, &mut classes)?;
-    let links = collect(classes.iter().flatten().map(|Node { below, .. }| {
-        below.root + (below.shape & SPAN_LENGTH)..below.root + 2 * (below.shape & SPAN_LENGTH)
-    }))?;
-    let nodes = spans.add_branches(classes)?;
-    let top = spans.add_branch(&nodes)?;
-    spans.rows.shrink_to_fit();
-    Ok((top, PageRows { rows: spans.rows, links, top: top.below.root }))
+/// The leaves follow from what `hash_of` takes, so they are the same when the page is loaded.
+fn for_each_leaf(page: Members<'_>, mut each: impl FnMut(&[usize]) -> Result<()>) -> Result<()> {
+    page.for_each_class(page.checked.len() <= SPAN as usize, |same| same.chunks(SPAN as usize).try_for_each(&mut each))
 }
 
 fn hash_of(members: Members<'_>) -> u64 {

@@ -41,6 +41,12 @@ pub(crate) struct Tree {
     pub shares_ids: bool,
 }
 
+impl Tree {
+    pub(super) fn leaf(span: &[usize]) -> Self {
+        Self { shape: span.len() as u32 | SPAN_IS_LEAF, meshlets: span.len() as u32, leaves: 1, ..Self::default() }
+    }
+}
+
 /// A group's bounds, and the row where they are.
 pub(super) type Placed = Option<(LodBounds, u32)>;
 
@@ -83,8 +89,14 @@ impl Element {
 pub(super) struct Node {
     pub element: Element,
     pub below: Tree,
-    /// The page that it stands for, whose spans are in rows of their own.
-    pub page: Option<u32>,
+    /// If its leaf is in a page, and so in rows that come and go: its number among such nodes.
+    pub paged: Option<u32>,
+}
+
+impl Node {
+    fn leads_to_pages(&self) -> bool {
+        self.paged.is_some() || self.below.page_height != 0
+    }
 }
 
 /// The first row of an element's span, and two of its own.
@@ -114,8 +126,8 @@ pub(super) struct Members<'a> {
     /// Empty without a graph.
     pub links: &'a [Links],
     pub groups: Groups<'a>,
-    /// A source that is absent is accepted whatever its error, so no node can answer for the sources.
-    pub may_lack_sources: bool,
+    /// The page of each group, if the part has pages.
+    pub homes: &'a [usize],
 }
 
 impl Members<'_> {
@@ -130,6 +142,21 @@ impl Members<'_> {
             .map(|group| group.map(|group| (bounds[group as usize], first_row + 2 * group)));
         Element { sphere, cone, least_height, is_declared, part: self.place, source, parent }
     }
+
+    /// Calls `each` with the meshlets of each level of the graph, or with `is_one_class` of them all. Each run of
+    /// `SPAN` makes a leaf.
+    pub fn for_each_class(&self, is_one_class: bool, mut each: impl FnMut(&[usize]) -> Result<()>) -> Result<()> {
+        let class = |&index: &usize| {
+            let links = Some(self.links(index)).filter(|_| !is_one_class)?;
+            Some((links.parent.is_none(), links.source.map_or(0, |source| self.groups.depths[source as usize])))
+        };
+        let mut order = collect(0..self.checked.len())?;
+        order.sort_unstable_by_key(|index| (class(index), *index));
+        order.chunk_by_mut(|a, b| class(a) == class(b)).try_for_each(|same| {
+            sort_into_spans(same, &|&index| self.checked[index].sphere.center);
+            each(same)
+        })
+    }
 }
 
 /// Every address in the rows is relative, so they can be put anywhere.
@@ -137,37 +164,36 @@ impl Members<'_> {
 pub(super) struct Spans {
     pub rows: Vec<[u32; 4]>,
     pub lines_or_points: bool,
-    /// Each page that has a node, and where that is.
-    pub pages: Vec<(u32, Address)>,
+    /// Where each node is whose leaf is in a page.
+    pub paged: Vec<(u32, Address)>,
 }
 
 impl Spans {
     /// Adds a list of nodes to `classes` for each level of the graph, or with `is_one_class` for them all.
     pub fn add_leaves(&mut self, members: Members<'_>, is_one_class: bool, classes: &mut Vec<Vec<Node>>) -> Result<()> {
-        let class = |&index: &usize| {
-            let links = Some(members.links(index)).filter(|_| !is_one_class)?;
-            Some((links.parent.is_none(), links.source.map_or(0, |source| members.groups.depths[source as usize])))
-        };
-        let mut order = collect(0..members.checked.len())?;
-        order.sort_unstable_by_key(|index| (class(index), *index));
-        for same in order.chunk_by_mut(|a, b| class(a) == class(b)) {
-            sort_into_spans(same, &|&index| members.checked[index].sphere.center);
+        members.for_each_class(is_one_class, |same| {
             let mut nodes = Vec::new();
             nodes.try_reserve_exact(same.len().div_ceil(SPAN as usize))?;
             for span in same.chunks(SPAN as usize) {
-                let sized = span.iter().map(|&index| (members.element(index), members.checked[index].triangles));
-                let mut elements = Vec::from_iter(sized);
-                let first = self.add_span(&elements)?;
-                self.add_meshlets(first, span, members)?;
-                elements.iter_mut().filter(|_| members.may_lack_sources).for_each(|it| it.0.source = None);
-                let (meshlets, shape) = (span.len() as u32, span.len() as u32 | SPAN_IS_LEAF);
-                nodes.push(
-                    self.add_node(&elements, Tree { root: first, shape, meshlets, leaves: 1, ..Tree::default() })?,
-                );
+                let (leaf, mut elements) = self.add_leaf(span, members)?;
+                // A source that is absent is accepted whatever its error, so no node can answer for it.
+                let may_go = |group: u32| members.homes.get(group as usize).is_some_and(|&page| page != 0);
+                if span.iter().any(|&index| members.links(index).source.is_some_and(may_go)) {
+                    elements[0].0.source = None;
+                }
+                nodes.push(self.add_node(&elements, leaf)?);
             }
-            push(classes, nodes)?;
-        }
-        Ok(())
+            push(classes, nodes)
+        })
+    }
+
+    /// Also returns its elements, each with its triangles.
+    pub fn add_leaf(&mut self, span: &[usize], members: Members<'_>) -> Result<(Tree, Vec<(Element, u32)>)> {
+        let elements =
+            Vec::from_iter(span.iter().map(|&index| (members.element(index), members.checked[index].triangles)));
+        let root = self.add_span(&elements)?;
+        self.add_meshlets(root, span, members)?;
+        Ok((Tree { root, ..Tree::leaf(span) }, elements))
     }
 
     /// Adds spans over the nodes of each class, until those that are left fit in one.
@@ -194,9 +220,11 @@ impl Spans {
             return Ok(self.add_branch(nodes)?.below);
         }
         let Tree { root, shape, .. } = self.add_branch(&coarsest)?.below;
+        let of_pages = nodes.iter().filter(|node| node.leads_to_pages()).map(|node| node.element.parent);
+        let pages = self.add_merged(of_pages, |all| LodBounds::above(all.iter().copied()))?;
         let first = self.rows.len() as u32 + SHORTCUT_ROWS;
         self.add_bounds(LodBounds::above(parents))?;
-        self.append([[root.wrapping_sub(first), shape, 0, 0]], 1)?;
+        self.append([[root.wrapping_sub(first), shape, pages.map_or(0, |(_, row)| row.wrapping_sub(first)), 0]], 1)?;
         let tree = self.add_branch(nodes)?.below;
         Ok(Tree { shape: tree.shape | HAS_SHORTCUT, ..tree })
     }
@@ -222,7 +250,7 @@ impl Spans {
         Ok(())
     }
 
-    pub fn add_branch(&mut self, nodes: &[Node]) -> Result<Node> {
+    fn add_branch(&mut self, nodes: &[Node]) -> Result<Node> {
         if let [only] = nodes {
             return Ok(*only);
         }
@@ -233,11 +261,11 @@ impl Spans {
             bytemuck::cast(NodeRow { span: below.root.wrapping_sub(first), meshlets: below.meshlets, page, padding: 0 })
         };
         self.append(nodes.iter().map(last_row), nodes.len())?;
-        for (row, page) in (first..).zip(nodes).filter_map(|(row, node)| Some((row, node.page?))) {
-            push(&mut self.pages, (page, Address { span: first, link: row + length, last: row + 2 * length }))?;
+        for (row, number) in (first..).zip(nodes).filter_map(|(row, node)| Some((row, node.paged?))) {
+            push(&mut self.paged, (number, Address { span: first, link: row + length, last: row + 2 * length }))?;
         }
         let of = |field: fn(&Tree) -> u32| nodes.iter().map(move |node| field(&node.below));
-        let has_pages = u32::from(nodes.iter().any(|node| node.page.is_some() || node.below.page_height != 0));
+        let has_pages = u32::from(nodes.iter().any(Node::leads_to_pages));
         let below = Tree {
             root: first,
             shape: length,
@@ -278,10 +306,10 @@ impl Spans {
         let parent =
             self.add_merged(elements.clone().map(|it| it.parent), |all| LodBounds::above(all.iter().copied()))?;
         let element = Element { source, parent, ..Element::around(elements, members[0].0.part) };
-        Ok(Node { element, below, page: None })
+        Ok(Node { element, below, paged: None })
     }
 
-    /// Adds nothing if any of the groups is none.
+    /// Adds nothing if there is no group, or any is none.
     pub fn add_merged(
         &mut self,
         groups: impl Iterator<Item = Placed>,
@@ -292,11 +320,14 @@ impl Spans {
             let Some((bounds, _)) = group else { return Ok(None) };
             push(&mut all, bounds)?;
         }
+        if all.is_empty() {
+            return Ok(None);
+        }
         let bounds = merge(&all);
         Ok(Some((bounds, self.add_bounds(bounds)?)))
     }
 
-    pub fn add_bounds(&mut self, bounds: LodBounds) -> Result<u32> {
+    fn add_bounds(&mut self, bounds: LodBounds) -> Result<u32> {
         self.append(bounds.to_rows(), 2)
     }
 

@@ -37,11 +37,12 @@ pub struct MeshDesc<'a> {
     pub lods_by_size: bool,
     /// None, or one for each part. A part with meshlets is drawn by the meshlet forms, and any other by the rest.
     pub meshlets: &'a [Meshlets<'a>],
-    /// Only its coarsest detail is resident at first, and the rest is pages: see [`Scene::load_page`](crate::Scene::load_page).
+    /// Only its coarsest detail is resident at first, and the rest is pages: see [`crate::Scene::load_page`].
     ///
     /// If any part's meshlets have [`pages`](Meshlets::pages), those are the mesh's, numbered on from part to part. The
     /// first of each part is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read.
-    /// Otherwise each LOD is a page. The coarsest that has parts is resident, and of the others only the groups are read.
+    /// Otherwise each LOD is a page. The coarsest that has parts is resident, and of the others only the groups are
+    /// read.
     pub streamed: bool,
     #[doc(hidden)]
     pub growing: crate::Growing,

@@ -26,7 +26,8 @@ public:
         const cullis_meshlets arrays = next.arrays();
         const cullis_mesh_desc desc = describe(arrays);
         const bool is_new = mesh == 0;
-        if (!EXPECT(limited(), is_new ? cullis_mesh_create(scene, &desc, &mesh) : cullis_mesh_replace(scene, mesh, &desc)))
+        if (is_new ? !EXPECT(limited(), cullis_mesh_create(scene, &desc, &mesh))
+                   : !EXPECT(limited(), cullis_mesh_replace(scene, mesh, &desc)))
             return !is_new;
         graph = next;
         states.assign(graph.pages.size(), State::absent);
@@ -93,7 +94,8 @@ private:
         std::vector<bool> it(states.size());
         for (uint32_t page = 0; page < it.size(); page++) {
             it[page] = states[page] == State::resident;
-            for (uint32_t other = 0; other < page && it[page]; other++) it[page] = it[other] || !graph.needs(page, other);
+            for (uint32_t other = 0; other < page && it[page]; other++)
+                it[page] = it[other] || !graph.needs(page, other);
         }
         return it;
     }

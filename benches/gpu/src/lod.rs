@@ -18,7 +18,7 @@ pub fn measure(timer: Timer, path: &Path, count: u32, options: &Options) -> Resu
     with_setup(timer, &Model::load(path, 0)?, None, count, options, |setup| setup.measure_ours())
 }
 
-/// The resident pages are those that the view asks for most.
+/// The resident pages are those that the view asks for most, and then the coarsest of the others.
 pub fn measure_streamed(timer: Timer, path: &Path, count: u32, options: &Options) -> Result<Measurement> {
     let model = &Model::load(path, PAGE_TRIANGLES)?;
     let wanted = with_setup(timer, model, Some(&[]), count, options, |setup| {
@@ -27,10 +27,12 @@ pub fn measure_streamed(timer: Timer, path: &Path, count: u32, options: &Options
         ours.pages(PageList::Wanted)
     })?;
     let all = model.built.pages.len() - 1;
-    let pages = Vec::from_iter(wanted.iter().take(all.div_ceil(4)).map(|page| page.number));
-    if pages.is_empty() {
+    if wanted.is_empty() {
         return Err("the library asked for no page".into());
     }
+    let mut pages = Vec::from_iter(wanted.iter().map(|page| page.number));
+    pages.extend((1..=all as u32).filter(|&number| wanted.iter().all(|page| page.number != number)));
+    pages.truncate(all.div_ceil(4));
 
     let whole = with_setup(timer, model, None, count, options, |setup| setup.measure_ours())?;
     let streamed = with_setup(timer, model, Some(&pages), count, options, |setup| setup.measure_ours())?;

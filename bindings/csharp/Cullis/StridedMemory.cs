@@ -50,8 +50,10 @@ namespace Cullis
 
         internal MemoryHandle Pin() => pin!();
 
-        /// <summary>The values from <paramref name="first"/> on, while all are pinned at <paramref name="start"/>.</summary>
+        /// <summary>Some of the values, while all are pinned at <paramref name="start"/>.</summary>
         internal StridedMemory<T> Within(void* start, void* first, uint count) =>
-            first == null ? default : new(pin, checked(Offset + (int)((byte*)first - (byte*)start)), (int)count, Stride);
+            first == null
+                ? default
+                : new(pin, checked(Offset + (int)((byte*)first - (byte*)start)), (int)count, Stride);
     }
 }

@@ -47,8 +47,8 @@ const Findings& Inspector::draw(const Controls& controls, const Outlook& outlook
             scene_.placed(*slot, scene_.traffic.includes(*slot) ? renderer_.traffic.read_back() : std::vector<Car>());
     findings_.statistics = view.statistics();
     if (streamer_) {
-        const PageCounts before = std::exchange(findings_.pages, streamer_->count(culler_.handles()));
-        findings_.pages_changed = findings_.pages.loaded != before.loaded || findings_.pages.resident != before.resident;
+        const PageCounts now = streamer_->count(culler_.handles()), before = std::exchange(findings_.pages, now);
+        findings_.pages_changed = now.loaded != before.loaded || now.resident != before.resident;
     }
 
     const bool occludes = settings.occlusion != cullis::Occlusion::Off && !controls.cull_nothing;

@@ -53,6 +53,17 @@ pub struct CullState {
     pub is_reused: bool,
 }
 
+impl CullState {
+    pub fn has_meshlets_in(&self, phase: u32) -> bool {
+        self.needs.meshlets.is_some_and(|it| phase == 0 || it.late)
+    }
+
+    /// A cull asks in the last phase that tests anything.
+    pub fn requests_pages_in(&self, phase: u32) -> bool {
+        self.requests_pages && !self.is_reused && phase == u32::from(self.defers)
+    }
+}
+
 /// All that a dispatch of one view in one phase is given.
 #[derive(Clone, Copy)]
 pub struct Phase<'a> {

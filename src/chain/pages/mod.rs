@@ -83,20 +83,25 @@ impl RequestPass {
         Ok(())
     }
 
-    pub fn plan(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) -> Option<RequestReport> {
+    /// Goes over the instances that are drawn, and so needs the view's lists to itself.
+    pub fn plan_instances(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) {
+        let Some(memory) = self.memory else { return };
+        planner.fill_words(memory, 0, REQUESTS_PRIORITIES + phase.cull.record.page_count, 0);
+        planner.barrier();
+        phase.with(&[(Role::Scratch, memory)]).dispatch(planner, Shader::FindPages, phase.scene.summary.instance_count);
+    }
+
+    /// The rest, after a barrier. It writes nothing that another pass uses.
+    pub fn plan_trees(&self, planner: &mut Planner<'_>, phase: &Phase<'_>) -> Option<RequestReport> {
         let (summary, view, memory) = (phase.scene.summary, &phase.cull.record, self.memory?);
         let words = planner.plan.readback(REQUESTS_REPORTED + 2 * view.page_room);
         let own = [(Role::Scratch, memory), (Role::Report, words)];
         let phase = phase.with(&own);
-        planner.fill_words(memory, 0, REQUESTS_PRIORITIES + view.page_count, 0);
-        planner.barrier();
-        phase.dispatch(planner, Shader::FindPages, summary.instance_count);
-        for level in (0..summary.layouts.details.page_height).filter(|_| view.page_visit_room != 0) {
-            planner.barrier();
-            let visits = view.page_visit_room.min(self.demand.visits.saturating_mul(2).max(LEAST_VISITS / 16));
+        let visits = view.page_visit_room.min(self.demand.visits.saturating_mul(2).max(LEAST_VISITS / 16));
+        for level in (0..summary.layouts.details.page_height).filter(|_| visits != 0) {
             phase.at(level).dispatch(planner, Shader::RequestPages, Size::Threads(u64::from(visits) * u64::from(SPAN)));
+            planner.barrier();
         }
-        planner.barrier();
         phase.dispatch(planner, Shader::ReportPages, view.page_room);
         Some(RequestReport { words, version: summary.version, visit_room: view.page_visit_room })
     }

@@ -73,9 +73,9 @@ impl Residency {
         self.needed_by.of(page).iter().copied().find(|&other| self.state(other) == State::Drawn)
     }
 
-    /// All that need it are drawn.
-    pub fn is_refined(&self, page: u32) -> bool {
-        self.drawn_above[page as usize] as usize == self.needed_by.of(page).len()
+    /// How many of those that need it are not drawn.
+    pub fn undrawn_above(&self, page: u32) -> u32 {
+        self.needed_by.of(page).len() as u32 - self.drawn_above[page as usize]
     }
 
     /// The pages that would come to be drawn if this one arrived, each after those that it needs.

@@ -30,7 +30,7 @@ enum Holding {
     Nothing,
     Meshlets {
         rows: Range<u32>,
-        top: u32,
+        leaves: Vec<u32>,
     },
     Lod(Box<(LodContent, Option<Held>)>),
 }
@@ -165,9 +165,10 @@ impl Streams {
         let drawn = stream.residency.drawn_with(page)?;
         let holding = match content {
             Content::Meshlets(content) => {
-                let (rows, top) = (pool.take_alone(content.count(), limit)?, content.top);
-                pool.write_alone(rows.start, content.into_words(stream.table.start.wrapping_sub(rows.start)));
-                Holding::Meshlets { top: rows.start + top, rows }
+                let rows = pool.take_alone(content.count(), limit)?;
+                let (words, leaves) = content.place(stream.table.start.wrapping_sub(rows.start));
+                pool.write_alone(rows.start, words);
+                Holding::Meshlets { rows, leaves }
             }
             Content::Lod(mut content, rows) => {
                 let (held, _) = pool.replace(None, rows.as_ref(), limit)?;
@@ -215,15 +216,15 @@ impl Stream {
         let was_drawn = self.residency.state(page) == State::Drawn;
         self.residency.set(page, state);
         let (Paging::Meshlets(pages), rows) = (&*self.paging, &mut pool.rows_from(self.table.start)) else { return };
-        match self.records[page as usize].holding {
-            Holding::Meshlets { top, .. } if state == State::Drawn => {
-                pages.show(page, top.wrapping_sub(self.table.start), rows);
-            }
+        match &self.records[page as usize].holding {
+            Holding::Meshlets { leaves, .. } if state == State::Drawn => pages.show(page, leaves, rows),
             _ if was_drawn => pages.hide(page, rows),
             _ => return,
         }
-        for &needed in self.residency.needs(page) {
-            pages.set_refined(needed, self.residency.is_refined(needed), rows);
+        // Only a page that has just become refined, or just stopped, has rows to change.
+        let has_turned = |&&needed: &&u32| self.residency.undrawn_above(needed) == u32::from(was_drawn);
+        for &needed in self.residency.needs(page).iter().filter(has_turned) {
+            pages.set_refined(needed, !was_drawn, rows);
         }
     }
 

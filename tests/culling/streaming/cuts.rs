@@ -69,6 +69,8 @@ fn in_whatever_order_pages_come_and_go_each_cut_is_closed_and_the_finest_there_i
             }
             let cone_bias = if rng.one_in(4) { 1.0 } else { 0.0 };
             viewer.cull.detail = Some(Detail { pixels: FINE, cone_bias, ..Detail::default() });
+            // With so small a budget the trees are walked depth first.
+            viewer.cull.meshlet_budget = if rng.one_in(4) { 8 } else { 0 };
             let kept = viewer.frame_parts(&world);
             world.scene.released_pages(usize::MAX).unwrap();
             sizes.insert(kept.all.len());
