@@ -620,7 +620,8 @@ typedef uint32_t cullis_mesh_flags;
 //
 // If any part's meshlets have `pages`, those are the mesh's, numbered on from part to part. The first of each part
 // is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read. Otherwise each LOD
-// is a page. The coarsest that has parts is resident, and of the others only the groups are read.
+// is a page. The coarsest that has parts is resident, and of the others only the groups are read, and
+// whether they have meshlets.
 #define CULLIS_MESH_STREAMED 4
 
 // A box before the instance's transform, and optionally a sphere about its centre. The geometry must be inside both.
@@ -1899,7 +1900,7 @@ cullis_result cullis_meshlets_page(const struct cullis_meshlets *meshlets,
 // frame that sees the next commit.
 //
 // Pages may come in any order. One is drawn once the coarser pages that it needs are resident too. It fails if the
-// page is resident, or was evicted and has not been released, or has other meshlets than the mesh was created with.
+// page is resident, or was evicted and has not been released, or lacks the meshlets that the mesh was created with.
 cullis_result cullis_page_load(struct cullis_scene *scene,
                                cullis_mesh mesh,
                                uint32_t page,
@@ -1912,7 +1913,7 @@ cullis_result cullis_page_evict(struct cullis_scene *scene, cullis_mesh mesh, ui
 // Writes up to `capacity` evicted pages that no unfinished frame can draw, and their `count`. Each is given once. Its
 // memory is then free, and it can be loaded again. It never waits.
 //
-// Replacing or destroying a mesh ends all its pages, and none of them is given here.
+// Replacing or destroying a mesh evicts all the pages that were loaded for it.
 cullis_result cullis_scene_released_pages(struct cullis_scene *scene,
                                           struct cullis_page *pages,
                                           uint32_t capacity,

@@ -255,7 +255,8 @@ enum class MeshFlags : uint32_t {
     ///
     /// If any part's meshlets have `pages`, those are the mesh's, numbered on from part to part. The first of each part
     /// is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read. Otherwise each LOD
-    /// is a page. The coarsest that has parts is resident, and of the others only the groups are read.
+    /// is a page. The coarsest that has parts is resident, and of the others only the groups are read, and whether they
+    /// have meshlets.
     Streamed = CULLIS_MESH_STREAMED,
 };
 template <>

@@ -60,14 +60,17 @@ fn coarsest_under(finest: DetailRow, accepted: f32) -> u32 {
     return lod;
 }
 
-// Hysteresis only ever holds on to a finer LOD, so the error stays within what was asked.
+// Hysteresis only ever holds on to a finer LOD, so the error stays within what was asked. LODs are stored counted from
+// the coarsest, since the finest of a streamed mesh comes and goes.
 fn with_hysteresis(slot: u32, finest: DetailRow, accepted: f32, lod: u32) -> u32 {
-    let last = last_lods.at[slot] - ((view().lod_stamp - 1u) << STAMP_SHIFT);
+    let coarsest = finest.shape >> COARSER_SHIFT;
+    let stored = last_lods.at[slot] - ((view().lod_stamp - 1u) << STAMP_SHIFT);
+    let last = select(NONE, coarsest - min(stored, coarsest), (stored >> STAMP_SHIFT) == 0u);
     var held = lod;
     if last < lod {
         held = max(last, coarsest_under(finest, accepted / (1.0 + cameras[first_record()].detail.hysteresis)));
     }
-    last_lods.at[slot] = (view().lod_stamp << STAMP_SHIFT) | held;
+    last_lods.at[slot] = (view().lod_stamp << STAMP_SHIFT) | (coarsest - held);
     return held;
 }
 

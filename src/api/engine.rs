@@ -197,8 +197,11 @@ impl Engine {
             current.for_each(|(view, _)| _ = heap::push(&mut self.watchers, view));
             let reaches = |view, place: &_| self.views.get(view).is_ok_and(|view| view.state.reaches(place));
             changed.keep_untouched(&mut self.watchers, &reaches);
+            let pages = changed.pages();
             for &view in &self.watchers {
-                self.views.find_mut(view).into_iter().for_each(|view| view.state.stay_current(summary.version));
+                if let Some(ViewEntry { state, results, .. }) = self.views.find_mut(view).map(|it| &mut **it) {
+                    state.stay_current(summary.version, pages, &results.received.requests);
+                }
             }
         }
         changed.clear();

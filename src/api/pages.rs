@@ -28,6 +28,8 @@ impl Scene {
 
     /// Takes up to `most` evicted pages that no unfinished frame can draw. Each is given once. Its memory is then free,
     /// and it can be loaded again. It never waits.
+    ///
+    /// Replacing or destroying a mesh evicts all the pages that were loaded for it.
     pub fn released_pages(&self, most: usize) -> Result<Vec<Page>> {
         // Each frame that has yet to look at the scene will see at least this version.
         let committed = self.draft.lock().version();

@@ -54,7 +54,7 @@ impl SceneEntry {
 
     pub fn pick_up_commit(&mut self, frame: u64) -> Result<()> {
         if self.seen_in != frame {
-            self.versions_in_use.try_reserve(usize::from(self.seen.summary.page_count != 0))?;
+            self.versions_in_use.try_reserve(1)?;
             self.inbox.collect(&self.mailbox)?.map_or(Ok(()), |newest| self.listings.update(newest))?;
             self.inbox.deliver(&self.mailbox, &mut self.seen)?;
             self.seen.refit_everything |= std::mem::take(&mut self.needs_refit);

@@ -7,7 +7,7 @@ use super::{
     meshlets::MeshletPass,
     order::OrderPass,
     outputs::pass::OutputPass,
-    pages::RequestPass,
+    pages::{RequestPass, Requests},
     pyramid::PyramidPass,
     reuse::{Likeness, Request},
     workspace::Workspace,
@@ -105,6 +105,7 @@ impl ViewState {
     /// Whether that cull may draw anything else than the view's last did. Exact occlusion has no say in what is drawn.
     pub fn would_change(&self, cull: &Cull<'_>, summary: &Summary) -> bool {
         self.likeness(cull, summary) != Likeness::Everything
+            || self.requests.would_change()
             || (cull.occlusion == Occlusion::LastFrame && !self.request.has_settled())
     }
 
@@ -113,9 +114,14 @@ impl ViewState {
         self.cull.is_some() && self.request.scene_version >= first
     }
 
-    /// Nothing has changed within the view, up to that version.
-    pub fn stay_current(&mut self, version: u64) {
+    /// Up to that version, nothing has changed within the view but perhaps `pages`, which are sorted.
+    pub fn stay_current(&mut self, version: u64, pages: &[u32], requests: &Requests) {
         self.request.scene_version = version;
+        if let Some(cull) = self.cull.as_ref().filter(|cull| cull.needs.meshlets.is_some() && !pages.is_empty()) {
+            // With occlusion, one page can uncover another that was not asked for.
+            let are_known = cull.requests_pages && cull.occlusion == Occlusion::Off;
+            self.requests.note_pages(pages, Some(requests).filter(|_| are_known));
+        }
     }
 
     /// False only if its last cull could not have kept an instance there.
@@ -225,6 +231,8 @@ impl ViewState {
     fn take_request(&mut self, cull: &Cull<'_>, summary: &Summary, frame: u64, likeness: Likeness) -> bool {
         let before = if self.origins.frame == frame { self.origins.before } else { self.origins.now };
         self.origins = Origins { frame, now: Some(cull.camera.origin), before };
+        let has_same_pages = self.requests.begin(frame, likeness == Likeness::Everything);
+        let likeness = if has_same_pages { likeness } else { likeness.min(Likeness::Settings) };
         self.request.take(cull, summary, likeness) && self.watched.is_none()
     }
 

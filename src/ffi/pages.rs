@@ -86,7 +86,7 @@ pub unsafe extern "C" fn cullis_meshlets_page(
 /// frame that sees the next commit.
 ///
 /// Pages may come in any order. One is drawn once the coarser pages that it needs are resident too. It fails if the
-/// page is resident, or was evicted and has not been released, or has other meshlets than the mesh was created with.
+/// page is resident, or was evicted and has not been released, or lacks the meshlets that the mesh was created with.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_page_load(
     scene: *mut cullis_scene,
@@ -119,7 +119,7 @@ pub unsafe extern "C" fn cullis_page_evict(scene: *mut cullis_scene, mesh: culli
 /// Writes up to `capacity` evicted pages that no unfinished frame can draw, and their `count`. Each is given once. Its
 /// memory is then free, and it can be loaded again. It never waits.
 ///
-/// Replacing or destroying a mesh ends all its pages, and none of them is given here.
+/// Replacing or destroying a mesh evicts all the pages that were loaded for it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cullis_scene_released_pages(
     scene: *mut cullis_scene,

@@ -81,7 +81,8 @@ impl cullis_mesh_flags {
     ///
     /// If any part's meshlets have `pages`, those are the mesh's, numbered on from part to part. The first of each part
     /// is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read. Otherwise each LOD
-    /// is a page. The coarsest that has parts is resident, and of the others only the groups are read.
+    /// is a page. The coarsest that has parts is resident, and of the others only the groups are read, and
+    /// whether they have meshlets.
     pub const STREAMED: cullis_mesh_flags = cullis_mesh_flags(4);
 }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::{Result, ensure},
-    gpu::{HAS_PAGES, SPAN},
+    gpu::{HAS_PAGES, MAX_TREE_HEIGHT, SPAN},
     heap::{collect, push},
     limits::{MAX_GROUPS, MAX_MESHLETS},
 };
@@ -99,6 +99,7 @@ impl Forest {
         let Some(highest) = ids.iter().map(|[_, last]| last).max() else { return Ok(Tree::default()) };
         let nodes = self.spans.add_branches(classes)?;
         let tree = self.spans.add_root(&nodes)?;
+        ensure!(tree.height <= MAX_TREE_HEIGHT, Limit, "meshlets has too many small pages and parts for one tree");
         if tree.page_height != 0 {
             // The host may give a page any ids.
             return Ok(Tree { shape: tree.shape | HAS_PAGES, id_bits: u32::BITS, shares_ids: true, ..tree });

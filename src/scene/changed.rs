@@ -59,6 +59,8 @@ pub(crate) struct Changed {
     /// If so, `places` is empty.
     is_everywhere: bool,
     places: Vec<Place>,
+    /// The kernels' numbers of the pages of meshlets that have begun or ceased to be drawn.
+    pages: Vec<u32>,
     /// In a commit: the version of the scene before the edits. `None` if there have been none.
     since: Option<u64>,
 }
@@ -74,6 +76,19 @@ impl Changed {
         if self.has_room_for(selection.len()) {
             self.places.extend(selection.slots().filter_map(|(_, slot)| Place::of(slot, instances, meshes)));
         }
+    }
+
+    pub(super) fn note_pages(&mut self, pages: &[u32]) {
+        match self.pages.len() + pages.len() <= MAX_PLACES && self.pages.try_reserve(pages.len()).is_ok() {
+            true => self.pages.extend(pages),
+            false => self.everywhere(),
+        }
+    }
+
+    /// Sorted.
+    pub fn pages(&mut self) -> &[u32] {
+        self.pages.sort_unstable();
+        &self.pages
     }
 
     fn has_room_for(&mut self, more: usize) -> bool {
@@ -98,6 +113,7 @@ impl Changed {
         } else if self.has_room_for(newer.places.len()) {
             self.places.append(&mut newer.places);
         }
+        self.note_pages(&newer.pages);
         newer.clear();
     }
 
@@ -107,6 +123,7 @@ impl Changed {
             self.places = Vec::new();
         }
         self.places.clear();
+        self.pages.clear();
         (self.is_everywhere, self.since) = (false, None);
     }
 

@@ -43,7 +43,7 @@ impl Draft {
         commit.refit_everything = notices.refit_everything | (std::mem::take(&mut self.meshes.stale_spheres) != 0);
         (commit.vacated, commit.shrinks_buffers) = (notices.vacated, notices.was_trimmed);
         has_changed |= commit.refit_everything || commit.shrinks_buffers || commit.meshlets.len() != 0;
-        has_changed |= notices.has_evicted;
+        has_changed |= self.meshes.streams.awaits(self.summary.version + 1);
 
         let options = self.instances.options();
         let (instances, old, cells) = (&self.instances, &self.summary, self.cells.counts());
@@ -92,7 +92,7 @@ impl Draft {
         let mut commit = Commit::boxed();
         let columns = self.columns().zip(&mut commit.deltas).take(Field::Places as usize);
         let reserved = { columns }.try_for_each(|(column, delta)| delta.reserve(column.count() as usize));
-        reserved.inspect_err(|_| self.recovery.is_short = true)?;
+        reserved.and_then(|()| self.meshes.pool.probe_resend()).inspect_err(|_| self.recovery.is_short = true)?;
         let old =
             (self.cell_threshold, self.reserved_instances, self.reserved_meshes, self.summary.cell_room, self.most);
         self.cells = Default::default();

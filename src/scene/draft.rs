@@ -46,8 +46,6 @@ pub(super) struct Notices {
     pub refit_everything: bool,
     pub vacated: Option<Vacated>,
     pub was_trimmed: bool,
-    /// Its version tells when the memory of an evicted page is free, so it needs a new one.
-    pub has_evicted: bool,
 }
 
 #[derive(Debug)]
@@ -131,7 +129,7 @@ impl Draft {
     }
 
     pub fn destroy_mesh(&mut self, mesh: MeshId) -> Result<Option<Rows>> {
-        self.meshes.destroy(mesh).inspect(|_| self.recovery.has_slack = true)
+        self.meshes.destroy(mesh, self.summary.version + 1).inspect(|_| self.recovery.has_slack = true)
     }
 
     /// That of the last commit.
@@ -154,25 +152,29 @@ impl Draft {
     ) -> Result<()> {
         ensure!(Arc::ptr_eq(&self.paging_for(id, page)?, paging), InvalidState, "mesh was replaced during the call");
         let Meshes { table, streams, pool, .. } = &mut self.meshes;
-        let is_drawn = streams.load((table.get_mut(id.0)?, page), content, pool, self.most.meshlet_rows)?;
-        self.note_pages(id, is_drawn)
+        let drawn = streams.load((table.get_mut(id.0)?, page), content, pool, self.most.meshlet_rows)?;
+        self.note_pages(id, &drawn)
     }
 
     pub fn evict_page(&mut self, id: MeshId, page: u32) -> Result<()> {
         let Meshes { table, streams, pool, .. } = &mut self.meshes;
         let mesh = table.get_mut(id.0).map_err(|error| error.about("mesh"))?;
-        let was_drawn = streams.evict((mesh, page), self.summary.version + 1, pool)?;
-        (self.notices.has_evicted, self.recovery.has_slack) = (true, true);
-        self.note_pages(id, was_drawn)
+        let drawn = streams.evict((mesh, page), self.summary.version + 1, pool)?;
+        self.recovery.has_slack = true;
+        self.note_pages(id, drawn.as_slice())
     }
 
-    fn note_pages(&mut self, id: MeshId, changes_cut: bool) -> Result<()> {
+    /// Those pages have begun or ceased to be drawn.
+    fn note_pages(&mut self, id: MeshId, pages: &[u32]) -> Result<()> {
         let index = crate::ids::unpack(id.0).0;
-        if changes_cut && self.meshes.table.get(id.0)?.lod_pages.is_some() {
+        let are_lods = !pages.is_empty() && self.meshes.table.get(id.0)?.lod_pages.is_some();
+        if are_lods {
             self.meshes.note_change(index);
         }
-        if changes_cut && self.meshes.users(index) != 0 {
-            self.changed.everywhere();
+        match self.meshes.users(index) {
+            0 => {}
+            _ if are_lods => self.changed.everywhere(),
+            _ => self.changed.note_pages(pages),
         }
         Ok(())
     }

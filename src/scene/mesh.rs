@@ -42,7 +42,7 @@ pub struct MeshDesc<'a> {
     /// If any part's meshlets have [`pages`](Meshlets::pages), those are the mesh's, numbered on from part to part. The
     /// first of each part is resident, and without `positions` only its `triangles`, `vertices` and `indices` are read.
     /// Otherwise each LOD is a page. The coarsest that has parts is resident, and of the others only the groups are
-    /// read.
+    /// read, and whether they have meshlets.
     pub streamed: bool,
     #[doc(hidden)]
     pub growing: crate::Growing,

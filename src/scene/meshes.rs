@@ -125,7 +125,7 @@ impl Meshes {
         Ok(freed)
     }
 
-    pub fn destroy(&mut self, id: MeshId) -> Result<Option<Rows>> {
+    pub fn destroy(&mut self, id: MeshId, version: u64) -> Result<Option<Rows>> {
         self.table.get(id.0).map_err(|error| error.about("mesh"))?;
         let index = ids::unpack(id.0).0;
         let users = self.users(index);
@@ -134,7 +134,7 @@ impl Meshes {
         self.bins[2 * index as usize..][..2].fill(Bin::default());
         let mesh = self.table.remove(id.0)?;
         self.part_count -= mesh.parts.len();
-        self.streams.remove(mesh.stream, &mut self.pool);
+        self.streams.remove(mesh.stream, version, &mut self.pool);
         self.pool.release(mesh.groups);
         Ok(self.pool.release(mesh.trees))
     }
@@ -230,7 +230,7 @@ fn hold_rows(
         pool.release(if held.is_ok() { old.and_then(|old| old.groups) } else { groups });
         held.map(|(trees, freed)| (trees, groups, freed))
     });
-    streams.remove(if held.is_ok() { old.and_then(|old| old.stream) } else { stream }, pool);
+    streams.remove(if held.is_ok() { old.and_then(|old| old.stream) } else { stream }, version, pool);
     let (trees, groups, freed) = held?;
     let first_row = trees.map(|it| it.start).or(table).unwrap_or(0);
     mesh.levels.iter_mut().for_each(|level| level.tree.root += first_row);

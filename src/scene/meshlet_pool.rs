@@ -208,6 +208,11 @@ impl MeshletPool {
         self.taken.release(rows);
     }
 
+    /// Checks that there is the memory for `resend`.
+    pub fn probe_resend(&self) -> Result<()> {
+        heap::probe(64 * (self.alone.len() + self.entries.len()))
+    }
+
     pub fn resend(&mut self) {
         self.new.0.extend(self.alone.iter().map(|(&start, words)| (start, words.clone())));
         self.new.0.extend(self.entries.values().map(|entry| (entry.start, entry.rows.words.clone())));

@@ -44,7 +44,7 @@ impl Prepared {
         let stream = match first_lod {
             _ if has_pages => Some(NewStream::of_meshlets(pages, &std::mem::take(&mut rows))?),
             0 => None,
-            _ => Some(NewStream::of_lods(&levels[..=first_lod], parts, options)?),
+            _ => Some(NewStream::of_lods(&levels[..=first_lod], desc, options)?),
         };
 
         let sole_group = forest.groups.first().copied().unwrap_or(0);

@@ -56,7 +56,7 @@ impl Detail {
     pub(super) fn seen_from(&self, viewpoint: &Viewpoint) -> DetailView {
         let Viewpoint { eye, size, mut center, greatest } = *viewpoint;
         if size.y == 0.0 {
-            return DetailView::default();
+            return DetailView { unit_error: f32::MAX, ..DetailView::default() };
         }
         let or = |value: f32, default: f64| if value == 0.0 { default } else { value.into() };
         let scale = f64::from(self.bias).exp2();

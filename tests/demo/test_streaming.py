@@ -57,7 +57,7 @@ class Streaming(DemoTest):
 
     def test_meshes_too_small_for_pages_are_drawn_as_ever(self):
         report = self.seen(wall_scene(), "--stream", 0.5)
-        self.assertEqual((report["pages"], report["meshlets_drawn"], report["culled_by_occlusion"]), (0, 2, 2))
+        self.assertEqual((report["pages"], report["meshlets_drawn"], report["culled_by_occlusion"]), (0, 2, 1))
 
 
 if __name__ == "__main__":

@@ -30,6 +30,8 @@ public:
                    : !EXPECT(limited(), cullis_mesh_replace(scene, mesh, &desc)))
             return !is_new;
         graph = next;
+        MUST(cullis_scene_commit(scene));
+        if (!is_new) require_released(states.size() - 1 - std::count(states.begin(), states.end(), State::absent));
         states.assign(graph.pages.size(), State::absent);
         states[0] = State::resident;
         const double ahead[3] = {0, 0, -10};
@@ -86,8 +88,13 @@ private:
         const Verdict any = Verdict().may_fail_if(true).may_fail_if(true, CULLIS_LIMIT_EXCEEDED);
         cullis_mesh made;
         if (!EXPECT(any, cullis_mesh_create(scene, &desc, &made))) return;
-        for (uint32_t page = 1; page < whole.pages.size(); page++) try_load(made, page, damaged, any);
+        commit();
+        take_released();
+        uint32_t loaded = 0;
+        for (uint32_t page = 1; page < whole.pages.size(); page++) loaded += try_load(made, page, damaged, any);
         MUST(cullis_mesh_destroy(scene, made));
+        commit();
+        require_released(loaded);
     }
 
     std::vector<bool> drawn() const {
@@ -117,14 +124,24 @@ private:
             states[page] = State::leaving;
     }
 
-    void take_released() {
-        std::vector<cullis_page> pages(states.size());
+    void commit() {
+        MUST(cullis_scene_commit(scene));
+        std::replace(states.begin(), states.end(), State::leaving, State::gone);
+    }
+
+    std::vector<cullis_page> require_released(size_t expected) {
+        std::vector<cullis_page> pages(expected + 1);
         uint32_t count;
         MUST(cullis_scene_released_pages(scene, pages.data(), uint32_t(pages.size()), sizeof pages[0], &count));
-        REQUIRE(count == std::count(states.begin(), states.end(), State::gone));
-        for (uint32_t at = 0; at < count; at++) {
-            REQUIRE(pages[at].user_value == pages[at].number && states.at(pages[at].number) == State::gone);
-            states[pages[at].number] = State::absent;
+        REQUIRE(count == expected);
+        pages.pop_back();
+        return pages;
+    }
+
+    void take_released() {
+        for (const cullis_page& page : require_released(std::count(states.begin(), states.end(), State::gone))) {
+            REQUIRE(page.user_value == page.number && states.at(page.number) == State::gone);
+            states[page.number] = State::absent;
         }
     }
 
@@ -141,8 +158,7 @@ private:
     }
 
     void cull() {
-        MUST(cullis_scene_commit(scene));
-        std::replace(states.begin(), states.end(), State::leaving, State::gone);
+        commit();
         REQUIRE(device.begin(nullptr));
         cullis_output output = CULLIS_INIT(cullis_output);
         output.form = CULLIS_FORM_MESHLET_LIST;

@@ -21,7 +21,7 @@ void Streamer::update(const std::vector<cullis_view*>& views) {
     cullis::Page room[loads_per_frame], more_room[loads_per_frame];
     for (const cullis::Page& page : scene_.released_pages(room).value()) {
         free_slot(page);
-        leaving_--;
+        leaving_.erase(page.user_value);
     }
 
     const cullis::Span<cullis::Page> wanted = cullis::view_pages(views, cullis::PageList::Wanted, room).value();
@@ -29,11 +29,11 @@ void Streamer::update(const std::vector<cullis_view*>& views) {
     while (next < wanted.size() && !free_slots_.empty()) load(wanted[next++]);
 
     // The pages that are leaving will make room for the next few. For the others, evict what matters much less.
-    next += leaving_;
+    next += leaving_.size();
     for (const cullis::Page& page : cullis::view_pages(views, cullis::PageList::Resident, more_room).value()) {
         if (next >= wanted.size() || wanted[next++].priority <= 1.5f * page.priority) break;
-        scene_.evict_page(page.mesh, page.number).value();
-        leaving_++;
+        // It fails only if another thread has just loaded a page that needs this one.
+        if (scene_.evict_page(page.mesh, page.number)) leaving_.insert(page.user_value);
     }
     scene_.commit().value();
 }

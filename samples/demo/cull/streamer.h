@@ -3,6 +3,8 @@
 #include "cull/library.h"
 #include "page_counts.h"
 
+#include <set>
+
 /// Keeps the pages that the views need in the scene's pool. The meshlets of any other page draw nothing.
 class Streamer {
 public:
@@ -27,7 +29,7 @@ private:
     const SceneBuffers& buffers_;
     std::map<cullis::Mesh, MeshMeshlets> files_;
     std::vector<uint32_t> free_slots_;
-    /// Pages that have been evicted and not released.
-    uint32_t leaving_ = 0;
+    /// The slots of the pages that have been evicted and not released.
+    std::set<uint64_t> leaving_;
     uint64_t loaded_ = 0;
 };

@@ -100,6 +100,8 @@ impl Report {
             requests.read(words_of(requests.words), statistics.frame, &mut received.requests);
         } else if self.has_no_requests {
             received.requests = Requests::default();
+        } else if self.totals.is_reused {
+            received.requests.reports.iter_mut().for_each(|report| report.frame = statistics.frame);
         }
         if let Some(weigh) = self.weigh {
             WeighPass::read(words_of(weigh.words), statistics);

@@ -20,6 +20,11 @@ pub struct RequestPass {
     pub memory: Option<Region>,
     /// From the newest report.
     pub demand: Demand,
+    /// From this frame on, the view's culls have differed only in what was resident.
+    same_since: u64,
+    /// Since the last cull: some pages have come or gone, and the view may need one of those.
+    has_other_pages: bool,
+    has_other_cut: bool,
 }
 
 /// The room that a cull could have used.
@@ -52,6 +57,24 @@ impl RequestPass {
     pub fn has_work(summary: &Summary, needs: &Needs) -> bool {
         let details = &summary.layouts.details;
         (details.streams_lods && needs.draws) || (details.page_height != 0 && needs.meshlets.is_some())
+    }
+
+    /// Some pages, which are sorted, have come or gone. `requests` is given if they hold all that the view could draw.
+    pub fn note_pages(&mut self, pages: &[u32], requests: Option<&Requests>) {
+        let report = requests.map(|it| &it.reports[0]).filter(|report| report.frame >= self.same_since);
+        self.has_other_pages = true;
+        self.has_other_cut |= report.is_none_or(|it| it.pages.iter().any(|page| pages.binary_search(&page[0]).is_ok()));
+    }
+
+    /// Whether one more of the same cull may draw or report anything else.
+    pub fn would_change(&self) -> bool {
+        self.has_other_cut || self.demand.was_short
+    }
+
+    /// For each cull. Says whether every page is as it was in the last, so that its result names none that is absent.
+    pub fn begin(&mut self, frame: u64, is_same_cull: bool) -> bool {
+        (self.same_since, self.has_other_cut) = (if is_same_cull { self.same_since } else { frame }, false);
+        !std::mem::take(&mut self.has_other_pages)
     }
 
     pub fn prepare(

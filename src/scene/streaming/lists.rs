@@ -120,12 +120,18 @@ impl Streams {
         heap::collect(all.into_iter().map(|(_, page)| page))
     }
 
-    /// Takes up to `most` of the pages that were evicted by that version of the scene.
+    /// Takes up to `most` of the pages that had gone by that version of the scene.
     pub fn release(&mut self, version: u64, most: usize) -> Result<Vec<Page>> {
         let due = self.departures.iter().take_while(|it| it.version <= version).take(most);
-        let pages = heap::collect(due.map(|it| self.all[&it.stream].describe(it.page)))?;
-        for Departure { stream, page, .. } in self.departures.drain(..pages.len()) {
-            self.all.get_mut(&stream).into_iter().for_each(|stream| stream.end_departure(page));
+        let pages = heap::collect(due.map(|it| it.page))?;
+        for Departure { stream, serial, page, .. } in self.departures.drain(..pages.len()) {
+            if let Some(stream) = self.all.get_mut(&stream).filter(|stream| stream.serial == serial) {
+                stream.residency.set(stream.paging.renumber(page.number), State::Absent);
+            }
+        }
+        let needed = self.departures.len() + self.resident.len();
+        if needed < self.departures.capacity() / 4 {
+            self.departures.shrink_to(2 * needed);
         }
         Ok(pages)
     }
@@ -140,7 +146,7 @@ impl Stream {
         is_new
     }
 
-    fn describe(&self, page: u32) -> Page {
+    pub(super) fn describe(&self, page: u32) -> Page {
         let record = &self.records[page as usize];
         Page {
             mesh: self.mesh,

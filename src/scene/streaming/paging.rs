@@ -7,7 +7,7 @@ use crate::{
     heap,
     meshlet::{Forest, ForestOptions, Meshlets, PageRows, PageTable, Part, Workload, about_part},
     scene::{
-        mesh::{Level, check_ranges},
+        mesh::{Level, MeshDesc, check_ranges},
         meshlet_pool::{Chunks, Rows},
     },
 };
@@ -41,6 +41,8 @@ pub(crate) struct LodPages {
     levels: Vec<Level>,
     /// Of each of the mesh's parts.
     groups: Vec<u32>,
+    /// Of each part, or empty.
+    has_meshlets: Vec<bool>,
     options: ForestOptions,
 }
 
@@ -76,7 +78,7 @@ impl NewStream {
     }
 
     /// `levels` is from the finest up to the first that comes with the mesh.
-    pub(in crate::scene) fn of_lods(levels: &[Level], parts: &[Part], options: ForestOptions) -> Result<Self> {
+    pub(in crate::scene) fn of_lods(levels: &[Level], desc: &MeshDesc<'_>, options: ForestOptions) -> Result<Self> {
         let (levels, count) = (Vec::from_iter(levels.iter().rev().cloned()), levels.len() as u32);
         let needs = Vec::from_iter((1..count).map(|page| [page, page - 1]));
         let residency = Residency::new((0..count).map(|page| page == 0), needs)?;
@@ -84,8 +86,14 @@ impl NewStream {
             let is_last = (page + 1 == count).into();
             bytemuck::cast(LodPageRow { threshold: coarser.threshold, page: 0, is_last, padding: 0 })
         });
-        let (table, groups) = (Chunks::new(&Vec::from_iter(rows))?, heap::collect(parts.iter().map(|it| it.group))?);
-        Ok(Self { paging: Arc::new(Paging::Lods(LodPages { levels, groups, options })), residency, table })
+        let (table, groups) =
+            (Chunks::new(&Vec::from_iter(rows))?, heap::collect(desc.parts.iter().map(|it| it.group))?);
+        let has_meshlets = heap::collect(desc.meshlets.iter().map(|it| it.count != 0))?;
+        Ok(Self {
+            paging: Arc::new(Paging::Lods(LodPages { levels, groups, has_meshlets, options })),
+            residency,
+            table,
+        })
     }
 }
 
@@ -106,7 +114,7 @@ impl Paging {
         max_rows: u32,
     ) -> Result<Content> {
         let (count, arrays) = (parts.len(), meshlets.len());
-        let LodPages { levels, groups, options } = match self {
+        let LodPages { levels, groups, has_meshlets, options } = match self {
             Self::Lods(lods) => lods,
             Self::Meshlets(table) => {
                 ensure!(count == 1, InvalidArgument, "parts holds {count}; a page of meshlets takes 1");
@@ -124,6 +132,10 @@ impl Paging {
             level.parts.len()
         );
         check_ranges(parts, meshlets)?;
+        for (index, &had) in has_meshlets.get(level.parts.clone()).unwrap_or_default().iter().enumerate() {
+            let has = meshlets.get(index).is_some_and(|it| it.count != 0);
+            ensure!(has || !had, InvalidArgument, "meshlets[{index}] is missing; the mesh was created with some there");
+        }
         let parts =
             heap::collect(parts.iter().zip(&groups[level.parts.clone()]).map(|(it, &group)| Part { group, ..*it }))?;
         let options = ForestOptions { parts_of_mesh: Some((groups.len(), level.parts.start)), ..*options };

@@ -1,6 +1,7 @@
 //! The streamed meshes of a scene: their pages come and go, and their rows follow.
 
 use super::{
+    lists::Page,
     paging::{Content, LodContent, NewStream, Paging},
     residency::{Residency, State},
 };
@@ -54,7 +55,8 @@ pub(super) struct Stream {
     pub residency: Residency,
     pub records: Vec<Record>,
     table: Range<u32>,
-    leaving: u32,
+    /// No other stream of the scene has had it.
+    pub serial: u64,
 }
 
 /// A page whose memory the host must keep while a frame that saw an earlier version is unfinished.
@@ -62,7 +64,8 @@ pub(super) struct Stream {
 pub(super) struct Departure {
     pub version: u64,
     pub stream: u32,
-    pub page: u32,
+    pub serial: u64,
+    pub page: Page,
 }
 
 /// The kernels number the pages of all meshes together. A stream goes by the first of its numbers.
@@ -72,13 +75,20 @@ pub(in crate::scene) struct Streams {
     numbers: Ranges,
     /// Each page that can be evicted, after its stream.
     pub(super) resident: BTreeSet<(u32, u32)>,
+    /// It has room for every resident page too, so that a mesh can go when there is no memory.
     pub(super) departures: VecDeque<Departure>,
+    serial: u64,
 }
 
 impl Streams {
     /// One past the highest number in use.
     pub fn end(&self) -> u32 {
         self.numbers.end()
+    }
+
+    /// Whether some page can be released only once that version has been made.
+    pub fn awaits(&self, version: u64) -> bool {
+        self.departures.back().is_some_and(|it| it.version >= version)
     }
 
     /// Returns the stream, and the first row of its table. It changes nothing if it fails.
@@ -100,8 +110,9 @@ impl Streams {
                 Paging::Lods(_) => bytemuck::cast_mut::<_, LodPageRow>(rows.row(page - 1)).page = first + page,
             }
         }
-        let mesh = MeshId::default();
-        self.all.insert(first, Stream { mesh, created_in: version, paging, residency, records, table, leaving: 0 });
+        self.serial += 1;
+        let (mesh, serial) = (MeshId::default(), self.serial);
+        self.all.insert(first, Stream { mesh, created_in: version, paging, residency, records, table, serial });
         Ok((first, start))
     }
 
@@ -109,15 +120,12 @@ impl Streams {
         stream.and_then(|it| self.all.get_mut(&it)).into_iter().for_each(|stream| stream.mesh = mesh);
     }
 
-    pub fn remove(&mut self, first: Option<u32>, pool: &mut MeshletPool) {
-        let Some((first, stream)) = first.and_then(|first| self.all.remove_entry(&first)) else { return };
+    /// `version` is the first that will lack it.
+    pub fn remove(&mut self, first: Option<u32>, version: u64, pool: &mut MeshletPool) {
+        let Some((first, mut stream)) = first.and_then(|first| self.all.remove_entry(&first)) else { return };
         self.numbers.release(first..first + stream.residency.len());
-        if stream.leaving != 0 {
-            self.departures.retain(|it| it.stream != first);
-        }
-        for (page, record) in (0..).zip(stream.records) {
-            self.resident.remove(&(first, page));
-            record.holding.release(pool);
+        for page in (0..stream.residency.len()).filter(|&page| self.resident.remove(&(first, page))) {
+            self.departures.push_back(stream.depart((first, page), version, pool));
         }
         pool.release_alone(stream.table);
     }
@@ -153,16 +161,17 @@ impl Streams {
         Ok(&stream.paging)
     }
 
-    /// Follows `paging_for`. Says whether the cut may have changed, and changes nothing if it fails.
+    /// Follows `paging_for`. Gives the kernels' numbers of the pages that are now drawn. It changes nothing if it fails.
     pub fn load(
         &mut self,
         (mesh, page): (&mut Arc<Mesh>, u32),
         (content, user_value): (Content, u64),
         pool: &mut MeshletPool,
         limit: u32,
-    ) -> Result<bool> {
+    ) -> Result<Vec<u32>> {
+        self.departures.try_reserve(self.resident.len() + 1)?;
         let (first, stream, page) = self.find(mesh, page)?;
-        let drawn = stream.residency.drawn_with(page)?;
+        let mut drawn = stream.residency.drawn_with(page)?;
         let holding = match content {
             Content::Meshlets(content) => {
                 let rows = pool.take_alone(content.count(), limit)?;
@@ -186,12 +195,17 @@ impl Streams {
         (record.holding, record.user_value) = (holding, user_value);
         stream.residency.set(page, State::Waiting);
         drawn.iter().for_each(|&page| stream.set_state(page, State::Drawn, pool));
-        Ok(!drawn.is_empty())
+        drawn.iter_mut().for_each(|page| *page += first);
+        Ok(drawn)
     }
 
-    /// `version` is the first that will lack it. Says whether it was drawn, and changes nothing if it fails.
-    pub fn evict(&mut self, (mesh, page): (&mut Arc<Mesh>, u32), version: u64, pool: &mut MeshletPool) -> Result<bool> {
-        self.departures.try_reserve(1)?;
+    /// `version` is the first that will lack it. Gives its number if it was drawn, and changes nothing if it fails.
+    pub fn evict(
+        &mut self,
+        (mesh, page): (&mut Arc<Mesh>, u32),
+        version: u64,
+        pool: &mut MeshletPool,
+    ) -> Result<Option<u32>> {
         let (first, stream, ours) = self.find(mesh, page)?;
         let state = stream.residency.state(ours);
         ensure!(matches!(state, State::Drawn | State::Waiting), InvalidState, "page {page} is not resident");
@@ -202,12 +216,10 @@ impl Streams {
             *mesh = Arc::new(without_finest(mesh)?);
         }
         self.resident.remove(&(first, ours));
-        self.departures.push_back(Departure { version, stream: first, page: ours });
         let stream = self.all.get_mut(&first).expect("it has just been found");
         stream.set_state(ours, State::Leaving, pool);
-        stream.leaving += 1;
-        std::mem::take(&mut stream.records[ours as usize].holding).release(pool);
-        Ok(state == State::Drawn)
+        self.departures.push_back(stream.depart((first, ours), version, pool));
+        Ok((state == State::Drawn).then_some(first + ours))
     }
 }
 
@@ -228,10 +240,13 @@ impl Stream {
         }
     }
 
-    /// The host has been told that the page's memory is free.
-    pub fn end_departure(&mut self, page: u32) {
-        self.residency.set(page, State::Absent);
-        (self.leaving, self.records[page as usize].user_value) = (self.leaving - 1, 0);
+    /// Gives back what the library holds of a page.
+    fn depart(&mut self, (stream, page): (u32, u32), version: u64, pool: &mut MeshletPool) -> Departure {
+        let departure = Departure { version, stream, serial: self.serial, page: self.describe(page) };
+        let record = &mut self.records[page as usize];
+        record.user_value = 0;
+        std::mem::take(&mut record.holding).release(pool);
+        departure
     }
 }
 

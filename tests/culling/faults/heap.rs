@@ -4,8 +4,8 @@ use crate::support::model::{Place, cube, cull};
 use crate::support::target::{Target, of_form};
 use crate::support::{heap::starved, *};
 use cullis::{
-    Cull, ErrorKind, Form, GroupFlags, InstanceData, MeshDesc, Meshlets, Output, Part, Result, Scene, Selection,
-    Strided, Transforms, View,
+    Cull, ErrorKind, Form, GroupFlags, InstanceData, LodGroup, MeshDesc, Meshlets, NO_LOD_GROUP, Output, PageDesc,
+    Part, Result, Scene, Selection, Strided, Transforms, View,
 };
 use std::cell::Cell;
 
@@ -98,4 +98,38 @@ fn every_call_that_runs_out_of_memory_can_be_tried_again() {
         assert!(failures.get() > 50, "{failures:?}");
         rig.gpu.assert_clean();
     }
+}
+
+#[test]
+fn streaming_that_runs_out_of_memory_can_be_tried_again() {
+    // Each meshlet of the first page stands in for one other.
+    let (half, context) = (MESHLETS / 2, without_a_device(Default::default()));
+    let (scene, failures, parts) = (Scene::new(&context).unwrap(), &Cell::new(0), &[Part::default()]);
+    let (ranges, sphere) = (Vec::from_iter((0..MESHLETS).map(|at| [3 * at, 3])), [0.0, 0.0, 0.0, 1.0]);
+    let groups = vec![LodGroup { center: [0.0; 3], radius: 1.0, error: 1.0 }; half as usize];
+    let none = || std::iter::repeat_n(NO_LOD_GROUP, half as usize);
+    let (parents, sources) = (Vec::from_iter(none().chain(0..half)), Vec::from_iter((0..half).chain(none())));
+    for pages in [vec![0, half], [0].into_iter().chain(half..MESHLETS).collect()] {
+        let all = Meshlets {
+            count: MESHLETS,
+            index_ranges: (&ranges).into(),
+            spheres: Strided::repeat(&sphere),
+            lod_groups: (&groups).into(),
+            parents: (&parents).into(),
+            sources: (&sources).into(),
+            pages: (&pages).into(),
+            ..Meshlets::default()
+        };
+        let mesh =
+            persist(failures, || scene.create_mesh(&MeshDesc { meshlets: &[all], streamed: true, ..cube(parts) }));
+        for page in 1..pages.len() as u32 {
+            let desc = PageDesc { parts, meshlets: &[all.page(page).unwrap()], ..PageDesc::default() };
+            persist(failures, || scene.load_page(mesh, page, &desc));
+        }
+        persist(failures, || scene.attach(&context));
+        starved(|| scene.destroy_mesh(mesh)).unwrap();
+        persist(failures, || scene.commit());
+        assert_eq!(persist(failures, || scene.released_pages(usize::MAX)).len(), pages.len() - 1);
+    }
+    assert!(failures.get() > 20, "{failures:?}");
 }

@@ -89,6 +89,10 @@ fn a_host_that_gives_only_its_latency_gets_its_pages_back() {
     assert_eq!([frame(), frame()], [0, 0]);
     scene.evict_page(mesh, 1).unwrap();
     assert_eq!([frame(), frame(), frame(), frame()], [0, 0, 1, 0]);
+    scene.load_page(mesh, 1, &page).unwrap();
+    assert_eq!(frame(), 0);
+    scene.destroy_mesh(mesh).unwrap();
+    assert_eq!([frame(), frame(), frame(), frame()], [0, 0, 1, 0]);
 }
 
 #[test]
@@ -125,10 +129,11 @@ fn pages_come_along_to_another_context() {
 }
 
 #[test]
-fn a_mesh_that_goes_takes_its_pages_and_its_requests_along() {
+fn a_mesh_that_goes_releases_its_pages_and_leaves_no_request() {
     each_rig(|rig| {
         for replaces in [false, true] {
             let (mut world, mut pager, mut viewer, page) = served(rig);
+            let (old, loaded) = (pager.id, Vec::from_iter(pager.places.keys().map(|&page| (page, tag(page)))));
             pager.evict(&world, page).unwrap();
             viewer.frame_parts(&world);
             // The new mesh gets the numbers that the view has reported.
@@ -140,10 +145,14 @@ fn a_mesh_that_goes_takes_its_pages_and_its_requests_along() {
                 pager = Pager::new(&mut world, &*BALL);
                 world.add(pager.id, at(0.0, 0.0, -2.0));
             }
-            assert_eq!((wanted(&viewer.view), resident(&viewer.view), released(&world)), (vec![], vec![], vec![]));
+            assert_eq!((wanted(&viewer.view), resident(&viewer.view)), (vec![], vec![]));
             let coarse = viewer.draw_parts(&world).of(0);
             assert!(!coarse.is_empty() && coarse.iter().all(|&meshlet| BALL.page_of(meshlet) == 0));
             assert!(pager.serve(&mut world, &viewer.view).contains(&page));
+            let mut gone = world.scene.released_pages(usize::MAX).unwrap();
+            gone.sort_by_key(|it| it.number);
+            assert!(gone.iter().all(|it| it.mesh == old) && wanted(&viewer.view).is_empty());
+            assert_eq!(Vec::from_iter(gone.iter().map(|it| (it.number, it.user_value))), loaded);
             assert!(viewer.draw_parts(&world).of(0).iter().any(|&meshlet| BALL.page_of(meshlet) == page));
         }
     });

@@ -105,6 +105,13 @@ fn a_lod_that_hysteresis_or_a_fade_draws_is_in_use() {
                 let used = resident(&viewer.view).into_iter().filter(|page| page.priority > 0.0);
                 assert_eq!(used.map(|page| page.number).min(), Some(finest), "at {distance}");
             }
+            // An LOD that it does not draw comes and goes, and it is held all the same.
+            world.edit(0, |it| it.transform = at(0.0, 0.0, -44.0));
+            pager.evict(&world, 0).unwrap();
+            assert_eq!(levels(&viewer.frame_parts(&world), 0)[0], 2);
+            world.scene.released_pages(1).unwrap();
+            pager.load(&mut world, [0]);
+            assert_eq!(levels(&viewer.frame_parts(&world), 0)[0], 2);
             // The LOD that the view remembers goes.
             world.edit(0, |it| it.transform = at(0.0, 0.0, -5.0));
             viewer.frame_parts(&world);
@@ -142,6 +149,8 @@ fn lods_of_meshlets_bring_their_meshlets() {
         let [mut right, mut streamed] = [&whole, &world].map(|world| viewer(world, camera(200, 200), 1.0));
         let coarse = streamed.draw_parts(&world);
         assert!(coarse.all.is_empty() && coarse.parts.len() == 3);
+        let bare = cullis::PageDesc { parts: &[cullis::Part::default()], ..Default::default() };
+        refused(world.scene.load_page(pager.id, 1, &bare), ErrorKind::InvalidArgument, "meshlets[0] is missing");
         assert_eq!(pager.serve(&mut world, &streamed.view), [1, 0]);
         let [goal, found] = [(&mut right, &whole), (&mut streamed, &world)].map(|(viewer, world)| {
             viewer.draw_parts_lossy(world);

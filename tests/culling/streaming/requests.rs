@@ -157,7 +157,7 @@ fn a_group_that_no_output_draws_is_not_asked_for() {
         let mut viewer = viewer(&world, camera(200, 200), FINE);
         viewer.frame_parts(&world);
         assert!(wanted(&viewer.view).iter().any(|page| page.mesh == skipped.id));
-        viewer.wanted.group_map = world.scene.create_group_map(&[0, SKIP_GROUP]).unwrap().into();
+        viewer.wanted.group_map = world.scene.create_group_map(&[0, SKIP_GROUP]).unwrap();
         viewer.frame_parts(&world);
         let pages = wanted(&viewer.view);
         assert!(!pages.is_empty() && pages.iter().all(|page| page.mesh == drawn.id), "{pages:?}");
@@ -199,7 +199,67 @@ fn a_view_that_stands_still_keeps_asking_and_draws_what_arrives() {
         assert!(!fine.statistics.reused && fine.all.len() > coarse.all.len());
         let last = [(); 4].map(|()| viewer.frame_parts(&world)).into_iter().last().unwrap();
         assert!(last.statistics.reused && last.all == fine.all);
-        assert!(resident(&viewer.view).iter().all(|page| page.priority > 0.0));
+        assert!(resident(&viewer.view).iter().all(|page| page.priority > 0.0 && page.frame == last.statistics.frame));
+    });
+}
+
+#[test]
+fn a_cached_view_is_changed_only_by_the_pages_that_it_needs() {
+    each_rig(|rig| {
+        let (mut world, mut seen) = one_ball(rig, at(0.0, 0.0, -20.0));
+        let mut behind = Pager::new(&mut world, &*BALL);
+        world.add(behind.id, at(0.0, 0.0, 9.0));
+        world.scene.commit().unwrap();
+        let (target, view) = (
+            target::Target::new(rig, &world.scene, target::of_form(Form::MeshletList)),
+            viewer(&world, camera(200, 200), FINE),
+        );
+        let cached = Cull { outputs: &[target.output], occlusion: Occlusion::Off, unchanged: true, ..view.cull };
+        let changes = |world: &World, cull: &Cull| {
+            world.scene.commit().unwrap();
+            rig.frame(|recorder| {
+                let changed = view.view.would_change(cull).unwrap();
+                view.view.cull_early(cull, recorder.library()).unwrap();
+                changed
+            })
+        };
+        assert_eq!([changes(&world, &cached), changes(&world, &cached)], [true, false]);
+        let (needed, coarse) = (numbers(&wanted(&view.view)), target.pairs());
+        for page in 1..4 {
+            behind.load(&mut world, [page]);
+            assert!(!changes(&world, &cached) && target.pairs() == coarse);
+        }
+        seen.load(&mut world, needed.iter().copied());
+        assert_eq!([changes(&world, &cached), changes(&world, &cached)], [true, false]);
+        let fine = target.pairs();
+        seen.load(&mut world, (1..BALL.page_count()).filter(|page| !needed.contains(page)));
+        assert!(!changes(&world, &cached) && target.pairs() == fine && fine != coarse);
+        numbers(&resident(&view.view).into_iter().filter(|it| it.mesh == seen.id).collect::<Vec<_>>())
+            .into_iter()
+            .for_each(|page| seen.evict(&world, page).unwrap());
+        assert!(changes(&world, &cached) && target.pairs() == coarse);
+
+        // Without requests, nothing is known of what it needs.
+        let silent = Cull { no_requests: true, ..cached };
+        assert_eq!([changes(&world, &silent), changes(&world, &silent)], [true, false]);
+        behind.evict(&world, 3).unwrap();
+        assert!(changes(&world, &silent));
+    });
+}
+
+#[test]
+fn an_empty_viewport_does_not_outbid_other_views() {
+    each_rig(|rig| {
+        let (mut world, _) = one_ball(rig, at(0.0, 0.0, -4.0));
+        world.edit(0, |it| it.flags = InstanceFlags::NEVER_CULL);
+        let mut viewer = viewer(&world, camera(200, 200), FINE);
+        (viewer.cull.occlusion, viewer.lending) = (Occlusion::Off, Lending::Whole);
+        let highest = [200, 0].map(|side| {
+            viewer.cull.camera.viewport = cullis::Viewport::new(side, side);
+            viewer.frame_parts(&world);
+            wanted(&viewer.view).first().map_or(0.0, |page| page.priority)
+        });
+        assert!(highest[0] > 1.0 && highest[1] < 1e-6, "{highest:?}");
     });
 }
 

@@ -411,7 +411,7 @@ namespace Cullis
         /// part's meshlets have <c>Pages</c>, those are the mesh's, numbered on from part to part. The first of each
         /// part is resident, and without <c>Positions</c> only its <c>Triangles</c>, <c>Vertices</c> and
         /// <c>Indices</c> are read. Otherwise each LOD is a page. The coarsest that has parts is resident, and of the
-        /// others only the groups are read.
+        /// others only the groups are read, and whether they have meshlets.
         /// </summary>
         Streamed = 4,
     }

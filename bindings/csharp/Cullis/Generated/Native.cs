@@ -388,7 +388,7 @@ namespace Cullis.Interop
         /// Makes a page of a mesh with <see cref="MeshFlags.Streamed"/> resident. Its indices and vertices must be in
         /// place for the first frame that sees the next commit. Pages may come in any order. One is drawn once the
         /// coarser pages that it needs are resident too. It fails if the page is resident, or was evicted and has not
-        /// been released, or has other meshlets than the mesh was created with.
+        /// been released, or lacks the meshlets that the mesh was created with.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_page_load(
@@ -404,7 +404,7 @@ namespace Cullis.Interop
         /// <summary>
         /// Writes up to <c>capacity</c> evicted pages that no unfinished frame can draw, and their <c>count</c>. Each
         /// is given once. Its memory is then free, and it can be loaded again. It never waits. Replacing or
-        /// destroying a mesh ends all its pages, and none of them is given here.
+        /// destroying a mesh evicts all the pages that were loaded for it.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_scene_released_pages(
