@@ -1,7 +1,18 @@
 //! The builder's output.
 
-use super::{bounds, cluster::Cluster, failure::Result, memory::TryGrow, mesh::Mesh};
+use super::{
+    bounds,
+    cluster::Cluster,
+    failure::Result,
+    jobs::Jobs,
+    levels::Graph,
+    memory::{self, TryGrow},
+    mesh::Mesh,
+};
 use crate::{LodGroup, Meshlet, Meshlets};
+
+/// How many meshlets get their bounds in one job.
+const CLUSTERS_PER_JOB: usize = 128;
 
 /// Plain arrays, which the host can keep and import later. Each is as in [`Meshlets`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,20 +59,52 @@ impl BuiltMeshlets {
         }
     }
 
-    pub(super) fn push(&mut self, mesh: &Mesh, cluster: &Cluster) -> Result<()> {
-        let host_index = |vertex: u32| mesh.host_indices[vertex as usize];
-        self.meshlets.try_push(Meshlet {
-            vertex_offset: self.vertices.len() as u32,
-            triangle_offset: self.triangles.len() as u32,
-            vertex_count: cluster.vertices.len() as u32,
-            triangle_count: cluster.triangles().len() as u32,
+    /// Starts with the spheres and cones. Meanwhile the progress rises to `end`.
+    pub(super) fn with_bounds(mesh: &Mesh, clusters: &[Cluster], jobs: &mut Jobs<'_>, end: f32) -> Result<Self> {
+        let bounds = jobs.map(clusters.len().div_ceil(CLUSTERS_PER_JOB), end, |job| {
+            memory::collect(clusters[job * CLUSTERS_PER_JOB..].iter().take(CLUSTERS_PER_JOB).map(|cluster| {
+                let sphere = bounds::sphere(mesh, cluster);
+                (sphere, bounds::cone(mesh, cluster, sphere[3]))
+            }))
         })?;
-        self.vertices.try_extend(cluster.vertices.iter().copied().map(host_index))?;
-        self.triangles.try_extend(cluster.corners.iter().copied())?;
-        self.indices.try_extend(cluster.triangles().flatten().map(host_index))?;
-        let sphere = bounds::sphere(mesh, cluster);
-        self.spheres.try_push(sphere)?;
-        self.cones.try_push(bounds::cone(mesh, cluster, sphere[3]))?;
+        let spheres = memory::collect(bounds.iter().flatten().map(|it| it.0))?;
+        Ok(Self { spheres, cones: memory::collect(bounds.iter().flatten().map(|it| it.1))?, ..Self::default() })
+    }
+
+    /// Adds the meshlets themselves. They take most of the memory, so they come after measuring has freed its own.
+    pub(super) fn add_meshlets(&mut self, mesh: &Mesh, clusters: &[Cluster]) -> Result<()> {
+        let corners = clusters.iter().map(|it| it.corners.len()).sum();
+        self.vertices.try_reserve_exact(clusters.iter().map(|it| it.vertices.len()).sum())?;
+        self.triangles.try_reserve_exact(corners)?;
+        self.indices.try_reserve_exact(corners)?;
+        for cluster in clusters {
+            let first = self.vertices.len();
+            self.meshlets.try_push(Meshlet {
+                vertex_offset: first as u32,
+                triangle_offset: self.triangles.len() as u32,
+                vertex_count: cluster.vertices.len() as u32,
+                triangle_count: cluster.triangles().len() as u32,
+            })?;
+            // There is room for all of these.
+            self.vertices.extend(cluster.vertices.iter().map(|&vertex| mesh.host_indices[vertex as usize]));
+            self.triangles.extend_from_slice(&cluster.corners);
+            self.indices.extend(cluster.corners.iter().map(|&at| self.vertices[first + at as usize]));
+        }
+        Ok(())
+    }
+
+    /// Adds the graph's groups, with their spheres. None has its error yet.
+    pub(super) fn add_groups(&mut self, graph: &Graph) -> Result<()> {
+        self.sources = memory::collect(graph.sources.iter().copied())?;
+        for (group, number) in graph.groups.iter().zip(0..) {
+            self.parents.try_extend(group.members.clone().map(|_| number))?;
+            let sphere = |meshlet: usize| match self.lod_groups.get(self.sources[meshlet] as usize) {
+                Some(&LodGroup { center: [x, y, z], radius, .. }) => [x, y, z, radius],
+                None => self.spheres[meshlet],
+            };
+            let [x, y, z, radius] = bounds::enclose(&memory::collect(group.members.clone().map(sphere))?);
+            self.lod_groups.try_push(LodGroup { center: [x, y, z], radius, error: f32::MAX })?;
+        }
         Ok(())
     }
 }

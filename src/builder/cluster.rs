@@ -2,13 +2,13 @@
 
 use super::{
     failure::Result,
-    geometry::halve_by_place,
+    geometry::divide_by_place,
+    jobs::Jobs,
     memory::{self, TryGrow},
     mesh::{Mesh, Triangle},
     meshoptimizer,
 };
 use glam::Vec3;
-use std::collections::HashMap;
 
 /// The most triangles that meshoptimizer gets at once. It reports no progress.
 const BLOCK: usize = 1 << 14;
@@ -40,27 +40,41 @@ impl Cluster {
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> + Clone {
         self.corners.as_chunks().0.iter().map(|corners| corners.map(|corner| self.vertices[corner as usize]))
     }
+
+    /// Its triangles, welded, without those that draw nothing.
+    pub fn facets(&self, mesh: &Mesh) -> impl Iterator<Item = Triangle> + Clone {
+        self.triangles().filter(|&triangle| !mesh.is_degenerate(triangle)).map(|triangle| mesh.weld(triangle))
+    }
 }
 
-/// Visits the triangles in compact blocks, made by halving.
-pub(super) fn in_blocks(
+/// Splits the whole mesh. Meanwhile the progress rises to `end`.
+pub(super) fn split_all(
     mesh: &Mesh,
     mut triangles: Vec<Triangle>,
-    mut visit: impl FnMut(&[Triangle]) -> Result<()>,
-) -> Result<()> {
+    limits: Limits,
+    jobs: &mut Jobs<'_>,
+    end: f32,
+) -> Result<Vec<Cluster>> {
+    let blocks = blocks(mesh, &mut triangles)?;
+    memory::collect(jobs.map(blocks.len(), end, |block| split(mesh, blocks[block], limits))?.into_iter().flatten())
+}
+
+/// Puts the triangles in compact blocks, made by halving.
+pub(super) fn blocks<'a>(mesh: &Mesh, triangles: &'a mut [Triangle]) -> Result<Vec<&'a [Triangle]>> {
     let place = |triangle: &Triangle| triangle.iter().map(|&it| Vec3::from(mesh.positions[it as usize])).sum::<Vec3>();
     let mut valences = memory::filled(0, mesh.positions.len())?;
-    let mut pending = memory::collect([triangles.as_mut_slice()])?;
+    let (mut pending, mut blocks) = (memory::collect([triangles])?, Vec::new());
     while let Some(block) = pending.pop() {
         if block.len() <= BLOCK && greatest_valence(block, &mut valences) <= MAX_VALENCE {
-            visit(block)?;
+            blocks.try_push(&*block)?;
             continue;
         }
-        let middle = halve_by_place(block, place);
+        let middle = block.len() / 2;
+        divide_by_place(block, middle, place);
         let (first, second) = block.split_at_mut(middle);
         pending.try_extend([second, first])?;
     }
-    Ok(())
+    Ok(blocks)
 }
 
 /// `valences` is all zeros, before and after.
@@ -80,10 +94,10 @@ pub(super) fn partition<'a>(
     clusters: impl Iterator<Item = &'a Cluster> + Clone,
 ) -> Result<(Vec<u32>, usize)> {
     let (mut positions, mut indices, mut counts, mut triangles) = (Vec::new(), Vec::new(), Vec::new(), 0);
-    let mut aliases = HashMap::new();
+    let mut aliases = memory::filled((0, 0), mesh.positions.len())?;
     for cluster in clusters.clone() {
         for &vertex in &cluster.vertices {
-            let (alias, uses) = memory::entry(&mut aliases, mesh.welded[vertex as usize])?.or_insert((0, 0));
+            let (alias, uses) = &mut aliases[mesh.welded[vertex as usize] as usize];
             if *uses % MAX_SHARERS == 0 {
                 *alias = positions.len() as u32;
                 positions.try_push(mesh.positions[vertex as usize])?;

@@ -1,13 +1,13 @@
 //! Connected components, by union-find with path halving.
 
-use super::{failure::Result, memory, mesh::Triangle};
+use super::{failure::Result, memory};
 
-/// For each of `count` vertices, the first that the triangles connect it to.
-pub(super) fn find(count: usize, triangles: impl Iterator<Item = Triangle>) -> Result<Vec<u32>> {
+/// For each of `count` vertices, the first that the edges or triangles connect it to.
+pub(super) fn find<const N: usize>(count: usize, links: impl Iterator<Item = [u32; N]>) -> Result<Vec<u32>> {
     let mut parents = memory::collect(0..count as u32)?;
-    for [a, b, c] in triangles {
-        for other in [b, c] {
-            let (first, second) = (root(&mut parents, a), root(&mut parents, other));
+    for link in links {
+        for &other in &link[1..] {
+            let (first, second) = (root(&mut parents, link[0]), root(&mut parents, other));
             parents[first.max(second) as usize] = first.min(second);
         }
     }

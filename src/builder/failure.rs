@@ -7,6 +7,17 @@ use std::collections::TryReserveError;
 pub(super) enum Failure {
     OutOfMemory,
     Cancelled,
+    /// The host's job system did not run each of `count` jobs exactly once.
+    JobSkipped {
+        index: usize,
+        count: usize,
+    },
+    JobRepeated {
+        count: usize,
+    },
+    JobBeyond {
+        count: usize,
+    },
 }
 
 pub(super) type Result<T> = std::result::Result<T, Failure>;
@@ -22,6 +33,15 @@ impl From<Failure> for Error {
         match failure {
             Failure::OutOfMemory => error!(OutOfMemory, "out of CPU memory"),
             Failure::Cancelled => error!(Cancelled, "the progress callback cancelled the build"),
+            Failure::JobSkipped { index, count } => {
+                error!(InvalidArgument, "parallel_for skipped job {index} of {count}; it must run each exactly once")
+            }
+            Failure::JobRepeated { count } => {
+                error!(InvalidArgument, "parallel_for repeated one of {count} jobs; it must run each exactly once")
+            }
+            Failure::JobBeyond { count } => {
+                error!(InvalidArgument, "parallel_for gave a job an index that is not below the count, {count}")
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ thread_local! {
     pub(super) static DISTANCES: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
 }
 
+#[inline]
 pub(super) fn centroid([a, b, c]: Corners) -> DVec3 {
     (a + b + c) / 3.0
 }
@@ -23,10 +24,12 @@ fn edges([a, b, c]: Corners) -> [(DVec3, DVec3); 3] {
 }
 
 /// Its length is twice the area.
+#[inline]
 pub(super) fn normal([a, b, c]: Corners) -> DVec3 {
     (b - a).cross(c - a)
 }
 
+#[inline]
 pub(super) fn area(triangle: Corners) -> f64 {
     normal(triangle).length() / 2.0
 }
@@ -94,14 +97,12 @@ fn halve(piece: Corners) -> [Corners; 2] {
     [[a, a.midpoint(b), c], [a.midpoint(b), b, c]]
 }
 
-/// Puts the items in two halves along the axis on which they are most spread, and returns where the second starts.
-pub(super) fn halve_by_place<T>(items: &mut [T], place: impl Fn(&T) -> Vec3) -> usize {
-    let middle = items.len() / 2;
-    if items.len() > 2 {
+/// Puts the items in two parts along the axis on which they are most spread. The second starts at `middle`.
+pub(super) fn divide_by_place<T>(items: &mut [T], middle: usize, place: impl Fn(&T) -> Vec3) {
+    if items.len() > middle.max(2) {
         let (low, high) =
             items.iter().map(&place).fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it), high.max(it)));
         let axis = (high - low).max_position();
         items.select_nth_unstable_by(middle, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
     }
-    middle
 }

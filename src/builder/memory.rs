@@ -30,6 +30,7 @@ impl<T> TryGrow<T> for Vec<T> {
         Ok(())
     }
 
+    #[inline]
     fn try_extend(&mut self, values: impl IntoIterator<Item = T>) -> Result<()> {
         let mut values = values.into_iter();
         self.try_reserve(values.size_hint().0)?;

@@ -11,6 +11,8 @@ use std::collections::HashMap;
 
 pub(super) type Triangle = [u32; 3];
 
+const UNNUMBERED: u32 = u32::MAX;
+
 #[derive(Default)]
 pub(super) struct Mesh {
     /// The host's index of each vertex.
@@ -19,7 +21,7 @@ pub(super) struct Mesh {
     pub positions: Vec<[f32; 3]>,
     /// A power of two, so that dividing by it rounds only what underflows.
     pub unit: f64,
-    /// For each vertex, the first one at its position.
+    /// For each vertex, the first one at its position. Each layer of a doubled sheet counts as having its own.
     pub welded: Vec<u32>,
     /// For each vertex, as many floats as there are `weights`.
     pub attributes: Vec<f32>,
@@ -30,6 +32,8 @@ pub(super) struct Mesh {
     pub lock_border: bool,
     /// Whether split vertices are joined. If not, each is on a seam.
     pub joins_splits: bool,
+    /// Whether some vertices at one position are not welded, since they are in different layers.
+    pub has_layers: bool,
 }
 
 impl Mesh {
@@ -47,13 +51,24 @@ impl Mesh {
 
     /// Numbers the vertices afresh: one part may use few of a large buffer's.
     fn read_indices(&mut self, desc: &BuildDesc<'_>) -> Result<Vec<Triangle>> {
-        let (mut triangles, mut numbers) = (memory::filled([0; 3], desc.indices.len() / 3)?, HashMap::new());
-        for (at, corner) in triangles.as_flattened_mut().iter_mut().enumerate() {
-            let (index, next) = (desc.indices.get(at), self.host_indices.len() as u32);
-            *corner = *memory::entry(&mut numbers, index)?.or_insert(next);
-            if *corner == next {
-                self.host_indices.try_push(index)?;
+        let mut triangles = memory::filled([0; 3], desc.indices.len() / 3)?;
+        let corners = triangles.as_flattened_mut();
+        corners.iter_mut().enumerate().for_each(|(at, corner)| *corner = desc.indices.get(at));
+        let (first, last) = corners.iter().fold((u32::MAX, 0), |(first, last), &it| (first.min(it), last.max(it)));
+        // A table is much quicker than a map, but its size must be in proportion to the triangles.
+        let span = (last - first) as usize;
+        let mut table = memory::filled(UNNUMBERED, if span / 2 < corners.len() { span + 1 } else { 0 })?;
+        let mut map = HashMap::new();
+        for corner in corners {
+            let number = match table.get_mut((*corner - first) as usize) {
+                Some(number) => number,
+                None => memory::entry(&mut map, *corner)?.or_insert(UNNUMBERED),
+            };
+            if *number == UNNUMBERED {
+                *number = self.host_indices.len() as u32;
+                self.host_indices.try_push(*corner)?;
             }
+            *corner = *number;
         }
         Ok(triangles)
     }
@@ -96,16 +111,67 @@ impl Mesh {
         Ok(firsts)
     }
 
+    /// Adds a vertex that is like another, but is welded to `first`.
+    pub fn copy_vertex(&mut self, vertex: u32, first: u32) -> Result<()> {
+        let (vertex, width) = (vertex as usize, self.weights.len());
+        self.host_indices.try_push(self.host_indices[vertex])?;
+        self.positions.try_push(self.positions[vertex])?;
+        self.attributes.try_reserve(width)?;
+        self.attributes.extend_from_within(vertex * width..(vertex + 1) * width);
+        self.welded.try_push(first)
+    }
+
+    /// Moves layers apart by the least step, since meshoptimizer joins all vertices that have one position.
+    pub fn part_layers(&mut self) -> Result<()> {
+        let firsts = (0..self.welded.len()).filter(|&vertex| self.welded[vertex] as usize == vertex);
+        let mut sorted = memory::collect(firsts.map(|it| (self.positions[it].map(|value| value + 0.0), it)))?;
+        let line = |[x, y, _]: [f32; 3]| [x, y].map(f32::to_bits);
+        sorted.sort_unstable_by(|a, b| line(a.0).cmp(&line(b.0)).then(a.0[2].total_cmp(&b.0[2])).then(a.1.cmp(&b.1)));
+        for on_line in sorted.chunk_by(|a, b| line(a.0) == line(b.0)) {
+            let mut last = f32::MIN;
+            for &([_, _, z], vertex) in on_line {
+                last = z.max(last.next_up());
+                self.positions[vertex][2] = last;
+            }
+        }
+        (0..self.welded.len()).for_each(|it| self.positions[it] = self.positions[self.welded[it] as usize]);
+        Ok(())
+    }
+
+    /// A mesh of just these vertices, in which those at one position follow each other.
+    pub fn subset(&self, vertices: &[u32]) -> Result<Self> {
+        let width = self.weights.len();
+        let (mut welded, mut attributes) = (Vec::new(), Vec::new());
+        for same in vertices.chunk_by(|&a, &b| self.welded[a as usize] == self.welded[b as usize]) {
+            welded.try_extend(std::iter::repeat_n(welded.len() as u32, same.len()))?;
+        }
+        for &vertex in vertices {
+            attributes.try_extend(self.attributes[vertex as usize * width..][..width].iter().copied())?;
+        }
+        Ok(Self {
+            host_indices: Vec::new(),
+            positions: memory::collect(vertices.iter().map(|&vertex| self.positions[vertex as usize]))?,
+            welded,
+            attributes,
+            weights: memory::collect(self.weights.iter().copied())?,
+            keep_seams: memory::collect(self.keep_seams.iter().copied())?,
+            ..*self
+        })
+    }
+
+    #[inline]
     pub fn point(&self, vertex: u32) -> DVec3 {
         Vec3::from(self.positions[vertex as usize]).as_dvec3()
     }
 
-    pub fn corners(&self, triangle: Triangle) -> Corners {
-        triangle.map(|vertex| self.point(vertex))
+    #[inline(always)]
+    pub fn corners(&self, [a, b, c]: Triangle) -> Corners {
+        [self.point(a), self.point(b), self.point(c)]
     }
 
-    pub fn weld(&self, triangle: Triangle) -> Triangle {
-        triangle.map(|vertex| self.welded[vertex as usize])
+    #[inline]
+    pub fn weld(&self, [a, b, c]: Triangle) -> Triangle {
+        [self.welded[a as usize], self.welded[b as usize], self.welded[c as usize]]
     }
 
     /// Whether a seam that must stay runs between two vertices at one position.
@@ -115,7 +181,14 @@ impl Mesh {
         a != b && (!self.joins_splits || (0..width).any(|it| self.keep_seams[it] && value(a, it) != value(b, it)))
     }
 
-    /// Whether two corners coincide, so that it draws nothing.
+    /// Whether no two corners are in one place, in whatever layers.
+    pub fn draws(&self, triangle: Triangle) -> bool {
+        let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
+        a != b && b != c && c != a
+    }
+
+    /// Whether two corners are welded together, so that it neither draws nor joins anything.
+    #[inline]
     pub fn is_degenerate(&self, triangle: Triangle) -> bool {
         let [a, b, c] = self.weld(triangle);
         a == b || b == c || c == a

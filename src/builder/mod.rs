@@ -1,6 +1,6 @@
 //! Builds meshlets, and their cluster LOD graph, with meshoptimizer.
 
-mod borders;
+mod adjacency;
 mod bounds;
 mod built;
 mod cluster;
@@ -9,18 +9,23 @@ mod desc;
 mod deviation;
 mod failure;
 mod geometry;
+mod jobs;
 mod levels;
+mod measure;
 mod memory;
 mod mesh;
 #[allow(unsafe_code)]
 mod meshoptimizer;
 mod pages;
-mod progress;
+mod plate;
+mod projection;
+mod sheets;
 mod simplify;
 mod solids;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use built::BuiltMeshlets;
 pub use desc::{BuildAttribute, BuildDesc};
@@ -30,12 +35,15 @@ use crate::{
     limits::MAX_MESHLETS,
 };
 use cluster::Limits;
-use memory::TryGrow;
+use jobs::{Jobs, ParallelFor};
 use mesh::Mesh;
-use progress::Progress;
 
-/// How much of a build with LOD goes on the finest meshlets.
-const FINEST_SHARE: f32 = 0.1;
+/// How far a build with LOD has come once it has the finest meshlets, all the levels, and their bounds.
+const FINEST_DONE: f32 = 0.15;
+const LEVELS_DONE: f32 = 0.4;
+const BOUNDS_DONE: f32 = 0.45;
+/// The last fraction before 1.
+const NEARLY_DONE: f32 = 0.99;
 
 /// Splits a mesh into meshlets. The same input gives the same arrays.
 ///
@@ -53,40 +61,73 @@ const FINEST_SHARE: f32 = 0.1;
 /// # Ok::<(), cullis::Error>(())
 /// ```
 pub fn build_meshlets(desc: &BuildDesc<'_>, mut progress: impl FnMut(f32) -> bool) -> Result<BuiltMeshlets> {
+    check_and_build(desc, &mut progress, None)
+}
+
+/// As [`build_meshlets`], on the host's threads. The arrays are the same, whatever the threads and their order.
+///
+/// `parallel_for(count, job)` must call `job` once with each index below `count`. If it does not, the error is
+/// [`InvalidArgument`](crate::ErrorKind::InvalidArgument). No job waits for another, or panics. Both callbacks are
+/// called on the calling thread.
+///
+/// ```
+/// # use cullis::{BuildDesc, build_meshlets, build_meshlets_in_parallel};
+/// # let (positions, indices) = ([[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0]], [0, 1, 2]);
+/// let desc = BuildDesc { positions: (&positions).into(), indices: (&indices).into(), ..BuildDesc::default() };
+/// let built = build_meshlets_in_parallel(&desc, |_| true, |count, job| {
+///     std::thread::scope(|scope| {
+///         scope.spawn(|| (1..count).step_by(2).for_each(job));
+///         (0..count).step_by(2).for_each(job);
+///     })
+/// })?;
+/// assert_eq!(built, build_meshlets(&desc, |_| true)?);
+/// # Ok::<(), cullis::Error>(())
+/// ```
+pub fn build_meshlets_in_parallel(
+    desc: &BuildDesc<'_>,
+    mut progress: impl FnMut(f32) -> bool,
+    mut parallel_for: impl FnMut(usize, &(dyn Fn(usize) + Sync)),
+) -> Result<BuiltMeshlets> {
+    check_and_build(desc, &mut progress, Some(&mut parallel_for))
+}
+
+fn check_and_build<'a>(
+    desc: &BuildDesc<'_>,
+    progress: &'a mut dyn FnMut(f32) -> bool,
+    parallel_for: Option<ParallelFor<'a>>,
+) -> Result<BuiltMeshlets> {
     let limits = desc.check()?;
     desc.check_vertices()?;
     memory::grow_stack();
     meshoptimizer::prepare();
-    let mut progress = Progress::new(&mut progress);
-    let built = build(desc, limits, &mut progress)?;
+    let mut jobs = Jobs::new(parallel_for, progress);
+    let built = build(desc, limits, &mut jobs)?;
     let count = built.meshlets.len();
     ensure!(count <= MAX_MESHLETS as usize, Limit, "the mesh makes {count} meshlets; the limit is {MAX_MESHLETS}");
-    progress.report(1.0)?;
+    jobs.report(1.0)?;
     Ok(built)
 }
 
 #[inline(never)]
-fn build(desc: &BuildDesc<'_>, limits: Limits, progress: &mut Progress<'_>) -> failure::Result<BuiltMeshlets> {
-    let (mesh, triangles) = Mesh::read(desc)?;
-    progress.report(0.0)?;
-
-    let mut finest = Vec::new();
-    let (mut done, total) = (0, triangles.len());
-    let share = if desc.lod { FINEST_SHARE } else { 0.99 };
-    cluster::in_blocks(&mesh, triangles, |block| {
-        finest.try_extend(cluster::split(&mesh, block, limits)?)?;
-        done += block.len();
-        progress.report(share * done as f32 / total as f32)
-    })?;
-
-    let mut built = BuiltMeshlets::default();
+fn build(desc: &BuildDesc<'_>, limits: Limits, jobs: &mut Jobs<'_>) -> failure::Result<BuiltMeshlets> {
+    let (mut mesh, mut triangles) = Mesh::read(desc)?;
+    jobs.report(0.0)?;
     if desc.lod {
-        levels::build(&mesh, finest, limits, &mut built, progress)?;
-        if desc.page_triangles != 0 {
-            pages::arrange(&mut built, desc.page_triangles)?;
-        }
-    } else {
-        finest.iter().try_for_each(|cluster| built.push(&mesh, cluster))?;
+        sheets::separate(&mut mesh, &mut triangles)?;
+    }
+    let finest = cluster::split_all(&mesh, triangles, limits, jobs, if desc.lod { FINEST_DONE } else { 0.9 })?;
+    if !desc.lod {
+        let mut built = BuiltMeshlets::with_bounds(&mesh, &finest, jobs, NEARLY_DONE)?;
+        built.add_meshlets(&mesh, &finest)?;
+        return Ok(built);
+    }
+    let graph = levels::build(&mesh, finest, limits, jobs, LEVELS_DONE)?;
+    let mut built = BuiltMeshlets::with_bounds(&mesh, &graph.clusters, jobs, BOUNDS_DONE)?;
+    built.add_groups(&graph)?;
+    measure::set_errors(&mesh, &graph, &mut built, jobs, NEARLY_DONE)?;
+    built.add_meshlets(&mesh, &graph.clusters)?;
+    if desc.page_triangles != 0 {
+        pages::arrange(&mut built, desc.page_triangles)?;
     }
     Ok(built)
 }

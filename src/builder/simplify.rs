@@ -4,12 +4,12 @@
 //! meshoptimizer's sloppy simplifier also drops triangles that coincide, which can.
 
 use super::{
-    borders,
-    cluster::Cluster,
+    adjacency,
+    cluster::{self, Cluster, Limits},
     failure::Result,
-    memory,
+    memory::{self, TryGrow},
     mesh::{Mesh, Triangle},
-    meshoptimizer,
+    meshoptimizer, sheets,
 };
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
@@ -20,9 +20,15 @@ const MOST_ERROR: f64 = 8.0;
 /// In place of a group's number: more than one group uses the position, or it must not move for another reason.
 const SHARED: u32 = u32::MAX;
 
-pub(super) struct Simplifier<'a> {
-    mesh: &'a Mesh,
-    flags: Vec<SimplifyVertex>,
+/// The meshlets that replace a group's.
+pub(super) struct Simplified {
+    pub clusters: Vec<Cluster>,
+    /// meshoptimizer's estimate of the error in attributes.
+    pub estimate: f64,
+}
+
+pub(super) struct Simplifier {
+    limits: Limits,
     /// For each position, whether it is on a seam that must stay.
     seams: Vec<bool>,
     /// With a locked border: the folded edges of the original.
@@ -31,27 +37,21 @@ pub(super) struct Simplifier<'a> {
     users: Vec<u32>,
 }
 
-impl<'a> Simplifier<'a> {
-    /// Takes the original's triangles, without the degenerate ones.
-    pub fn new(mesh: &'a Mesh, triangles: impl Iterator<Item = Triangle>) -> Result<Self> {
+impl Simplifier {
+    pub fn new(mesh: &Mesh, finest: &[Cluster], limits: Limits) -> Result<Self> {
         let count = mesh.welded.len();
         let mut seams = memory::filled(false, count)?;
         for (&first, vertex) in mesh.welded.iter().zip(0..) {
             seams[first as usize] |= mesh.are_across_seam(vertex, first);
         }
-        let folds = borders::folded_edges(mesh, triangles.filter(|_| mesh.lock_border).map(|it| mesh.weld(it)))?;
-        Ok(Self {
-            mesh,
-            folds,
-            flags: memory::filled(SimplifyVertex::None, count)?,
-            seams,
-            users: memory::filled(0, count)?,
-        })
+        let locked = if mesh.lock_border { finest } else { &[] };
+        let folds = sheets::folded_edges(mesh, &memory::collect(locked.iter().flat_map(|it| it.facets(mesh)))?)?;
+        Ok(Self { limits, seams, folds, users: memory::filled(0, count)? })
     }
 
     /// Finds the positions that a level's groups share. The clusters must cover the whole mesh.
-    pub fn begin_level<'c>(&mut self, clusters: impl Iterator<Item = (&'c Cluster, u32)> + Clone) {
-        let welded = &self.mesh.welded;
+    pub fn begin_level<'c>(&mut self, mesh: &Mesh, clusters: impl Iterator<Item = (&'c Cluster, u32)> + Clone) {
+        let welded = &mesh.welded;
         let uses = clusters.flat_map(|(it, group)| it.vertices.iter().map(move |&it| (welded[it as usize], group)));
         uses.clone().for_each(|(position, group)| self.users[position as usize] = group);
         for (position, group) in uses {
@@ -62,56 +62,96 @@ impl<'a> Simplifier<'a> {
         self.folds.as_flattened().iter().for_each(|&end| self.users[end as usize] = SHARED);
     }
 
-    /// The triangles that replace a group's, if they are enough fewer, and an estimate of the error in attributes.
-    pub fn halve(&mut self, mut triangles: Vec<Triangle>) -> Result<Option<(Vec<Triangle>, f64)>> {
-        let (mesh, before) = (self.mesh, triangles.len());
-        triangles.retain(|&triangle| !mesh.is_degenerate(triangle));
+    /// What replaces a group's meshlets, if it has enough fewer triangles.
+    pub fn halve<'c>(
+        &self,
+        mesh: &Mesh,
+        group: impl Iterator<Item = &'c Cluster> + Clone,
+    ) -> Result<Option<Simplified>> {
+        // The group becomes a mesh of its own, so that its cost does not depend on the size of the whole.
+        let (vertices, mut triangles) = renumber(mesh, group)?;
+        let (mut part, before) = (mesh.subset(&vertices)?, triangles.len());
+        triangles.retain(|&triangle| !part.is_degenerate(triangle));
         if triangles.is_empty() {
             return Ok(None);
         }
+        let mut flags = memory::collect(vertices.iter().map(|&vertex| self.flags(mesh.welded[vertex as usize])))?;
         if mesh.lock_border {
-            // The ends of an open edge are shared with whatever the host joins there.
-            let welded = triangles.iter().map(|&triangle| mesh.weld(triangle));
-            borders::open_edges(welded)?.as_flattened().iter().for_each(|&end| self.users[end as usize] = SHARED);
+            lock_open_edges(&part, &triangles, &mut flags)?;
         }
-        self.lock_seam_ends(&triangles)?;
-        self.set_flags(&triangles);
+        lock_seam_ends(&part, &triangles, &mut flags)?;
+        // Locks were put on the first vertex at each position.
+        (0..flags.len()).for_each(|vertex| flags[vertex] = flags[part.welded[vertex] as usize]);
 
-        let options = SimplifyOptions::Sparse
+        let mut options = SimplifyOptions::Sparse
             | SimplifyOptions::ErrorAbsolute
             | SimplifyOptions::ErrorClamped
             | SimplifyOptions::Permissive;
-        let (kept, estimate) = meshoptimizer::simplify(mesh, &triangles, &self.flags, before / 2, options)?;
+        if mesh.has_layers {
+            part.part_layers()?;
+            options |= SimplifyOptions::PreserveFolds;
+        }
+        let (kept, estimate) = meshoptimizer::simplify(&part, &triangles, &flags, before / 2, options)?;
+        let draws = |triangle: &Triangle| mesh.draws(triangle.map(|vertex| vertices[vertex as usize]));
+        if !kept.iter().any(draws) || kept.len() as f64 > before as f64 * MOST_KEPT {
+            return Ok(None);
+        }
+        let mut clusters = cluster::split(&part, &kept, self.limits)?;
+        clusters.iter_mut().flat_map(|it| &mut it.vertices).for_each(|vertex| *vertex = vertices[*vertex as usize]);
         let weighted = mesh.weights.iter().any(|&weight| weight > 0.0);
-        let estimate = if weighted { f64::from(estimate).min(MOST_ERROR) } else { 0.0 };
-        Ok((!kept.is_empty() && kept.len() as f64 <= before as f64 * MOST_KEPT).then_some((kept, estimate)))
+        Ok(Some(Simplified { clusters, estimate: if weighted { f64::from(estimate).min(MOST_ERROR) } else { 0.0 } }))
     }
 
-    fn set_flags(&mut self, triangles: &[Triangle]) {
-        let mesh = self.mesh;
-        for vertex in triangles.as_flattened().iter().map(|&vertex| vertex as usize) {
-            let position = mesh.welded[vertex] as usize;
-            self.flags[vertex].set(SimplifyVertex::Lock, self.users[position] == SHARED);
-            self.flags[vertex].set(SimplifyVertex::Protect, self.seams[position]);
-        }
+    fn flags(&self, position: u32) -> SimplifyVertex {
+        let mut flags = SimplifyVertex::None;
+        flags.set(SimplifyVertex::Lock, self.users[position as usize] == SHARED);
+        flags.set(SimplifyVertex::Protect, self.seams[position as usize]);
+        flags
     }
+}
 
-    /// Locks each vertex that has edges to both sides of a seam. It would otherwise take both to one side's vertex.
-    fn lock_seam_ends(&mut self, triangles: &[Triangle]) -> Result<()> {
-        let (mesh, seams) = (self.mesh, &self.seams);
-        let position = |vertex: u32| mesh.welded[vertex as usize];
-        let is_on_seam = |vertex| seams[position(vertex) as usize];
-        // The vertices at a position move as one, unless it is on a seam.
-        let mover = |vertex| if is_on_seam(vertex) { vertex } else { position(vertex) };
-        let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a), (b, a), (c, b), (a, c)]);
-        let edges = edges.filter(|&(_, to)| is_on_seam(to)).map(|(from, to)| ((mover(from), position(to)), to));
-        let mut edges = memory::collect(edges)?;
-        edges.sort_unstable();
-        for &[(ends, a), (next_ends, b)] in edges.windows(2).filter_map(<[_]>::first_chunk) {
-            if ends == next_ends && mesh.are_across_seam(a, b) {
-                self.users[position(ends.0) as usize] = SHARED;
-            }
-        }
-        Ok(())
+/// The vertices that the clusters use, in the order of their positions, and their triangles as indices into those.
+fn renumber<'c>(mesh: &Mesh, group: impl Iterator<Item = &'c Cluster> + Clone) -> Result<(Vec<u32>, Vec<Triangle>)> {
+    let uses = group.clone().flat_map(|cluster| &cluster.vertices).zip(0u32..);
+    let key = |vertex: u32| u64::from(mesh.welded[vertex as usize]) << 32 | u64::from(vertex);
+    let mut uses = memory::collect(uses.map(|(&vertex, at)| (key(vertex), at)))?;
+    uses.sort_unstable_by_key(|&(key, _)| key);
+    let (mut vertices, mut numbers) = (Vec::new(), memory::filled(0, uses.len())?);
+    for same in uses.chunk_by(|a, b| a.0 == b.0) {
+        same.iter().for_each(|&(_, at)| numbers[at as usize] = vertices.len() as u32);
+        vertices.try_push(same[0].0 as u32)?;
     }
+    let (mut triangles, mut numbers) = (Vec::new(), numbers.as_slice());
+    for cluster in group {
+        triangles.try_extend(cluster.corners.as_chunks().0.iter().map(|it| it.map(|at| numbers[at as usize])))?;
+        numbers = &numbers[cluster.vertices.len()..];
+    }
+    Ok((vertices, triangles))
+}
+
+/// The ends of an open edge are shared with whatever the host joins there.
+fn lock_open_edges(mesh: &Mesh, triangles: &[Triangle], flags: &mut [SimplifyVertex]) -> Result<()> {
+    let welded = memory::collect(triangles.iter().map(|&triangle| mesh.weld(triangle)))?;
+    let neighbours = adjacency::neighbours(&welded)?;
+    adjacency::open_edges(&welded, &neighbours).flatten().for_each(|end| flags[end as usize] |= SimplifyVertex::Lock);
+    Ok(())
+}
+
+/// Locks each vertex that has edges to both sides of a seam. It would otherwise take both to one side's vertex.
+fn lock_seam_ends(mesh: &Mesh, triangles: &[Triangle], flags: &mut [SimplifyVertex]) -> Result<()> {
+    let position = |vertex: u32| mesh.welded[vertex as usize];
+    let is_on_seam = |vertex: u32| flags[vertex as usize].contains(SimplifyVertex::Protect);
+    // The vertices at a position move as one, unless it is on a seam.
+    let mover = |vertex| if is_on_seam(vertex) { vertex } else { position(vertex) };
+    let touching = triangles.iter().filter(|triangle| triangle.iter().any(|&vertex| is_on_seam(vertex)));
+    let edges = touching.flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a), (b, a), (c, b), (a, c)]);
+    let edges = edges.filter(|&(_, to)| is_on_seam(to)).map(|(from, to)| ((mover(from), position(to)), to));
+    let mut edges = memory::collect(edges)?;
+    edges.sort_unstable();
+    for &[(ends, a), (next_ends, b)] in edges.windows(2).filter_map(<[_]>::first_chunk) {
+        if ends == next_ends && mesh.are_across_seam(a, b) {
+            flags[position(ends.0) as usize] |= SimplifyVertex::Lock;
+        }
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@
 //! does not matter which way that triangle faces. Edge collapses make no new opening.
 
 use super::{
-    borders, components,
+    adjacency, components,
     failure::Result,
     geometry, memory,
     mesh::{Mesh, Triangle},
@@ -21,10 +21,11 @@ struct Measures {
 }
 
 /// For each vertex, an area that would close its solid. It is infinite if the vertex is on none.
-pub(super) fn openings(mesh: &Mesh, triangles: impl Iterator<Item = Triangle> + Clone) -> Result<Vec<f32>> {
-    let (welded, count) = (triangles.map(|triangle| mesh.weld(triangle)), mesh.positions.len());
+/// The triangles are welded.
+pub(super) fn openings(mesh: &Mesh, triangles: &[Triangle], neighbours: &[[u32; 3]]) -> Result<Vec<f32>> {
+    let (welded, count) = (triangles.iter().copied(), mesh.positions.len());
     let area = |triangle| geometry::area(mesh.corners(triangle));
-    let open = borders::open_edges(welded.clone())?;
+    let open = adjacency::open_edges(triangles, neighbours);
     let roots = components::find(count, welded.clone())?;
     let mut measures = memory::filled(Measures::default(), count)?;
     for triangle in welded {
@@ -34,7 +35,7 @@ pub(super) fn openings(mesh: &Mesh, triangles: impl Iterator<Item = Triangle> + 
         measures[root as usize].area += area(triangle);
     }
     // A fan from one of its vertices closes each loop of open edges.
-    let loops = components::find(count, open.iter().map(|&[from, to]| [from, to, to]))?;
+    let loops = components::find(count, open.clone())?;
     for [from, to] in open {
         measures[roots[from as usize] as usize].open_area += area([loops[from as usize], from, to]);
     }

@@ -21,8 +21,7 @@ fn slivers_are_measured_with_bounded_work() {
 fn no_block_has_very_many_triangles_at_one_vertex() {
     let (positions, indices) = fan(10_000);
     let desc = BuildDesc { positions: (&positions).into(), indices: (&indices).into(), ..BuildDesc::default() };
-    let (mesh, triangles) = Mesh::read(&desc).unwrap();
-    let mut sizes = Vec::new();
-    cluster::in_blocks(&mesh, triangles, |block| sizes.try_push(block.len())).unwrap();
+    let (mesh, mut triangles) = Mesh::read(&desc).unwrap();
+    let sizes: Vec<_> = cluster::blocks(&mesh, &mut triangles).unwrap().iter().map(|block| block.len()).collect();
     assert!(sizes.iter().all(|size| (256..=512).contains(size)) && sizes.iter().sum::<usize>() == 10_000);
 }

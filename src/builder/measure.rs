@@ -1,0 +1,234 @@
+//! Gives each group of a graph its error: a bound on the distance between what replaces it and the original, both ways.
+//!
+//! Each group stands for some pieces of the original. A piece is within the group's error of the meshlets that replace
+//! it, and passes on to the group that those are in. So whatever the cut, every piece has a meshlet near it.
+
+use super::{
+    BuiltMeshlets, adjacency,
+    deviation::{Deviation, Workload},
+    failure::Result,
+    geometry::{self, Corners},
+    jobs::Jobs,
+    levels::Graph,
+    memory::{self, TryGrow},
+    mesh::{Mesh, Triangle},
+    plate::Plate,
+    solids,
+    surface::Surface,
+    tree::Tree,
+};
+use crate::NO_LOD_GROUP;
+
+/// The least error, as a share of a group's radius. Only an error above zero lets a flat surface be measured.
+const LEAST_ERROR: f64 = 1e-6;
+/// Far above the rounding in a distance, since positions are below 2.
+const NOISE: f64 = 1e-12;
+/// The most pieces that the original is ever in: so many for each triangle, and a few more for a small mesh.
+const PIECES_PER_TRIANGLE: usize = 24;
+const EXTRA_PIECES: usize = 4096;
+/// About the most pieces in one job. A coarse group has those of much of the mesh.
+const PIECES_PER_JOB: usize = 1 << 14;
+
+/// Pieces of the original, on their way to a group.
+#[derive(Default)]
+struct Pieces {
+    /// Facets of the original.
+    whole: Vec<u32>,
+    cut: Vec<Corners>,
+    area: f64,
+}
+
+/// One of the `count` jobs that measure a group.
+struct Job<'a> {
+    group: usize,
+    number: usize,
+    count: usize,
+    pieces: &'a [Pieces],
+    /// Of all the group's pieces.
+    area: f64,
+}
+
+/// What a job found.
+struct Measured {
+    bound: f64,
+    hole_area: f64,
+    workload: Workload,
+    /// Its pieces, for each of the groups that they pass to.
+    passed: Vec<(u32, Pieces)>,
+}
+
+/// What the jobs of a level read.
+struct Level<'a> {
+    graph: &'a Graph,
+    built: &'a BuiltMeshlets,
+    original: &'a Surface<'a>,
+    /// Of each facet of the original.
+    areas: &'a [f32],
+    /// For each position, a facet of the original that has it.
+    facets_at: &'a [u32],
+    /// The meshlets that simplifying made, each after its source, in order.
+    made: &'a [(u32, u32)],
+    /// How many more pieces may be cut, for each that there is.
+    growth: f64,
+}
+
+/// Meanwhile the progress rises to `end`.
+pub(super) fn set_errors(
+    mesh: &Mesh,
+    graph: &Graph,
+    built: &mut BuiltMeshlets,
+    jobs: &mut Jobs<'_>,
+    end: f32,
+) -> Result<()> {
+    if graph.groups.len() == 1 {
+        return Ok(());
+    }
+    let (facets, areas, mut pieces) = read_original(mesh, graph)?;
+    let connect = || {
+        let neighbours = adjacency::neighbours(&facets)?;
+        Ok((solids::openings(mesh, &facets, &neighbours)?, neighbours))
+    };
+    let (tree, (openings, neighbours)) = jobs.join(jobs.towards(end, 0.1), || Tree::new(mesh, &facets), connect)?;
+    let (owners, plates) = (Vec::new(), Vec::new());
+    let original = &Surface { mesh, facets: &facets, neighbours, tree, openings: &openings, owners, plates };
+    let mut facets_at = memory::filled(0, mesh.positions.len())?;
+    facets.iter().zip(0..).for_each(|(facet, number)| facet.iter().for_each(|&it| facets_at[it as usize] = number));
+    let mut made = memory::collect(graph.sources.iter().copied().zip(0..).filter(|it| it.0 != NO_LOD_GROUP))?;
+    made.sort_unstable();
+
+    let most_pieces = facets.len() * PIECES_PER_TRIANGLE + EXTRA_PIECES;
+    for (done, groups) in graph.levels.iter().enumerate() {
+        // A level may cut half of the pieces that are left to cut.
+        let count: usize = pieces.iter().flatten().map(Pieces::len).sum();
+        let growth = most_pieces.saturating_sub(count) as f64 / (2 * count.max(1)) as f64;
+        let level = Level { graph, built, original, areas: &areas, facets_at: &facets_at, made: &made, growth };
+        let mut shares = Vec::new();
+        groups.clone().try_for_each(|group| share_out(group, &pieces[group], &mut shares))?;
+        let level_end = jobs.towards(end, 2.0 / (graph.levels.len() - done + 1) as f32);
+        let measured = jobs.map(shares.len(), level_end, |job| level.measure(&shares[job]))?;
+
+        let mut rest = measured.as_slice();
+        for first in shares.iter().filter(|job| job.number == 0) {
+            let own = rest.split_off(..first.count).expect("each job has its result");
+            let with_holes = own[0].workload.allowing_for(own.iter().map(|it| it.hole_area).sum());
+            let error = own.iter().map(|it| it.bound).fold(with_holes, f64::max);
+            built.lod_groups[first.group].error = ((error * mesh.unit) as f32).next_up();
+        }
+        pieces[groups.clone()].fill_with(Vec::new);
+        for (parent, passed) in measured.into_iter().flat_map(|it| it.passed) {
+            pieces[parent as usize].try_push(passed)?;
+        }
+    }
+    Ok(())
+}
+
+/// Adds a group's jobs.
+fn share_out<'a>(group: usize, pieces: &'a [Pieces], jobs: &mut Vec<Job<'a>>) -> Result<()> {
+    let (area, total) = (pieces.iter().map(|it| it.area).sum(), pieces.iter().map(Pieces::len).sum::<usize>());
+    let (first, mut rest) = (jobs.len(), pieces);
+    let size = total / total.div_ceil(PIECES_PER_JOB).max(1);
+    while !rest.is_empty() {
+        let mut taken = 0;
+        let is_full = |next: &Pieces| {
+            taken += next.len();
+            taken > size && taken > next.len()
+        };
+        let (pieces, after) = rest.split_at(rest.iter().position(is_full).unwrap_or(rest.len()));
+        jobs.try_push(Job { group, number: jobs.len() - first, count: 0, pieces, area })?;
+        rest = after;
+    }
+    let count = jobs.len() - first;
+    jobs[first..].iter_mut().for_each(|job| job.count = count);
+    Ok(())
+}
+
+/// The facets of the finest meshlets, their areas, and for each group those that are its own.
+fn read_original(mesh: &Mesh, graph: &Graph) -> Result<(Vec<Triangle>, Vec<f32>, Vec<Vec<Pieces>>)> {
+    let (mut facets, mut areas, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
+    for group in &graph.groups {
+        let first = facets.len();
+        for member in group.members.clone().filter(|&member| graph.sources[member] == NO_LOD_GROUP) {
+            facets.try_extend(graph.clusters[member].facets(mesh))?;
+        }
+        areas.try_extend(facets[first..].iter().map(|&facet| geometry::area(mesh.corners(facet)) as f32))?;
+        let area = areas[first..].iter().map(|&area| f64::from(area)).sum();
+        let own = Pieces { whole: memory::collect(first as u32..facets.len() as u32)?, cut: Vec::new(), area };
+        pieces.try_push(memory::collect([own])?)?;
+    }
+    Ok((facets, areas, pieces))
+}
+
+impl Pieces {
+    fn len(&self) -> usize {
+        self.whole.len() + self.cut.len()
+    }
+}
+
+impl Level<'_> {
+    fn measure(&self, job: &Job<'_>) -> Result<Measured> {
+        let &Surface { mesh, openings, .. } = self.original;
+        let (mut facets, mut owners, mut passed) = (Vec::new(), Vec::new(), Vec::<(u32, Pieces)>::new());
+        let made = &self.made[self.made.partition_point(|it| (it.0 as usize) < job.group)..];
+        for &(_, meshlet) in made.iter().take_while(|it| it.0 as usize == job.group) {
+            let parent = self.built.parents[meshlet as usize];
+            if passed.iter().all(|it| it.0 != parent) {
+                passed.try_push((parent, Pieces::default()))?;
+            }
+            let owner = passed.iter().take_while(|it| it.0 != parent).count() as u32;
+            let drawn = self.graph.clusters[meshlet as usize].triangles().filter(|&it| mesh.draws(it));
+            facets.try_extend(drawn.map(|it| mesh.weld(it)))?;
+            owners.try_extend(std::iter::repeat_n(owner, facets.len() - owners.len()))?;
+        }
+        let (neighbours, tree) = (adjacency::neighbours(&facets)?, Tree::new(mesh, &facets)?);
+        let plates = memory::collect(facets.iter().map(|&facet| Plate::new(mesh.corners(facet))))?;
+        let simplified = Surface { mesh, facets: &facets, neighbours, tree, openings, owners, plates };
+        let own_facets = &facets[facets.len() * job.number / job.count..facets.len() * (job.number + 1) / job.count];
+
+        let pieces = job.pieces.iter().map(Pieces::len).sum();
+        let workload = Workload {
+            triangles: own_facets.len(),
+            pieces,
+            spare_pieces: (pieces as f64 * self.growth) as usize,
+            jobs: job.count,
+            area: job.area,
+            diameter: self.original.tree.diameter(),
+        };
+        let mut deviation = Deviation::new(self.least_error(job.group), workload)?;
+        for Pieces { whole, cut, .. } in job.pieces {
+            let whole = whole.iter().map(|&facet| (self.original.corners(facet), Some(facet)));
+            for (corners, facet) in whole.chain(cut.iter().map(|&corners| (corners, None))) {
+                if let Some(owner) = deviation.settle_original(&corners, &simplified) {
+                    self.pass_on(&corners, facet, &mut passed[owner as usize].1)?;
+                    continue;
+                }
+                let parts = deviation.cover_original(corners, &simplified)?;
+                for (part, owner) in parts {
+                    self.pass_on(part, facet.filter(|_| parts.len() == 1), &mut passed[*owner as usize].1)?;
+                }
+            }
+        }
+        for &facet in own_facets {
+            deviation.cover_simplified(mesh.corners(facet), self.original, self.facets_at[facet[0] as usize])?;
+        }
+        passed.retain(|it| it.1.len() != 0);
+        Ok(Measured { bound: deviation.bound(), hole_area: deviation.hole_area(), workload, passed })
+    }
+
+    /// `facet` is the one that the piece is all of, if any.
+    #[inline(always)]
+    fn pass_on(&self, piece: &Corners, facet: Option<u32>, to: &mut Pieces) -> Result<()> {
+        to.area += facet.map_or_else(|| geometry::area(*piece), |facet| self.areas[facet as usize].into());
+        match facet {
+            Some(facet) => to.whole.try_push(facet),
+            None => to.cut.try_push(*piece),
+        }
+    }
+
+    /// No group's error is less than those of the groups that made its meshlets.
+    fn least_error(&self, group: usize) -> f64 {
+        let (own, groups) = (&self.graph.groups[group], &self.built.lod_groups);
+        let finer = self.graph.sources[own.members.clone()].iter().filter_map(|&source| groups.get(source as usize));
+        let finer = finer.map(|it| f64::from(it.error)).fold(f64::from(groups[group].radius) * LEAST_ERROR, f64::max);
+        (finer / self.original.mesh.unit).max(own.estimate).max(NOISE)
+    }
+}
