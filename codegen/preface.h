@@ -40,6 +40,7 @@
 // - The steps of a context that replays are for one thread at a time, since each lasts until the next is taken.
 // - Callbacks run on the calling thread, inside the call. On a host's device the library starts no thread, and never
 //   submits or waits. On its own, a call that needs a new pipeline waits for a thread that compiles it.
+// - A build of meshlets uses other threads only through its `parallel_for`, which has them call the library.
 //
 // The host's process
 //

@@ -40,6 +40,7 @@
 // - The steps of a context that replays are for one thread at a time, since each lasts until the next is taken.
 // - Callbacks run on the calling thread, inside the call. On a host's device the library starts no thread, and never
 //   submits or waits. On its own, a call that needs a new pipeline waits for a thread that compiles it.
+// - A build of meshlets uses other threads only through its `parallel_for`, which has them call the library.
 //
 // The host's process
 //
@@ -171,6 +172,9 @@
 
 // See CULLIS_FORM_MESHLET_INDICES. That form thus has at most 2^21 - 1 entries.
 #define CULLIS_INDEX_SHIFT 11
+
+// The jobs of one call of a build's `parallel_for`.
+typedef struct cullis_build_jobs cullis_build_jobs;
 
 // The arrays that a build made.
 typedef struct cullis_built_meshlets cullis_built_meshlets;
@@ -477,6 +481,9 @@ typedef uint32_t cullis_build_flags;
 // With LOD: vertices at one position are joined, unless an attribute keeps the seam. A flat-shaded mesh needs this
 // to be simplified. Without it, split vertices are a seam, and no triangle crosses one.
 #define CULLIS_BUILD_WELD 8
+// With LOD: small separate pieces are thinned out, and those that remain are enlarged to cover as much. Their
+// vertices are new: see cullis_built_meshlets_added_vertices().
+#define CULLIS_BUILD_FOLIAGE 16
 
 // Values that are read in place.
 typedef struct cullis_array {
@@ -529,6 +536,11 @@ typedef struct cullis_build_desc {
     // anything but zero cancels the build, which fails with CULLIS_CANCELLED.
     uint32_t (*progress)(void *user_data, float fraction);
     void *user_data;
+    // Optional: the host's job system. It is called on the building thread, several times. It must have
+    // cullis_build_job_run() called once for each index below `count`, on any threads and in any order, and return
+    // when all those calls have. The arrays are the same whatever the threads.
+    void (*parallel_for)(void *job_system, const struct cullis_build_jobs *jobs, uint32_t count);
+    void *job_system;
 } cullis_build_desc;
 
 typedef uint32_t cullis_meshlets_flags;
@@ -581,6 +593,13 @@ typedef struct cullis_meshlets {
     // meshlet is in no later page than its source's meshlets, and one without a parent is in the first.
     const uint32_t *pages;
 } cullis_meshlets;
+
+// A vertex of an enlarged leaf.
+typedef struct cullis_added_vertex {
+    float position[3];
+    // The host's vertex that it is a copy of in all else.
+    uint32_t original;
+} cullis_added_vertex;
 
 // An array of a scene's, by slot.
 typedef uint32_t cullis_column;
@@ -1653,15 +1672,28 @@ cullis_result cullis_frame_abandon(struct cullis_context *context);
 // Says that the GPU has finished every frame up to `finished`, which is not the open one.
 cullis_result cullis_frames_finished(struct cullis_context *context, uint64_t finished);
 
-// Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same arrays.
-// In a library made without the `builder` feature, this and cullis_built_meshlets_get() give CULLIS_UNSUPPORTED.
+// Splits a mesh into meshlets. It needs no context, and the same input gives the same arrays. In a library made
+// without the `builder` feature, this and the calls that read its result give CULLIS_UNSUPPORTED.
 //
 // If memory runs out at any point, it frees what it took and gives CULLIS_OUT_OF_MEMORY.
 cullis_result cullis_meshlets_build(const struct cullis_build_desc *desc, struct cullis_built_meshlets **built);
 
+// Runs one job of a build. It takes some milliseconds, never waits for another job, and calls no callback. `jobs`
+// lasts until `parallel_for` returns.
+//
+// It fails only if `jobs` is null. Any other failure is the build's: an index that is skipped, repeated or not below
+// the count makes that give CULLIS_INVALID_ARGUMENT.
+cullis_result cullis_build_job_run(const struct cullis_build_jobs *jobs, uint32_t index);
+
 // Fills `meshlets`, ready to import, with tightly packed arrays that last until `built` is destroyed. Its `indices`
 // are `triangles` as an ordinary index buffer, element for element: a command for a meshlet draws a range of them.
 cullis_result cullis_built_meshlets_get(const struct cullis_built_meshlets *built, struct cullis_meshlets *meshlets);
+
+// The vertices that CULLIS_BUILD_FOLIAGE added, which last until `built` is destroyed. Put them after your own: the
+// first has the build's `position_count` as its index. The mesh's bounds must hold them too.
+cullis_result cullis_built_meshlets_added_vertices(const struct cullis_built_meshlets *built,
+                                                   const struct cullis_added_vertex **vertices,
+                                                   uint32_t *count);
 
 // Frees the arrays. A mesh that imported them does not need them.
 void cullis_built_meshlets_destroy(struct cullis_built_meshlets *built);

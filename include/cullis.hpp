@@ -239,9 +239,19 @@ public:
     /// Ready for `MeshDesc::meshlets`. They last as long as this does.
     Result<Meshlets> arrays() const& { return internal::receive<Meshlets>(cullis_built_meshlets_get, get()); }
     void arrays() && = delete;
+
+    /// What `BuildFlags::Foliage` added, to put after your own vertices. They last as long as this does.
+    Result<Span<const AddedVertex>> added_vertices() const& {
+        const cullis_added_vertex* first = nullptr;
+        uint32_t count = 0;
+        const Result<> result = internal::call(cullis_built_meshlets_added_vertices, get(), &first, &count);
+        if (!result) return result.failure();
+        return Span<const AddedVertex>(reinterpret_cast<const AddedVertex*>(first), count);
+    }
+    void added_vertices() && = delete;
 };
 
-/// Splits a mesh into meshlets, on the calling thread. It needs no context.
+/// Splits a mesh into meshlets. It needs no context.
 inline Result<BuiltMeshlets> build_meshlets(const BuildDesc& desc) {
     return internal::create<BuiltMeshlets>(cullis_meshlets_build, &desc);
 }
@@ -256,6 +266,19 @@ void set_progress(BuildDesc& desc, Progress& go_on) {
 }
 template <class Progress>
 void set_progress(BuildDesc&, const Progress&&) = delete;
+
+/// Lends a build your job system. `parallel_for(count, job)` must call `job(index)` once for each index below `count`,
+/// on any threads, and return when all those calls have. It must not throw, and `job` does not.
+template <class ParallelFor>
+void set_parallel_for(BuildDesc& desc, ParallelFor& parallel_for) {
+    desc.job_system = const_cast<std::remove_const_t<ParallelFor>*>(&parallel_for);
+    desc.parallel_for = [](void* user, const cullis_build_jobs* jobs, uint32_t count) noexcept {
+        const auto job = [jobs](uint32_t index) noexcept { cullis_build_job_run(jobs, index); };
+        (*static_cast<ParallelFor*>(user))(count, job);
+    };
+}
+template <class ParallelFor>
+void set_parallel_for(BuildDesc&, const ParallelFor&&) = delete;
 
 /// One page of a part's meshlets, ready for `PageDesc::meshlets`. Its arrays are ranges of the part's.
 inline Result<Meshlets> meshlets_page(const Meshlets& meshlets, uint32_t page) {

@@ -97,7 +97,7 @@ pub use backend::{
     vulkan::{Allocation, MemoryAllocator, MemoryRequest, VulkanDesc},
 };
 #[cfg(feature = "builder")]
-pub use builder::{BuildAttribute, BuildDesc, BuiltMeshlets, build_meshlets, build_meshlets_in_parallel};
+pub use builder::{AddedVertex, BuildAttribute, BuildDesc, BuiltMeshlets, build_meshlets, build_meshlets_in_parallel};
 pub use bytemuck;
 pub use chain::{
     Access, Cull, DrawRange, Explanation, Fate, Features, Form, List, MeshletStatistics, Occlusion, Output,

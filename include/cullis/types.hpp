@@ -208,6 +208,9 @@ enum class BuildFlags : uint32_t {
     /// With LOD: vertices at one position are joined, unless an attribute keeps the seam. A flat-shaded mesh needs this
     /// to be simplified. Without it, split vertices are a seam, and no triangle crosses one.
     Weld = CULLIS_BUILD_WELD,
+    /// With LOD: small separate pieces are thinned out, and those that remain are enlarged to cover as much. Their
+    /// vertices are new: see cullis_built_meshlets_added_vertices().
+    Foliage = CULLIS_BUILD_FOLIAGE,
 };
 template <>
 inline constexpr bool internal::is_flags<BuildFlags> = true;
@@ -855,6 +858,11 @@ struct BuildDesc {
     /// anything but zero cancels the build, which fails with CULLIS_CANCELLED.
     uint32_t (*progress)(void* user_data, float fraction) = nullptr;
     void* user_data{};
+    /// Optional: the host's job system. It is called on the building thread, several times. It must have
+    /// cullis_build_job_run() called once for each index below `count`, on any threads and in any order, and return
+    /// when all those calls have. The arrays are the same whatever the threads.
+    void (*parallel_for)(void* job_system, const cullis_build_jobs* jobs, uint32_t count) = nullptr;
+    void* job_system{};
 
     constexpr BuildDesc& set_indices(Span<const uint32_t> values) {
         indices = values.empty() ? nullptr : values.data();
@@ -934,6 +942,13 @@ struct Meshlets {
         page_count = internal::count_of(values.size());
         return *this;
     }
+};
+
+/// A vertex of an enlarged leaf.
+struct AddedVertex {
+    Vec<float, 3> position{};
+    /// The host's vertex that it is a copy of in all else.
+    uint32_t original{};
 };
 
 /// Bytes of a buffer. The library touches nothing outside a range that it is lent.
@@ -1659,6 +1674,7 @@ template <> struct Twin<Frame> { using type = cullis_frame; };
 template <> struct Twin<BuildAttribute> { using type = cullis_build_attribute; };
 template <> struct Twin<BuildDesc> { using type = cullis_build_desc; };
 template <> struct Twin<Meshlets> { using type = cullis_meshlets; };
+template <> struct Twin<AddedVertex> { using type = cullis_added_vertex; };
 template <> struct Twin<BufferRange> { using type = cullis_buffer_range; };
 template <> struct Twin<Bounds> { using type = cullis_bounds; };
 template <> struct Twin<Part> { using type = cullis_part; };

@@ -15,7 +15,7 @@ from header import Alias, Header, Struct, Unsupported, Variable, parse
 HANDLE_FIELDS = {"buffer", "image", "memory", "handle", "pipeline_cache", "vk_image"}
 COUNTS = {"queue_families": "queue_family_count", "indices": "index_count", "vertices": "vertex_count",
           "triangles": "triangle_bytes"}
-RENAMED = {"cullis_result": "Code"}
+RENAMED = {"cullis_result": "Code", "cullis_build_jobs": "cullis_build_jobs"}
 # Loose macros in C, since their array is untyped.
 INSTANCE_FLAGS = "CULLIS_INSTANCE_"
 

@@ -10,9 +10,20 @@ use super::{
     mesh::Mesh,
 };
 use crate::{LodGroup, Meshlet, Meshlets};
+use bytemuck::{Pod, Zeroable};
 
 /// How many meshlets get their bounds in one job.
 const CLUSTERS_PER_JOB: usize = 128;
+
+/// A vertex of an enlarged leaf.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct AddedVertex {
+    /// Where it is.
+    pub position: [f32; 3],
+    /// The host's vertex that it is a copy of in all else.
+    pub original: u32,
+}
 
 /// Plain arrays, which the host can keep and import later. Each is as in [`Meshlets`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,6 +49,8 @@ pub struct BuiltMeshlets {
     pub sources: Vec<u32>,
     /// The first meshlet of each page, coarsest first. Empty unless pages were asked for.
     pub pages: Vec<u32>,
+    /// With `foliage`: vertices for the host to put after its own. The first one's index is the number of positions.
+    pub added_vertices: Vec<AddedVertex>,
 }
 
 impl BuiltMeshlets {
@@ -86,15 +99,22 @@ impl BuiltMeshlets {
                 triangle_count: cluster.triangles().len() as u32,
             })?;
             // There is room for all of these.
-            self.vertices.extend(cluster.vertices.iter().map(|&vertex| mesh.host_indices[vertex as usize]));
+            self.vertices.extend(cluster.vertices.iter().map(|&vertex| mesh.host_index(vertex)));
             self.triangles.extend_from_slice(&cluster.corners);
             self.indices.extend(cluster.corners.iter().map(|&at| self.vertices[first + at as usize]));
         }
         Ok(())
     }
 
+    pub(super) fn add_vertices(&mut self, mesh: &Mesh) -> Result<()> {
+        self.added_vertices.try_extend((mesh.first_added..mesh.positions.len() as u32).map(|vertex| AddedVertex {
+            position: (mesh.point(vertex) * mesh.unit).as_vec3().into(),
+            original: mesh.host_indices[vertex as usize],
+        }))
+    }
+
     /// Adds the graph's groups, with their spheres. None has its error yet.
-    pub(super) fn add_groups(&mut self, graph: &Graph) -> Result<()> {
+    pub(super) fn add_groups(&mut self, mesh: &Mesh, graph: &Graph) -> Result<()> {
         self.sources = memory::collect(graph.sources.iter().copied())?;
         for (group, number) in graph.groups.iter().zip(0..) {
             self.parents.try_extend(group.members.clone().map(|_| number))?;
@@ -102,7 +122,10 @@ impl BuiltMeshlets {
                 Some(&LodGroup { center: [x, y, z], radius, .. }) => [x, y, z, radius],
                 None => self.spheres[meshlet],
             };
-            let [x, y, z, radius] = bounds::enclose(&memory::collect(group.members.clone().map(sphere))?);
+            // Enlarged leaves can reach beyond what they replace.
+            let enlarged = group.made.iter().filter(|_| mesh.foliage).map(|&meshlet| self.spheres[meshlet]);
+            let [x, y, z, radius] =
+                bounds::enclose(&memory::collect(group.members.clone().map(sphere).chain(enlarged))?);
             self.lod_groups.try_push(LodGroup { center: [x, y, z], radius, error: f32::MAX })?;
         }
         Ok(())

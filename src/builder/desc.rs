@@ -49,6 +49,9 @@ pub struct BuildDesc<'a> {
     /// With `lod`: vertices at one position are joined, unless an attribute keeps the seam. A flat-shaded mesh needs
     /// this to be simplified. Without it, split vertices are a seam, and no triangle crosses one.
     pub weld: bool,
+    /// With `lod`: small separate pieces are thinned out, and those that remain are enlarged to cover as much. Their
+    /// vertices are new: see [`BuiltMeshlets::added_vertices`](crate::BuiltMeshlets::added_vertices).
+    pub foliage: bool,
     #[doc(hidden)]
     pub growing: crate::Growing,
 }
@@ -107,6 +110,10 @@ impl BuildDesc<'_> {
         ensure!(count != 0, InvalidArgument, "indices is empty; there must be a triangle");
         ensure!(count / 3 <= most, Limit, "indices holds {} triangles; the limit is {most}", count / 3);
         ensure!(count.is_multiple_of(3), InvalidArgument, "indices holds {count}, which is not a multiple of 3");
+
+        // The indices of added vertices follow the host's.
+        let (held, most) = (self.positions.len(), i32::MAX as usize);
+        ensure!(!self.foliage || held <= most, Limit, "there are {held} positions; with foliage the limit is {most}");
 
         let components: u64 = self.attributes.iter().map(|attribute| u64::from(attribute.components)).sum();
         let most = Self::MAX_COMPONENTS;

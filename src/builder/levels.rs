@@ -31,6 +31,8 @@ pub(super) struct Graph {
 
 pub(super) struct Group {
     pub members: Range<usize>,
+    /// The meshlets that replace them.
+    pub made: Vec<usize>,
     /// The error that its attributes give it.
     pub estimate: f64,
 }
@@ -42,7 +44,13 @@ struct Node {
 }
 
 /// Meanwhile the progress rises towards `end`.
-pub(super) fn build(mesh: &Mesh, finest: Vec<Cluster>, limits: Limits, jobs: &mut Jobs<'_>, end: f32) -> Result<Graph> {
+pub(super) fn build(
+    mesh: &mut Mesh,
+    finest: Vec<Cluster>,
+    limits: Limits,
+    jobs: &mut Jobs<'_>,
+    end: f32,
+) -> Result<Graph> {
     let (mut graph, mut simplifier) = (Graph::default(), Simplifier::new(mesh, &finest, limits)?);
     let mut nodes = memory::collect(finest.into_iter().map(|cluster| Node { cluster, source: NO_LOD_GROUP }))?;
     for _ in 1..MAX_LOD_DEPTH {
@@ -53,7 +61,7 @@ pub(super) fn build(mesh: &Mesh, finest: Vec<Cluster>, limits: Limits, jobs: &mu
         let groups = gather(mesh, nodes, &mut simplifier)?;
         let halve = |group: usize| simplifier.halve(mesh, groups[group].iter().map(|node| &node.cluster));
         let simplified = jobs.map(groups.len(), jobs.towards(end, 0.5), halve)?;
-        nodes = graph.add_level(groups, simplified)?;
+        nodes = graph.add_level(mesh, groups, simplified)?;
         if triangle_count(&nodes) as f64 > before as f64 * MOST_KEPT {
             break;
         }
@@ -70,7 +78,7 @@ fn triangle_count(nodes: &[Node]) -> usize {
 fn gather(mesh: &Mesh, nodes: Vec<Node>, simplifier: &mut Simplifier) -> Result<Vec<Vec<Node>>> {
     let clusters = nodes.iter().map(|node| &node.cluster);
     let (numbers, count) = cluster::partition(mesh, clusters.clone())?;
-    simplifier.begin_level(mesh, clusters.zip(numbers.iter().copied()));
+    simplifier.begin_level(mesh, clusters.zip(numbers.iter().copied()))?;
     let mut groups: Vec<Vec<Node>> = memory::collect(std::iter::repeat_with(Vec::new).take(count))?;
     nodes.into_iter().zip(numbers).try_for_each(|(node, number)| groups[number as usize].try_push(node))?;
     Ok(groups)
@@ -78,15 +86,20 @@ fn gather(mesh: &Mesh, nodes: Vec<Node>, simplifier: &mut Simplifier) -> Result<
 
 impl Graph {
     /// Returns the meshlets that replace the groups', and the same ones for a group that is stuck.
-    fn add_level(&mut self, groups: Vec<Vec<Node>>, simplified: Vec<Option<Simplified>>) -> Result<Vec<Node>> {
+    fn add_level(
+        &mut self,
+        mesh: &mut Mesh,
+        groups: Vec<Vec<Node>>,
+        simplified: Vec<Option<Simplified>>,
+    ) -> Result<Vec<Node>> {
         let (first, mut coarser) = (self.groups.len(), Vec::new());
         for (group, simplified) in groups.into_iter().zip(simplified) {
-            let Some(Simplified { clusters, estimate }) = simplified else {
+            let Some(simplified) = simplified else {
                 coarser.try_extend(group)?;
                 continue;
             };
-            let source = self.add_group(group, estimate)?;
-            coarser.try_extend(clusters.into_iter().map(|cluster| Node { cluster, source }))?;
+            let source = self.add_group(group, simplified.estimate)?;
+            coarser.try_extend(simplified.add_to(mesh)?.into_iter().map(|cluster| Node { cluster, source }))?;
         }
         self.levels.try_push(first..self.groups.len())?;
         Ok(coarser)
@@ -95,10 +108,13 @@ impl Graph {
     fn add_group(&mut self, nodes: Vec<Node>, estimate: f64) -> Result<u32> {
         let first = self.clusters.len();
         for Node { cluster, source } in nodes {
+            if let Some(source) = self.groups.get_mut(source as usize) {
+                source.made.try_push(self.clusters.len())?;
+            }
             self.clusters.try_push(cluster)?;
             self.sources.try_push(source)?;
         }
-        self.groups.try_push(Group { members: first..self.clusters.len(), estimate })?;
+        self.groups.try_push(Group { members: first..self.clusters.len(), made: Vec::new(), estimate })?;
         Ok(self.groups.len() as u32 - 1)
     }
 }

@@ -11,7 +11,7 @@ use super::{
     jobs::Jobs,
     levels::Graph,
     memory::{self, TryGrow},
-    mesh::{Mesh, Triangle},
+    mesh::{self, Mesh, Triangle},
     plate::Plate,
     solids,
     surface::Surface,
@@ -36,6 +36,14 @@ struct Pieces {
     whole: Vec<u32>,
     cut: Vec<Corners>,
     area: f64,
+}
+
+/// The facets of the finest meshlets.
+struct Original {
+    facets: Vec<Triangle>,
+    areas: Vec<f32>,
+    /// For each group, those that are its own.
+    pieces: Vec<Vec<Pieces>>,
 }
 
 /// One of the `count` jobs that measure a group.
@@ -66,8 +74,6 @@ struct Level<'a> {
     areas: &'a [f32],
     /// For each position, a facet of the original that has it.
     facets_at: &'a [u32],
-    /// The meshlets that simplifying made, each after its source, in order.
-    made: &'a [(u32, u32)],
     /// How many more pieces may be cut, for each that there is.
     growth: f64,
 }
@@ -83,7 +89,7 @@ pub(super) fn set_errors(
     if graph.groups.len() == 1 {
         return Ok(());
     }
-    let (facets, areas, mut pieces) = read_original(mesh, graph)?;
+    let Original { facets, areas, mut pieces } = read_original(mesh, graph)?;
     let connect = || {
         let neighbours = adjacency::neighbours(&facets)?;
         Ok((solids::openings(mesh, &facets, &neighbours)?, neighbours))
@@ -93,15 +99,13 @@ pub(super) fn set_errors(
     let original = &Surface { mesh, facets: &facets, neighbours, tree, openings: &openings, owners, plates };
     let mut facets_at = memory::filled(0, mesh.positions.len())?;
     facets.iter().zip(0..).for_each(|(facet, number)| facet.iter().for_each(|&it| facets_at[it as usize] = number));
-    let mut made = memory::collect(graph.sources.iter().copied().zip(0..).filter(|it| it.0 != NO_LOD_GROUP))?;
-    made.sort_unstable();
 
     let most_pieces = facets.len() * PIECES_PER_TRIANGLE + EXTRA_PIECES;
     for (done, groups) in graph.levels.iter().enumerate() {
         // A level may cut half of the pieces that are left to cut.
         let count: usize = pieces.iter().flatten().map(Pieces::len).sum();
         let growth = most_pieces.saturating_sub(count) as f64 / (2 * count.max(1)) as f64;
-        let level = Level { graph, built, original, areas: &areas, facets_at: &facets_at, made: &made, growth };
+        let level = Level { graph, built, original, areas: &areas, facets_at: &facets_at, growth };
         let mut shares = Vec::new();
         groups.clone().try_for_each(|group| share_out(group, &pieces[group], &mut shares))?;
         let level_end = jobs.towards(end, 2.0 / (graph.levels.len() - done + 1) as f32);
@@ -142,8 +146,7 @@ fn share_out<'a>(group: usize, pieces: &'a [Pieces], jobs: &mut Vec<Job<'a>>) ->
     Ok(())
 }
 
-/// The facets of the finest meshlets, their areas, and for each group those that are its own.
-fn read_original(mesh: &Mesh, graph: &Graph) -> Result<(Vec<Triangle>, Vec<f32>, Vec<Vec<Pieces>>)> {
+fn read_original(mesh: &Mesh, graph: &Graph) -> Result<Original> {
     let (mut facets, mut areas, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
     for group in &graph.groups {
         let first = facets.len();
@@ -155,7 +158,7 @@ fn read_original(mesh: &Mesh, graph: &Graph) -> Result<(Vec<Triangle>, Vec<f32>,
         let own = Pieces { whole: memory::collect(first as u32..facets.len() as u32)?, cut: Vec::new(), area };
         pieces.try_push(memory::collect([own])?)?;
     }
-    Ok((facets, areas, pieces))
+    Ok(Original { facets, areas, pieces })
 }
 
 impl Pieces {
@@ -168,14 +171,13 @@ impl Level<'_> {
     fn measure(&self, job: &Job<'_>) -> Result<Measured> {
         let &Surface { mesh, openings, .. } = self.original;
         let (mut facets, mut owners, mut passed) = (Vec::new(), Vec::new(), Vec::<(u32, Pieces)>::new());
-        let made = &self.made[self.made.partition_point(|it| (it.0 as usize) < job.group)..];
-        for &(_, meshlet) in made.iter().take_while(|it| it.0 as usize == job.group) {
-            let parent = self.built.parents[meshlet as usize];
+        for &meshlet in &self.graph.groups[job.group].made {
+            let parent = self.built.parents[meshlet];
             if passed.iter().all(|it| it.0 != parent) {
                 passed.try_push((parent, Pieces::default()))?;
             }
             let owner = passed.iter().take_while(|it| it.0 != parent).count() as u32;
-            let drawn = self.graph.clusters[meshlet as usize].triangles().filter(|&it| mesh.draws(it));
+            let drawn = self.graph.clusters[meshlet].triangles().filter(|&it| mesh::draws(&mesh.positions, it));
             facets.try_extend(drawn.map(|it| mesh.weld(it)))?;
             owners.try_extend(std::iter::repeat_n(owner, facets.len() - owners.len()))?;
         }

@@ -15,7 +15,7 @@ const UNNUMBERED: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Mesh {
-    /// The host's index of each vertex.
+    /// The host's index of each vertex, or of the one that it is a copy of.
     pub host_indices: Vec<u32>,
     /// Divided by `unit`, so that areas neither overflow nor vanish in a float.
     pub positions: Vec<[f32; 3]>,
@@ -34,18 +34,23 @@ pub(super) struct Mesh {
     pub joins_splits: bool,
     /// Whether some vertices at one position are not welded, since they are in different layers.
     pub has_layers: bool,
+    pub foliage: bool,
+    /// The vertices of enlarged leaves come last: how many others there are, here and in the host's positions.
+    pub first_added: u32,
+    pub host_count: u32,
 }
 
 impl Mesh {
     pub fn read(desc: &BuildDesc<'_>) -> Result<(Self, Vec<Triangle>)> {
-        let &BuildDesc { clockwise, lock_border, weld, .. } = desc;
-        let mut mesh = Self { clockwise, lock_border, joins_splits: weld, ..Self::default() };
+        let &BuildDesc { clockwise, lock_border, weld, foliage, .. } = desc;
+        let mut mesh = Self { clockwise, lock_border, joins_splits: weld, foliage, ..Self::default() };
         let triangles = mesh.read_indices(desc)?;
         mesh.read_positions(desc)?;
         if desc.lod {
             mesh.read_attributes(desc)?;
             mesh.welded = mesh.first_at_each_position()?;
         }
+        (mesh.first_added, mesh.host_count) = (mesh.positions.len() as u32, desc.positions.len() as u32);
         Ok((mesh, triangles))
     }
 
@@ -111,11 +116,11 @@ impl Mesh {
         Ok(firsts)
     }
 
-    /// Adds a vertex that is like another, but is welded to `first`.
-    pub fn copy_vertex(&mut self, vertex: u32, first: u32) -> Result<()> {
+    /// Adds a vertex that is like another, but is at `position` and is welded to `first`.
+    pub fn copy_vertex(&mut self, vertex: u32, position: [f32; 3], first: u32) -> Result<()> {
         let (vertex, width) = (vertex as usize, self.weights.len());
         self.host_indices.try_push(self.host_indices[vertex])?;
-        self.positions.try_push(self.positions[vertex])?;
+        self.positions.try_push(position)?;
         self.attributes.try_reserve(width)?;
         self.attributes.extend_from_within(vertex * width..(vertex + 1) * width);
         self.welded.try_push(first)
@@ -159,6 +164,12 @@ impl Mesh {
         })
     }
 
+    /// The vertex's index in the output.
+    #[inline]
+    pub fn host_index(&self, vertex: u32) -> u32 {
+        vertex.checked_sub(self.first_added).map_or(self.host_indices[vertex as usize], |it| self.host_count + it)
+    }
+
     #[inline]
     pub fn point(&self, vertex: u32) -> DVec3 {
         Vec3::from(self.positions[vertex as usize]).as_dvec3()
@@ -181,16 +192,17 @@ impl Mesh {
         a != b && (!self.joins_splits || (0..width).any(|it| self.keep_seams[it] && value(a, it) != value(b, it)))
     }
 
-    /// Whether no two corners are in one place, in whatever layers.
-    pub fn draws(&self, triangle: Triangle) -> bool {
-        let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
-        a != b && b != c && c != a
-    }
-
     /// Whether two corners are welded together, so that it neither draws nor joins anything.
     #[inline]
     pub fn is_degenerate(&self, triangle: Triangle) -> bool {
         let [a, b, c] = self.weld(triangle);
         a == b || b == c || c == a
     }
+}
+
+/// Whether no two corners are in one place, in whatever layers.
+#[inline]
+pub(super) fn draws(positions: &[[f32; 3]], [a, b, c]: Triangle) -> bool {
+    let (a, b, c) = (positions[a as usize], positions[b as usize], positions[c as usize]);
+    a != b && b != c && c != a
 }

@@ -8,6 +8,7 @@ mod components;
 mod desc;
 mod deviation;
 mod failure;
+mod foliage;
 mod geometry;
 mod jobs;
 mod levels;
@@ -27,7 +28,7 @@ mod surface;
 mod tests;
 mod tree;
 
-pub use built::BuiltMeshlets;
+pub use built::{AddedVertex, BuiltMeshlets};
 pub use desc::{BuildAttribute, BuildDesc};
 
 use crate::{
@@ -45,7 +46,7 @@ const BOUNDS_DONE: f32 = 0.45;
 /// The last fraction before 1.
 const NEARLY_DONE: f32 = 0.99;
 
-/// Splits a mesh into meshlets. The same input gives the same arrays.
+/// Splits a mesh into meshlets, on the calling thread. The same input gives the same arrays.
 ///
 /// `progress` is called along the way with a fraction that never falls, and last with 1. Returning `false` cancels.
 /// If memory runs out at any point, the error is [`OutOfMemory`](crate::ErrorKind::OutOfMemory).
@@ -121,11 +122,12 @@ fn build(desc: &BuildDesc<'_>, limits: Limits, jobs: &mut Jobs<'_>) -> failure::
         built.add_meshlets(&mesh, &finest)?;
         return Ok(built);
     }
-    let graph = levels::build(&mesh, finest, limits, jobs, LEVELS_DONE)?;
+    let graph = levels::build(&mut mesh, finest, limits, jobs, LEVELS_DONE)?;
     let mut built = BuiltMeshlets::with_bounds(&mesh, &graph.clusters, jobs, BOUNDS_DONE)?;
-    built.add_groups(&graph)?;
+    built.add_groups(&mesh, &graph)?;
     measure::set_errors(&mesh, &graph, &mut built, jobs, NEARLY_DONE)?;
     built.add_meshlets(&mesh, &graph.clusters)?;
+    built.add_vertices(&mesh)?;
     if desc.page_triangles != 0 {
         pages::arrange(&mut built, desc.page_triangles)?;
     }

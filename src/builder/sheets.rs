@@ -88,14 +88,14 @@ pub(super) fn separate(mesh: &mut Mesh, triangles: &mut [Triangle]) -> Result<()
                 let first = *memory::entry(&mut copies, (layer, None))?.or_insert(next);
                 let copy = *memory::entry(&mut copies, (layer, Some(*vertex)))?.or_insert(next);
                 if copy == next {
-                    mesh.copy_vertex(*vertex, first)?;
+                    mesh.copy_vertex(*vertex, mesh.positions[*vertex as usize], first)?;
                 }
                 *vertex = copy;
             }
             corner += 1;
         }
     }
-    mesh.has_layers = true;
+    (mesh.has_layers, mesh.first_added) = (true, mesh.positions.len() as u32);
     Ok(())
 }
 

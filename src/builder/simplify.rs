@@ -7,8 +7,9 @@ use super::{
     adjacency,
     cluster::{self, Cluster, Limits},
     failure::Result,
+    foliage,
     memory::{self, TryGrow},
-    mesh::{Mesh, Triangle},
+    mesh::{self, Mesh, Triangle},
     meshoptimizer, sheets,
 };
 use meshopt::{SimplifyOptions, SimplifyVertex};
@@ -22,9 +23,29 @@ const SHARED: u32 = u32::MAX;
 
 /// The meshlets that replace a group's.
 pub(super) struct Simplified {
-    pub clusters: Vec<Cluster>,
+    /// Their vertices are indices into `vertices`.
+    clusters: Vec<Cluster>,
+    vertices: Vec<u32>,
+    /// The new positions of some of `vertices`, in order.
+    moved: Vec<(usize, [f32; 3])>,
     /// meshoptimizer's estimate of the error in attributes.
     pub estimate: f64,
+}
+
+impl Simplified {
+    /// Returns the meshlets, once the mesh has a copy of each vertex that moved.
+    pub fn add_to(mut self, mesh: &mut Mesh) -> Result<Vec<Cluster>> {
+        let mut last = None;
+        for (at, position) in self.moved {
+            let (vertex, copy) = (self.vertices[at], mesh.positions.len() as u32);
+            let welded = mesh.welded[vertex as usize];
+            let (_, first) = *last.insert(last.filter(|&(of, _)| of == welded).unwrap_or((welded, copy)));
+            mesh.copy_vertex(vertex, position, first)?;
+            self.vertices[at] = copy;
+        }
+        self.clusters.iter_mut().flat_map(|it| &mut it.vertices).for_each(|it| *it = self.vertices[*it as usize]);
+        Ok(self.clusters)
+    }
 }
 
 pub(super) struct Simplifier {
@@ -39,19 +60,23 @@ pub(super) struct Simplifier {
 
 impl Simplifier {
     pub fn new(mesh: &Mesh, finest: &[Cluster], limits: Limits) -> Result<Self> {
-        let count = mesh.welded.len();
-        let mut seams = memory::filled(false, count)?;
-        for (&first, vertex) in mesh.welded.iter().zip(0..) {
-            seams[first as usize] |= mesh.are_across_seam(vertex, first);
-        }
         let locked = if mesh.lock_border { finest } else { &[] };
         let folds = sheets::folded_edges(mesh, &memory::collect(locked.iter().flat_map(|it| it.facets(mesh)))?)?;
-        Ok(Self { limits, seams, folds, users: memory::filled(0, count)? })
+        Ok(Self { limits, seams: Vec::new(), folds, users: Vec::new() })
     }
 
     /// Finds the positions that a level's groups share. The clusters must cover the whole mesh.
-    pub fn begin_level<'c>(&mut self, mesh: &Mesh, clusters: impl Iterator<Item = (&'c Cluster, u32)> + Clone) {
-        let welded = &mesh.welded;
+    pub fn begin_level<'c>(
+        &mut self,
+        mesh: &Mesh,
+        clusters: impl Iterator<Item = (&'c Cluster, u32)> + Clone,
+    ) -> Result<()> {
+        let (welded, known) = (&mesh.welded, self.users.len());
+        self.users.try_extend(std::iter::repeat_n(0, welded.len() - known))?;
+        self.seams.try_extend(std::iter::repeat_n(false, welded.len() - known))?;
+        for (&first, vertex) in welded[known..].iter().zip(known as u32..) {
+            self.seams[first as usize] |= mesh.are_across_seam(vertex, first);
+        }
         let uses = clusters.flat_map(|(it, group)| it.vertices.iter().map(move |&it| (welded[it as usize], group)));
         uses.clone().for_each(|(position, group)| self.users[position as usize] = group);
         for (position, group) in uses {
@@ -60,6 +85,7 @@ impl Simplifier {
             }
         }
         self.folds.as_flattened().iter().for_each(|&end| self.users[end as usize] = SHARED);
+        Ok(())
     }
 
     /// What replaces a group's meshlets, if it has enough fewer triangles.
@@ -83,23 +109,19 @@ impl Simplifier {
         // Locks were put on the first vertex at each position.
         (0..flags.len()).for_each(|vertex| flags[vertex] = flags[part.welded[vertex] as usize]);
 
-        let mut options = SimplifyOptions::Sparse
-            | SimplifyOptions::ErrorAbsolute
-            | SimplifyOptions::ErrorClamped
-            | SimplifyOptions::Permissive;
-        if mesh.has_layers {
-            part.part_layers()?;
-            options |= SimplifyOptions::PreserveFolds;
-        }
-        let (kept, estimate) = meshoptimizer::simplify(&part, &triangles, &flags, before / 2, options)?;
-        let draws = |triangle: &Triangle| mesh.draws(triangle.map(|vertex| vertices[vertex as usize]));
+        // Leaves are not simplified, so the rest must halve by itself.
+        let (all, is_locked) = (triangles.len(), |it: u32| flags[it as usize].contains(SimplifyVertex::Lock));
+        let leaves = if mesh.foliage { foliage::thin(&mut part, &mut triangles, is_locked)? } else { Vec::new() };
+        let positions = memory::collect(part.positions.iter().copied())?;
+        let (mut kept, estimate) = collapse(&mut part, &triangles, &flags, (before - (all - triangles.len())) / 2)?;
+        kept.try_extend(leaves)?;
+        let draws = |triangle: &Triangle| mesh::draws(&positions, *triangle);
         if !kept.iter().any(draws) || kept.len() as f64 > before as f64 * MOST_KEPT {
             return Ok(None);
         }
-        let mut clusters = cluster::split(&part, &kept, self.limits)?;
-        clusters.iter_mut().flat_map(|it| &mut it.vertices).for_each(|vertex| *vertex = vertices[*vertex as usize]);
-        let weighted = mesh.weights.iter().any(|&weight| weight > 0.0);
-        Ok(Some(Simplified { clusters, estimate: if weighted { f64::from(estimate).min(MOST_ERROR) } else { 0.0 } }))
+        let has_moved = |&(at, position): &(usize, _)| position != mesh.positions[vertices[at] as usize];
+        let moved = memory::collect(positions.into_iter().enumerate().filter(has_moved))?;
+        Ok(Some(Simplified { clusters: cluster::split(&part, &kept, self.limits)?, vertices, moved, estimate }))
     }
 
     fn flags(&self, position: u32) -> SimplifyVertex {
@@ -108,6 +130,29 @@ impl Simplifier {
         flags.set(SimplifyVertex::Protect, self.seams[position as usize]);
         flags
     }
+}
+
+/// As few as `target` triangles, and an estimate of their error in attributes.
+fn collapse(
+    part: &mut Mesh,
+    triangles: &[Triangle],
+    flags: &[SimplifyVertex],
+    target: usize,
+) -> Result<(Vec<Triangle>, f64)> {
+    if triangles.is_empty() {
+        return Ok((Vec::new(), 0.0));
+    }
+    let mut options = SimplifyOptions::Sparse
+        | SimplifyOptions::ErrorAbsolute
+        | SimplifyOptions::ErrorClamped
+        | SimplifyOptions::Permissive;
+    if part.has_layers {
+        part.part_layers()?;
+        options |= SimplifyOptions::PreserveFolds;
+    }
+    let (kept, estimate) = meshoptimizer::simplify(part, triangles, flags, target, options)?;
+    let weighted = part.weights.iter().any(|&weight| weight > 0.0);
+    Ok((kept, if weighted { f64::from(estimate).min(MOST_ERROR) } else { 0.0 }))
 }
 
 /// The vertices that the clusters use, in the order of their positions, and their triangles as indices into those.

@@ -41,6 +41,6 @@ pub(super) fn openings(mesh: &Mesh, triangles: &[Triangle], neighbours: &[[u32; 
     }
     memory::collect(mesh.welded.iter().map(|&vertex| {
         let Measures { volume, area, open_area } = measures[roots[vertex as usize] as usize];
-        if volume >= 0.0 && open_area <= area * MOST_OPEN { open_area as f32 } else { f32::INFINITY }
+        if volume >= 0.0 && open_area < area * MOST_OPEN { open_area as f32 } else { f32::INFINITY }
     }))
 }

@@ -11,6 +11,18 @@ use std::ffi::c_void;
 /// The arrays that a build made.
 pub struct cullis_built_meshlets(#[cfg(feature = "builder")] crate::BuiltMeshlets);
 
+/// The jobs of one call of a build's `parallel_for`.
+pub struct cullis_build_jobs<'a>(&'a (dyn Fn(usize) + Sync));
+
+/// A vertex of an enlarged leaf.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cullis_added_vertex {
+    pub position: [f32; 3],
+    /// The host's vertex that it is a copy of in all else.
+    pub original: u32,
+}
+
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct cullis_attribute_flags(pub u32);
@@ -52,6 +64,9 @@ impl cullis_build_flags {
     /// With LOD: vertices at one position are joined, unless an attribute keeps the seam. A flat-shaded mesh needs this
     /// to be simplified. Without it, split vertices are a seam, and no triangle crosses one.
     pub const WELD: cullis_build_flags = cullis_build_flags(8);
+    /// With LOD: small separate pieces are thinned out, and those that remain are enlarged to cover as much. Their
+    /// vertices are new: see cullis_built_meshlets_added_vertices().
+    pub const FOLIAGE: cullis_build_flags = cullis_build_flags(16);
 }
 
 bool_flags!(cullis_build_flags => BuildFlags {
@@ -59,6 +74,7 @@ bool_flags!(cullis_build_flags => BuildFlags {
     CLOCKWISE => clockwise,
     LOCK_BORDER => lock_border,
     WELD => weld,
+    FOLIAGE => foliage,
 });
 
 /// A mesh to split into meshlets. Vertices that no index names are not read.
@@ -87,6 +103,11 @@ pub struct cullis_build_desc {
     /// anything but zero cancels the build, which fails with CULLIS_CANCELLED.
     pub progress: Option<unsafe extern "C" fn(user_data: *mut c_void, fraction: f32) -> u32>,
     pub user_data: *mut c_void,
+    /// Optional: the host's job system. It is called on the building thread, several times. It must have
+    /// cullis_build_job_run() called once for each index below `count`, on any threads and in any order, and return
+    /// when all those calls have. The arrays are the same whatever the threads.
+    pub parallel_for: Option<unsafe extern "C" fn(job_system: *mut c_void, jobs: *const cullis_build_jobs, count: u32)>,
+    pub job_system: *mut c_void,
 }
 
 // SAFETY: it is numbers and nullable pointers, and the header compiles with padding as an error.
@@ -94,8 +115,8 @@ unsafe impl Growable for cullis_build_attribute {}
 // SAFETY: as above.
 unsafe impl Growable for cullis_build_desc {}
 
-/// Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same arrays.
-/// In a library made without the `builder` feature, this and cullis_built_meshlets_get() give CULLIS_UNSUPPORTED.
+/// Splits a mesh into meshlets. It needs no context, and the same input gives the same arrays. In a library made
+/// without the `builder` feature, this and the calls that read its result give CULLIS_UNSUPPORTED.
 ///
 /// If memory runs out at any point, it frees what it took and gives CULLIS_OUT_OF_MEMORY.
 #[unsafe(no_mangle)]
@@ -107,6 +128,17 @@ pub unsafe extern "C" fn cullis_meshlets_build(
     guard("cullis_meshlets_build", || unsafe { calls::build(desc, built) })
 }
 
+/// Runs one job of a build. It takes some milliseconds, never waits for another job, and calls no callback. `jobs`
+/// lasts until `parallel_for` returns.
+///
+/// It fails only if `jobs` is null. Any other failure is the build's: an index that is skipped, repeated or not below
+/// the count makes that give CULLIS_INVALID_ARGUMENT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_build_job_run(jobs: *const cullis_build_jobs, index: u32) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_build_job_run", || unsafe { arguments::handle(jobs, "jobs") }.map(|jobs| jobs.0(index as usize)))
+}
+
 /// Fills `meshlets`, ready to import, with tightly packed arrays that last until `built` is destroyed. Its `indices`
 /// are `triangles` as an ordinary index buffer, element for element: a command for a meshlet draws a range of them.
 #[unsafe(no_mangle)]
@@ -116,6 +148,18 @@ pub unsafe extern "C" fn cullis_built_meshlets_get(
 ) -> cullis_result {
     // SAFETY: the caller's promise.
     guard("cullis_built_meshlets_get", || unsafe { calls::get(built, meshlets) })
+}
+
+/// The vertices that CULLIS_BUILD_FOLIAGE added, which last until `built` is destroyed. Put them after your own: the
+/// first has the build's `position_count` as its index. The mesh's bounds must hold them too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cullis_built_meshlets_added_vertices(
+    built: *const cullis_built_meshlets,
+    vertices: *mut *const cullis_added_vertex,
+    count: *mut u32,
+) -> cullis_result {
+    // SAFETY: the caller's promise.
+    guard("cullis_built_meshlets_added_vertices", || unsafe { calls::added_vertices(built, vertices, count) })
 }
 
 /// Frees the arrays. A mesh that imported them does not need them.
@@ -134,6 +178,11 @@ mod calls {
     }
 
     pub use build as get;
+
+    pub unsafe fn added_vertices<A, B, C>(built: A, vertices: B, _: C) -> Result<()> {
+        // SAFETY: it reads neither.
+        unsafe { build(built, vertices) }
+    }
 }
 
 #[cfg(feature = "builder")]
@@ -143,7 +192,7 @@ mod calls {
         *,
     };
     use crate::{
-        BuildAttribute, BuildDesc, build_meshlets,
+        BuildAttribute, BuildDesc, build_meshlets, build_meshlets_in_parallel,
         error::{Result, ensure},
         ffi::{float_env::with_hosts, meshlets::cullis_meshlets_flags},
     };
@@ -152,10 +201,11 @@ mod calls {
     ///
     /// The caller's promise.
     pub unsafe fn build(desc: *const cullis_build_desc, built: *mut *mut cullis_built_meshlets) -> Result<()> {
-        // SAFETY: the caller's promise, which covers the callback.
+        // SAFETY: the caller's promise, which covers the callbacks.
         unsafe {
             let from = read(desc, "desc")?;
-            let BuildFlags { lod, clockwise, lock_border, weld } = BuildFlags::unpack(from.flags, "desc.flags")?;
+            let BuildFlags { lod, clockwise, lock_border, weld, foliage } =
+                BuildFlags::unpack(from.flags, "desc.flags")?;
             let desc = BuildDesc {
                 positions: from.positions.counted(from.position_count, "positions")?,
                 indices: strided(from.indices, from.index_count, 0, false, "indices")?,
@@ -167,6 +217,7 @@ mod calls {
                 clockwise,
                 lock_border,
                 weld,
+                foliage,
                 growing: Default::default(),
             };
             let progress =
@@ -174,7 +225,12 @@ mod calls {
             produce(built, "built", || {
                 // The box comes first, since the build may leave no memory for it.
                 let mut made = Box::new(cullis_built_meshlets(Default::default()));
-                made.0 = build_meshlets(&desc, progress)?;
+                made.0 = match from.parallel_for {
+                    None => build_meshlets(&desc, progress)?,
+                    Some(callback) => build_meshlets_in_parallel(&desc, progress, |count, job| {
+                        with_hosts(|| callback(from.job_system, &cullis_build_jobs(job), count as u32))
+                    })?,
+                };
                 Ok(Box::into_raw(made))
             })
         }
@@ -232,6 +288,24 @@ mod calls {
         };
         // SAFETY: the caller's promise.
         unsafe { fill(meshlets, "meshlets", || Ok(value)) }
+    }
+
+    /// # Safety
+    ///
+    /// The caller's promise.
+    pub unsafe fn added_vertices(
+        built: *const cullis_built_meshlets,
+        vertices: *mut *const cullis_added_vertex,
+        count: *mut u32,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let added = &handle(built, "built")?.0.added_vertices;
+            produce(count, "count", || {
+                produce(vertices, "vertices", || Ok(packed(added).data.cast()))?;
+                Ok(added.len() as u32)
+            })
+        }
     }
 
     fn packed<T>(values: &[T]) -> cullis_array {

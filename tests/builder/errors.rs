@@ -26,6 +26,8 @@ fn bad_limits_and_indices() {
         refused(BuildDesc { indices: Strided::repeat(&0), ..desc }, Limit, "the limit is 67108864");
         refused(BuildDesc { indices: Strided::repeat(&0), max_triangles: 1, ..desc }, Limit, "the limit is 16777216");
         refused(BuildDesc { positions: Strided::default(), ..desc }, InvalidArgument, "there are 0 positions");
+        let endless = Strided::repeat(&[0.0; 3]);
+        refused(BuildDesc { positions: endless, foliage: true, ..desc }, Limit, "with foliage the limit is 2147483647");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::support::{oracle, shapes::*};
 use cullis::{BuildAttribute, BuildDesc, BuiltMeshlets, NO_LOD_GROUP};
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 /// Cuts in which some regions are much coarser than others, as perspective makes them.
 fn uneven_cuts(built: &BuiltMeshlets) -> impl Iterator<Item = (Vec<Triangle>, f32)> {
@@ -36,6 +36,27 @@ fn a_cut_is_within_its_threshold_and_not_far_within() {
         for (cut, threshold) in all_cuts(&built) {
             let share = oracle::distance(shape, &cut) / f64::from(threshold);
             assert!(threshold == 0.0 || (0.5..=1.0).contains(&share), "shape {number}: {share} of {threshold}");
+        }
+    }
+}
+
+#[test]
+fn each_group_is_within_its_own_error_of_the_original() {
+    let swirl = |unit: Vec3| unit + 0.07 * Vec3::from((25.0 * unit).to_array().map(f32::sin)).yzx();
+    let mut random = fastrand::Rng::with_seed(4);
+    let holes = Shape::terrain(40, 6);
+    let kept = holes.triangles().iter().filter(|_| random.u8(..12) != 0).flatten().copied().collect();
+    // Several jobs share each coarse group of the last.
+    let shapes = [Shape::ball(16).mapped(swirl), Shape { indices: kept, ..holes }, Shape::terrain(96, 7)];
+    for (number, shape) in shapes.iter().enumerate() {
+        let built = build(&shape.desc(true));
+        let groups = built.lod_groups.len() - 1;
+        for group in groups.saturating_sub(8)..groups {
+            let made = Vec::from_iter((0..built.meshlets.len()).filter(|&it| built.sources[it] as usize == group));
+            let error = built.lod_groups[group].error;
+            let from_group = oracle::one_way(shape, &triangles_in(&built, &made), shape.triangles(), 1000);
+            let to_cut = oracle::one_way(shape, shape.triangles(), &cut(&built, error), 1000);
+            assert!(from_group.max(to_cut) <= error.into(), "shape {number}, group {group}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A build's memory: how much it takes, and that it may run out anywhere. `tests/c/limits` covers meshoptimizer's.
 
 use crate::support::shapes::*;
-use cullis::{BuildAttribute, BuildDesc, ErrorKind, build_meshlets};
+use cullis::{BuildAttribute, BuildDesc, ErrorKind, build_meshlets, build_meshlets_in_parallel};
 use glam::Vec3;
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -56,16 +56,22 @@ fn memory_may_run_out_at_any_allocation() {
     let shape = Shape::joined([Shape::terrain(6, 1), Shape::ball(2), Shape::fan(20)]);
     let values = bytemuck::cast_slice(&shape.positions);
     let attributes = &[BuildAttribute { values, components: 3, weight: 1.0, ..BuildAttribute::default() }];
-    let descs = [shape.desc(false), BuildDesc { max_triangles: 16, lock_border: true, attributes, ..shape.desc(true) }];
-    for desc in descs {
-        let (whole, heap) = watch(usize::MAX, || build(&desc));
+    let locked = BuildDesc { max_triangles: 16, lock_border: true, attributes, ..shape.desc(true) };
+    let leafy = Shape::joined([Shape::terrain(3, 1).doubled(), Shape::crown(12)]);
+    let leafy = BuildDesc { max_triangles: 16, foliage: true, ..leafy.desc(true) };
+    for (desc, lends) in [(shape.desc(false), false), (locked, false), (leafy, true)] {
+        let attempt = || match lends {
+            true => build_meshlets_in_parallel(&desc, |_| true, |count, job| (0..count).rev().for_each(job)),
+            false => build_meshlets(&desc, |_| true),
+        };
+        let (whole, heap) = watch(usize::MAX, attempt);
         let allocations = usize::MAX - heap.left;
         assert!(allocations > 30);
         for allowed in 1..allocations {
-            let (failure, heap) = watch(allowed, || build_meshlets(&desc, |_| true).err().map(|error| error.kind()));
+            let (failure, heap) = watch(allowed, || attempt().err().map(|error| error.kind()));
             assert_eq!((failure, heap.live), (Some(ErrorKind::OutOfMemory), 0), "after {allowed}");
         }
-        assert!(watch(allocations, || build(&desc)).0 == whole);
+        assert!(watch(allocations, attempt).0.unwrap() == whole.unwrap());
     }
 }
 

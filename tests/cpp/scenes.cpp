@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 namespace {
@@ -158,6 +159,38 @@ void a_copy_of_the_batches_is_kept_from_their_changes() {
     EQUAL(world.visible(), SEEN | OCCLUDED | 1 << 12);
 }
 
+void a_build_takes_a_job_system_and_enlarges_leaves() {
+    std::vector<std::array<float, 3>> positions;
+    std::vector<uint32_t> indices;
+    for (uint32_t at = 0; at < 3 * 3000; at++) {
+        positions.push_back({float(at / 3 % 50 * 4 + (at % 3 == 1)), float(at / 150 * 4 + (at % 3 == 2)), 0});
+        indices.push_back(at);
+    }
+    BuildDesc desc;
+    desc.flags = BuildFlags::Lod | BuildFlags::Foliage;
+    desc.positions = positions;
+    desc.position_count = uint32_t(positions.size());
+    desc.set_indices(indices);
+    const BuiltMeshlets alone = build_meshlets(desc).value();
+
+    uint32_t first = 0;
+    const auto two_threads = [&](uint32_t count, const auto& job) {
+        const auto every_other = [&](uint32_t index) {
+            for (; index < count; index += 2) job(index);
+        };
+        std::thread other(every_other, 1);
+        every_other(first);
+        other.join();
+    };
+    set_parallel_for(desc, two_threads);
+    const BuiltMeshlets lent = build_meshlets(desc).value();
+    const Span<const AddedVertex> added = lent.added_vertices().value(), expected = alone.added_vertices().value();
+    CHECK(added.size() > 0 && added.size() == expected.size());
+    CHECK(!memcmp(added.data(), expected.data(), added.size() * sizeof(AddedVertex)));
+    first = 2;
+    REFUSED(build_meshlets(desc), InvalidArgument, "skipped job 0");
+}
+
 void built_meshlets_are_imported_and_culled() {
     // A triangle ahead of the eye, and one far to its side.
     const std::vector<std::array<float, 3>> positions{{-1, -1, 0}, {1, -1, 0},   {0, 1, 0},
@@ -244,6 +277,7 @@ void run_scene_tests() {
     RUN(edits_change_what_is_kept);
     RUN(groups_and_maps_shape_the_draw_ranges);
     RUN(a_copy_of_the_batches_is_kept_from_their_changes);
+    RUN(a_build_takes_a_job_system_and_enlarges_leaves);
     RUN(built_meshlets_are_imported_and_culled);
     RUN(buffers_and_transforms_can_be_read);
 }

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Numerics;
 using System.Threading;
+using System.Threading.Tasks;
 using static Cullis.Tests.Assert;
 using static Cullis.Tests.World;
 
@@ -136,6 +137,39 @@ namespace Cullis.Tests
             Equal(stopped.CancellationToken, source.Token);
             var faulty = new Progress(_ => throw new FormatException("mine"));
             Throws<FormatException>("mine", () => BuiltMeshlets.Build(Ball(), faulty));
+        }
+
+        public static void ABuildRunsOnAJobSystemThatMayMisbehave()
+        {
+            BuildDesc desc = Ball(BuildFlags.Lod);
+            BuiltMeshlets alone = BuiltMeshlets.Build(desc);
+            desc.ParallelFor = (count, job) => Parallel.For(0, count, job);
+            BuiltMeshlets lent = BuiltMeshlets.Build(desc);
+            Same(lent.Indices, alone.Indices);
+            Same(lent.LodGroups.Select(group => group.Error), alone.LodGroups.Select(group => group.Error).ToArray());
+
+            desc.ParallelFor = (count, job) => { Parallel.For(0, count, job); throw new FormatException("mine"); };
+            Throws<FormatException>("mine", () => BuiltMeshlets.Build(desc));
+            Action<int> late = _ => { };
+            desc.ParallelFor = (_, job) => late = job;
+            Throws<CullisException>("skipped job 0", () => BuiltMeshlets.Build(desc));
+            // Its native jobs are gone by now.
+            late(0);
+        }
+
+        public static void FoliageAddsVerticesAfterTheHosts()
+        {
+            int[] corners = Enumerable.Range(0, 600).ToArray();
+            Vector3 Corner(int at) => new(at / 3 % 20 * 4 + at % 3 % 2, at / 60 * 4 + at % 3 / 2, 0);
+            BuiltMeshlets built = BuiltMeshlets.Build(new BuildDesc
+            {
+                Flags = BuildFlags.Lod | BuildFlags.Foliage,
+                Positions = corners.Select(Corner).ToArray(),
+                Indices = Strided.Memory(corners).As<uint>(),
+            });
+            Equal((int)built.Indices.Max(), corners.Length + built.AddedVertices.Length - 1);
+            True(built.AddedVertices.Length > 0);
+            True(built.AddedVertices.All(it => Vector3.Distance(it.Position, Corner((int)it.Original)) is > 0 and < 4));
         }
 
         internal static void Place(World world, MeshletData meshlets, Matrix4x4 transform)

@@ -12,7 +12,7 @@ namespace Cullis
     /// <summary>What a build made, as ordinary arrays to upload, store or import. It holds nothing native.</summary>
     public sealed unsafe class BuiltMeshlets
     {
-        private BuiltMeshlets(in cullis_meshlets built)
+        private BuiltMeshlets(in cullis_meshlets built, AddedVertex[] added)
         {
             Meshlets = Copy<Meshlet>(built.meshlets.data, built.count);
             Vertices = Copy<uint>(built.vertices, built.vertex_count);
@@ -24,6 +24,7 @@ namespace Cullis
             Parents = Copy<uint>(built.parents.data, built.count);
             Sources = Copy<uint>(built.sources.data, built.count);
             Pages = Copy<uint>(built.pages, built.page_count);
+            AddedVertices = added;
         }
 
         /// <summary>Where each meshlet's vertices and triangles are.</summary>
@@ -61,8 +62,12 @@ namespace Cullis
         public uint[] Pages { get; }
 
         /// <summary>
-        /// Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same
-        /// arrays.
+        /// What <see cref="BuildFlags.Foliage"/> added, to put after your own vertices and within the mesh's bounds.
+        /// </summary>
+        public AddedVertex[] AddedVertices { get; }
+
+        /// <summary>
+        /// Splits a mesh into meshlets. It needs no context, and the same input gives the same arrays.
         /// </summary>
         /// <param name="desc">The mesh.</param>
         /// <param name="progress">Gets a fraction that never falls, and last 1. What it throws ends the build.</param>
@@ -73,7 +78,7 @@ namespace Cullis
             Require.CompatibleVersion(Library.Version, Library.BindingsVersion);
             using var pins = new Pins();
             cullis_build_desc native = desc.ToNative(pins);
-            using var callbacks = new BuildCallbacks(ref native, progress, cancellation);
+            using var callbacks = new BuildCallbacks(ref native, desc.ParallelFor, progress, cancellation);
             cullis_built_meshlets* built = null;
             try
             {
@@ -82,7 +87,10 @@ namespace Cullis
                 Check(result);
                 var arrays = new cullis_meshlets { size = (uint)sizeof(cullis_meshlets) };
                 Check(cullis_built_meshlets_get(built, &arrays));
-                return new BuiltMeshlets(arrays);
+                AddedVertex* added;
+                uint addedCount;
+                Check(cullis_built_meshlets_added_vertices(built, &added, &addedCount));
+                return new BuiltMeshlets(arrays, Copy<AddedVertex>(added, addedCount));
             }
             finally
             {

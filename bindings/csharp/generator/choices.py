@@ -54,6 +54,7 @@ TWINS: dict[str, dict[str, str | None]] = {
         "indices": "StridedMemory<uint>",
         "attributes": "ReadOnlyMemory<BuildAttribute>",
         **dict.fromkeys(["position_count", "index_count", "attribute_count", "progress", "user_data"]),
+        **dict.fromkeys(["parallel_for", "job_system"]),
     },
     "cullis_meshlets": {
         "meshlets": "StridedMemory<Meshlet>",
@@ -118,6 +119,7 @@ METHODS = {
     "CULLIS_SLOT": "Slot",
     "cullis_buffer_create": "Context.CreateBuffer",
     "cullis_buffer_import": "Context.ImportBuffer",
+    "cullis_built_meshlets_added_vertices": "BuiltMeshlets.AddedVertices",
     "cullis_context_objects": "Context.GetDeviceObjects",
     "cullis_context_self_test": "Context.SelfTest",
     "cullis_cull_changed": "Cull.Changed",

@@ -18,7 +18,7 @@ fn to_triangle(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
 }
 
 /// From the corners of each of `from`, and random points on it, `count` or so in all.
-fn one_way(shape: &Shape, from: &[Triangle], to: &[Triangle], count: usize) -> f64 {
+pub fn one_way(shape: &Shape, from: &[Triangle], to: &[Triangle], count: usize) -> f64 {
     let to: Vec<_> = to.iter().map(|&triangle| shape.corners(triangle)).collect();
     let (mut random, mut worst, mut last) = (fastrand::Rng::with_seed(9), 0.0, 0);
     for corners @ [a, b, c] in from.iter().map(|&triangle| shape.corners(triangle)) {

@@ -1,8 +1,8 @@
 //! Procedural meshes, and cuts through what is built from them.
 
 use cullis::{BuildDesc, BuiltMeshlets, NO_LOD_GROUP, build_meshlets};
-use glam::{DVec3, Vec3};
-use std::collections::BTreeMap;
+use glam::{DVec3, EulerRot, Quat, Vec3};
+use std::{collections::BTreeMap, f32::consts::FRAC_PI_2};
 
 pub type Triangle = [u32; 3];
 /// A position, as something that can be sorted.
@@ -74,6 +74,23 @@ impl Shape {
             let (at, size) = (Vec3::from([0; 3].map(|_| random.f32())), 0.01 + 0.04 * random.f32());
             Self::ball(1).mapped(|point| at + point * size)
         }))
+    }
+
+    /// Square leaves 0.05 wide, turned at random, in a ball of radius 2.
+    pub fn crown(count: usize) -> Self {
+        let mut random = fastrand::Rng::with_seed(6);
+        let places = std::iter::repeat_with(|| [0; 2].map(|_| Vec3::from([0; 3].map(|_| 4.0 * random.f32() - 2.0))));
+        Self::joined(places.filter(|[at, _]| at.length() < 2.0).take(count).map(|[at, angles]| {
+            let turn =
+                Quat::from_euler(EulerRot::XYZ, angles.x * FRAC_PI_2, angles.y * FRAC_PI_2, angles.z * FRAC_PI_2);
+            Self::grid(1, |x, y| at + turn * Vec3::new(x as f32 - 0.5, y as f32 - 0.5, 0.0) * 0.05)
+        }))
+    }
+
+    /// Each face again, in the other winding.
+    pub fn doubled(mut self) -> Self {
+        self.indices.extend(self.indices.clone().iter().rev());
+        self
     }
 
     pub fn joined(shapes: impl IntoIterator<Item = Self>) -> Self {

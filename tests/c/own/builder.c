@@ -139,13 +139,79 @@ static void progress_is_reported_and_can_cancel(void) {
     UNWRITTEN(none);
 }
 
+typedef struct job_system {
+    uint32_t calls, skipped, extra;
+} job_system;
+
+// It runs the jobs last first. `skipped` of them are left out, and `extra` is one more index, plus 1.
+static void run_backwards(void* user_data, const cullis_build_jobs* jobs, uint32_t count) {
+    job_system* system = user_data;
+    system->calls++;
+    while (count-- > system->skipped) OK(cullis_build_job_run(jobs, count));
+    if (system->extra) OK(cullis_build_job_run(jobs, system->extra - 1));
+}
+
+static void a_job_system_changes_no_byte_and_its_faults_are_named(void) {
+    cullis_build_desc desc = make_ball();
+    cullis_built_meshlets *lent, *none;
+    cullis_meshlets other = CULLIS_INIT(cullis_meshlets);
+    job_system system = {0};
+    desc.flags = CULLIS_BUILD_LOD, desc.max_triangles = 4, POISON(none);
+    const cullis_meshlets made = build(&desc);
+    desc.parallel_for = run_backwards, desc.job_system = &system;
+    OK(cullis_meshlets_build(&desc, &lent));
+    OK(cullis_built_meshlets_get(lent, &other));
+    CHECK(system.calls > 1 && other.index_count == made.index_count && other.lod_group_count == made.lod_group_count);
+    CHECK(!memcmp(other.indices, made.indices, sizeof(uint32_t) * made.index_count));
+    CHECK(!memcmp(other.lod_groups.data, made.lod_groups.data, sizeof(cullis_lod_group) * made.lod_group_count));
+    cullis_built_meshlets_destroy(lent);
+
+    WITH(system, skipped = 1, cullis_meshlets_build(&desc, &none), INVALID_ARGUMENT, "parallel_for skipped job 0");
+    WITH(system, extra = 1, cullis_meshlets_build(&desc, &none), INVALID_ARGUMENT, "parallel_for repeated");
+    WITH(system, extra = UINT32_MAX, cullis_meshlets_build(&desc, &none), INVALID_ARGUMENT, "not below the count");
+    UNWRITTEN(none);
+}
+
+static void foliage_adds_vertices_after_the_hosts(void) {
+    enum { LEAVES = 100, CORNERS = 3 * LEAVES };
+    float positions[CORNERS][3];
+    uint32_t indices[CORNERS], count, greatest = 0;
+    const cullis_added_vertex* added;
+    for (uint32_t at = 0; at < CORNERS; at++) {
+        positions[at][0] = 0.1f * (at / 3 % 10) - 0.5f + 0.02f * (at % 3 == 1);
+        positions[at][1] = 0.1f * (at / 30) - 0.5f + 0.02f * (at % 3 == 2);
+        positions[at][2] = 0, indices[at] = at;
+    }
+    cullis_build_desc desc = {sizeof desc, CULLIS_BUILD_LOD, {.data = positions}, indices, .position_count = CORNERS,
+                              .index_count = CORNERS};
+    build(&desc);
+    OK(cullis_built_meshlets_added_vertices(built, &added, &count));
+    CHECK(!added && !count);
+
+    desc.flags |= CULLIS_BUILD_FOLIAGE;
+    const cullis_meshlets made = build(&desc);
+    OK(cullis_built_meshlets_added_vertices(built, &added, &count));
+    for (uint32_t at = 0; at < made.index_count; at++)
+        if (made.indices[at] > greatest) greatest = made.indices[at];
+    CHECK(count > 0 && greatest == CORNERS + count - 1);
+    for (uint32_t at = 0; at < count; at++) {
+        CHECK(added[at].original < CORNERS);
+        const float* from = positions[added[at].original];
+        const float apart = hypotf(added[at].position[0] - from[0], added[at].position[1] - from[1]);
+        CHECK(apart > 0 && apart < 0.05f);
+    }
+    cullis_detail detail = {sizeof detail, .pixels = 1000};
+    cull.detail = &detail;
+    EQUAL(drawn_of(&made), (uint64_t)1 << (made.count - 1));
+}
+
 static void bad_builds_are_named_and_make_nothing(void) {
     cullis_build_desc desc = make_ball();
     cullis_build_attribute uv = {sizeof uv, .values = {ball_vertices[0].uv, .stride = 20}, .components = 2};
     cullis_built_meshlets* none;
     desc.flags = CULLIS_BUILD_LOD, desc.attributes = &uv, desc.attribute_count = 1, POISON(none);
 #define BAD_BUILD(value, change, result, words) WITH(value, change, cullis_meshlets_build(&desc, &none), result, words)
-    BAD_BUILD(desc, flags = 16, INVALID_ARGUMENT, "desc.flags");
+    BAD_BUILD(desc, flags = 32, INVALID_ARGUMENT, "desc.flags");
     BAD_BUILD(desc, positions.data = NULL, INVALID_ARGUMENT, "positions is null");
     BAD_BUILD(desc, positions.stride = 11, INVALID_ARGUMENT, "positions has the stride 11");
     BAD_BUILD(desc, positions.repeat = 1, INVALID_ARGUMENT, "positions.repeat");
@@ -221,6 +287,8 @@ void builder_tests(void) {
     RUN(a_built_graph_draws_less_as_more_error_is_allowed);
     RUN(seams_attributes_and_borders_follow_the_flags);
     RUN(progress_is_reported_and_can_cancel);
+    RUN(a_job_system_changes_no_byte_and_its_faults_are_named);
+    RUN(foliage_adds_vertices_after_the_hosts);
     RUN(bad_builds_are_named_and_make_nothing);
     RUN(arrays_from_a_file_cull_as_the_built_ones_did);
     RUN(stored_structs_keep_their_layouts);

@@ -195,6 +195,12 @@ static void the_builder_refuses_nulls(void) {
     UNWRITTEN(out), UNWRITTEN_SIZED(meshlets);
     OK(cullis_meshlets_build(&desc, &out.built));
     REFUSES(cullis_built_meshlets_get(out.built, NULL), "meshlets");
+    const cullis_added_vertex* added;
+    uint32_t count;
+    POISON(added), POISON(count);
+    REFUSES(cullis_built_meshlets_added_vertices(out.built, NULL, &count), "vertices");
+    REFUSES(cullis_built_meshlets_added_vertices(out.built, &added, NULL), "count");
+    UNWRITTEN(added), UNWRITTEN(count);
     cullis_built_meshlets_destroy(out.built), cullis_built_meshlets_destroy(NULL);
 }
 

@@ -21,7 +21,7 @@ static const field fields[] = {
     FLAGS(cullis_vulkan, enabled, VULKAN_DEVICE_ADDRESS),
     FLAGS(cullis_replay, flags, REPLAY_STANDARD_SAMPLES),
     FLAGS(cullis_frame, flags, FRAME_TIMED),
-    FLAGS(cullis_build_desc, flags, BUILD_WELD),
+    FLAGS(cullis_build_desc, flags, BUILD_FOLIAGE),
     FLAGS(cullis_build_attribute, flags, ATTRIBUTE_KEEP_SEAMS),
     FLAGS(cullis_meshlets, flags, MESHLETS_CLOCKWISE),
     FLAGS(cullis_mesh_desc, flags, MESH_STREAMED),

@@ -36,6 +36,8 @@ static void every_function_survives_zeros(void) {
     ALONE(cullis_kernel_binding(0, 0, 0), "info is null");
     ALONE(cullis_kernel_code(0, 0, 0, 0, 0), "bytes is null");
     ROW(built, cullis_built_meshlets_get(h, 0), INVALID_ARGUMENT, "meshlets is null");
+    ROW(built, cullis_built_meshlets_added_vertices(h, 0, 0), INVALID_ARGUMENT, "count is null");
+    ALONE(cullis_build_job_run(0, 0), "jobs is null");
 
     CONTEXT(cullis_context_info(h, 0), INVALID_ARGUMENT, "info is null");
     CONTEXT(cullis_context_prewarm(h, 0), OK, "");

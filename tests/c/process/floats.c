@@ -93,6 +93,13 @@ static uint32_t on_progress(void* user_data, float fraction) {
     return 0;
 }
 
+// A worker's environment is the host's too, and a job must neither trap in it nor change it.
+static void on_jobs(void* job_system, const cullis_build_jobs* jobs, uint32_t count) {
+    ++*(uint32_t*)job_system;
+    for (uint32_t index = 0; index < count; index++) count_callback(), cullis_build_job_run(jobs, index);
+    count_callback();
+}
+
 static int32_t on_allocate(void* user_data, const cullis_memory_request* request, cullis_allocation* allocation) {
     count_callback(), set(usual);
     const int32_t result = watched.allocate(user_data, request, allocation);
@@ -112,6 +119,8 @@ static void callbacks_run_in_the_hosts_environment(void) {
     const VkCommandBuffer commands = begin_commands();
     cullis_vulkan vulkan = watched = watched_vulkan();
     vulkan.allocate = on_allocate, vulkan.free = on_free, build.progress = on_progress;
+    uint32_t batches = 0;
+    build.flags = CULLIS_BUILD_LOD, build.max_triangles = 4, build.parallel_for = on_jobs, build.job_system = &batches;
     wanted = trapping, enter();
     OK(cullis_meshlets_build(&build, &built));
     cullis_built_meshlets_destroy(built);
@@ -122,7 +131,7 @@ static void callbacks_run_in_the_hosts_environment(void) {
     OK(cullis_scene_upload(scene, commands));
     cullis_scene_destroy(scene), cullis_context_destroy(context);
     leave("the calls");
-    CHECK(of_progress > 1 && callbacks > of_progress && watch.live_allocations == 0);
+    CHECK(batches > 1 && of_progress > 1 && callbacks > of_progress && watch.live_allocations == 0);
     EQUAL(callbacks_as_wanted, callbacks);
     free_resources(), close_host();
 }

@@ -1,6 +1,8 @@
 // The stack that each call takes, measured by painting it. CULLIS_TEST_STACK=1 prints the most for each function.
 #include "support/tour.h"
 
+#include "../support/ball.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -45,6 +47,22 @@ static void measure(Device device) {
     EQUAL(calls_over, 0);
 }
 
+static void run_painted(void* job_system, const cullis_build_jobs* jobs, uint32_t count) {
+    (void)job_system;
+    for (uint32_t index = 0; index < count; index++) paint(), cullis_build_job_run(jobs, index), note("job(");
+}
+
+static void each_job_of_a_build_fits_a_fiber(void) {
+    cullis_build_desc desc = make_ball();
+    cullis_built_meshlets* built;
+    desc.flags = CULLIS_BUILD_LOD, desc.max_triangles = 4, desc.parallel_for = run_painted;
+    memset(functions, 0, sizeof functions);
+    OK(cullis_meshlets_build(&desc, &built));
+    cullis_built_meshlets_destroy(built);
+    if (getenv("CULLIS_TEST_STACK")) printf("  cullis_build_job_run: %.1f KiB\n", functions[0].most / 1024.0);
+    CHECK(functions[0].most > KIB && functions[0].most < 32 * KIB);
+}
+
 static void each_call_fits_a_fiber_in_replay(void) { measure(REPLAY); }
 
 // These count the driver's stack too, which is known to be small only for Mesa's software Vulkan on Linux.
@@ -55,6 +73,7 @@ static void each_call_fits_a_fiber_on_the_own_device(void) { measure(OWN_DEVICE)
 #endif
 
 void stack_tests(void) {
+    RUN(each_job_of_a_build_fits_a_fiber);
     RUN(each_call_fits_a_fiber_in_replay);
 #ifndef _WIN32
     RUN(each_call_fits_a_fiber_on_vulkan);

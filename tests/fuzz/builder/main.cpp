@@ -4,6 +4,7 @@
 #include "promises.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace {
 
@@ -27,12 +28,33 @@ void import_built(Device& device, const cullis_meshlets& made) {
     cullis_scene_destroy(scene);
 }
 
+void run_jobs_backwards(void*, const cullis_build_jobs* jobs, uint32_t count) {
+    while (count--) MUST(cullis_build_job_run(jobs, count));
+}
+
+// The soup as the host would draw it.
+Soup with_added_vertices(Soup soup, const cullis_built_meshlets* built, std::vector<uint32_t>& originals) {
+    const cullis_added_vertex* added;
+    uint32_t count;
+    MUST(cullis_built_meshlets_added_vertices(built, &added, &count));
+    originals.resize(soup.points.size());
+    std::iota(originals.begin(), originals.end(), 0);
+    const size_t own = soup.points.size();
+    for (; count--; added++) {
+        REQUIRE(added->original < own);
+        soup.points.push_back({added->position[0], added->position[1], added->position[2]});
+        originals.push_back(added->original);
+    }
+    return soup;
+}
+
 } // namespace
 
 void fuzz_builder(Input& in, const std::shared_ptr<Device>& own) {
     cullis_build_desc desc = CULLIS_INIT(cullis_build_desc);
     desc.flags = CULLIS_BUILD_LOD ^ in.bits(CULLIS_BUILD_LOD, 16);
-    desc.flags |= in.bits(CULLIS_BUILD_CLOCKWISE | CULLIS_BUILD_LOCK_BORDER | CULLIS_BUILD_WELD, 3);
+    desc.flags |= in.bits(CULLIS_BUILD_CLOCKWISE | CULLIS_BUILD_LOCK_BORDER | CULLIS_BUILD_WELD | CULLIS_BUILD_FOLIAGE, 3);
+    if (in.one_in(2)) desc.parallel_for = run_jobs_backwards;
     desc.max_triangles = in.one_in(4) ? 1 + in.below(CULLIS_MAX_MESHLET_TRIANGLES) : in.pick({16, 64, 4, 1});
     desc.max_vertices = in.one_in(4) ? 3 + in.below(254) : 64;
     const uint32_t squeeze = in.one_in(2) ? 1 + in.below(65535) : 0;
@@ -69,7 +91,9 @@ void fuzz_builder(Input& in, const std::shared_ptr<Device>& own) {
 
     cullis_meshlets made = CULLIS_INIT(cullis_meshlets);
     MUST(cullis_built_meshlets_get(built, &made));
-    check_promises(in, soup, desc, made);
+    std::vector<uint32_t> originals;
+    const Soup drawn = with_added_vertices(soup, built, originals);
+    check_promises(in, drawn, originals, desc, made);
     Input plainest(nullptr, 0);
     import_built(own ? *own : *replay_device(plainest), made);
     tally.meshlets += made.count;

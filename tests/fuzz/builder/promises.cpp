@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 namespace {
 
@@ -50,9 +49,8 @@ std::map<std::pair<Position, Position>, int> open_edges(const Soup& soup, const 
 }
 
 // A chart is the faces that are connected by their indices.
-void require_no_face_between_charts(const Soup& soup, const cullis_meshlets& made) {
-    std::vector<uint32_t> charts(soup.points.size());
-    std::iota(charts.begin(), charts.end(), 0);
+void require_no_face_between_charts(const Soup& soup, const std::vector<uint32_t>& originals, const cullis_meshlets& made) {
+    std::vector<uint32_t> charts = originals;
     const auto chart = [&](uint32_t index) {
         while (charts[index] != index) index = charts[index] = charts[charts[index]];
         return index;
@@ -89,7 +87,8 @@ double reach_of(const Soup& soup, const std::vector<Face>& faces, Position direc
 
 } // namespace
 
-void check_promises(Input& in, const Soup& soup, const cullis_build_desc& desc, const cullis_meshlets& made) {
+void check_promises(Input& in, const Soup& soup, const std::vector<uint32_t>& originals, const cullis_build_desc& desc,
+                    const cullis_meshlets& made) {
     REQUIRE(canonical_faces(faces_of_cut(made, 0)) == canonical_faces(soup.faces));
     REQUIRE(made.index_count <= 7 * desc.index_count);
     for (uint32_t at = 0; at < made.count; at++) {
@@ -103,7 +102,7 @@ void check_promises(Input& in, const Soup& soup, const cullis_build_desc& desc, 
             REQUIRE(std::hypot(apart(0), apart(1), apart(2)) <= sphere[3]);
         }
     }
-    if (!(desc.flags & CULLIS_BUILD_WELD)) require_no_face_between_charts(soup, made);
+    if (!(desc.flags & CULLIS_BUILD_WELD)) require_no_face_between_charts(soup, originals, made);
     if (made.lod_group_count < 2) return;
 
     const float threshold = element_of<cullis_lod_group>(made.lod_groups, in.below(made.lod_group_count - 1)).error;

@@ -5,4 +5,6 @@
 
 #include <cullis.h>
 
-void check_promises(Input& in, const Soup& soup, const cullis_build_desc& desc, const cullis_meshlets& made);
+// The soup has the added points too. `originals` has the host's index for each point.
+void check_promises(Input& in, const Soup& soup, const std::vector<uint32_t>& originals, const cullis_build_desc& desc,
+                    const cullis_meshlets& made);

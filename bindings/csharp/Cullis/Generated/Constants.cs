@@ -334,6 +334,12 @@ namespace Cullis
         /// needs this to be simplified. Without it, split vertices are a seam, and no triangle crosses one.
         /// </summary>
         Weld = 8,
+
+        /// <summary>
+        /// With LOD: small separate pieces are thinned out, and those that remain are enlarged to cover as much.
+        /// Their vertices are new: see <c>BuiltMeshlets.AddedVertices</c>.
+        /// </summary>
+        Foliage = 16,
     }
 
     /// <summary><c>cullis_attribute_flags</c> in cullis.h.</summary>

@@ -82,13 +82,22 @@ namespace Cullis.Interop
         public static extern Result cullis_frames_finished(cullis_context* context, ulong finished);
 
         /// <summary>
-        /// Splits a mesh into meshlets, on the calling thread. It needs no context, and the same input gives the same
-        /// arrays. In a library made without the <c>builder</c> feature, this and <c>cullis_built_meshlets_get</c>
-        /// give <see cref="Result.Unsupported"/>. If memory runs out at any point, it frees what it took and gives
+        /// Splits a mesh into meshlets. It needs no context, and the same input gives the same arrays. In a library
+        /// made without the <c>builder</c> feature, this and the calls that read its result give
+        /// <see cref="Result.Unsupported"/>. If memory runs out at any point, it frees what it took and gives
         /// <see cref="Result.OutOfMemory"/>.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_meshlets_build(cullis_build_desc* desc, cullis_built_meshlets** built);
+
+        /// <summary>
+        /// Runs one job of a build. It takes some milliseconds, never waits for another job, and calls no callback.
+        /// <c>jobs</c> lasts until <c>parallel_for</c> returns. It fails only if <c>jobs</c> is null. Any other
+        /// failure is the build's: an index that is skipped, repeated or not below the count makes that give
+        /// <see cref="Result.InvalidArgument"/>.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_build_job_run(cullis_build_jobs* jobs, uint index);
 
         /// <summary>
         /// Fills <c>meshlets</c>, ready to import, with tightly packed arrays that last until <c>built</c> is
@@ -97,6 +106,15 @@ namespace Cullis.Interop
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Result cullis_built_meshlets_get(cullis_built_meshlets* built, cullis_meshlets* meshlets);
+
+        /// <summary>
+        /// The vertices that <see cref="BuildFlags.Foliage"/> added, which last until <c>built</c> is destroyed. Put
+        /// them after your own: the first has the build's <c>position_count</c> as its index. The mesh's bounds must
+        /// hold them too.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Result cullis_built_meshlets_added_vertices(
+            cullis_built_meshlets* built, AddedVertex** vertices, uint* count);
 
         /// <summary>Frees the arrays. A mesh that imported them does not need them.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -566,6 +584,12 @@ namespace Cullis.Interop
             cullis_context* context, ImageObject* image, Depth* depth);
     }
 
+    /// <summary>The jobs of one call of a build's <c>parallel_for</c>.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct cullis_build_jobs
+    {
+    }
+
     /// <summary>The arrays that a build made.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct cullis_built_meshlets
@@ -807,6 +831,16 @@ namespace Cullis.Interop
 
         /// <summary><c>cullis_build_desc.user_data</c> in cullis.h.</summary>
         public IntPtr user_data;
+
+        /// <summary>
+        /// Optional: the host's job system. It is called on the building thread, several times. It must have
+        /// <c>cullis_build_job_run</c> called once for each index below <c>count</c>, on any threads and in any
+        /// order, and return when all those calls have. The arrays are the same whatever the threads.
+        /// </summary>
+        public IntPtr parallel_for;
+
+        /// <summary><c>cullis_build_desc.job_system</c> in cullis.h.</summary>
+        public IntPtr job_system;
     }
 
     /// <summary>
@@ -1238,6 +1272,11 @@ namespace Cullis.Interop
     /// <summary>What <see cref="cullis_build_desc.progress"/> points to.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate uint cullis_build_desc_progress(void* user_data, float fraction);
+
+    /// <summary>What <see cref="cullis_build_desc.parallel_for"/> points to.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void cullis_build_desc_parallel_for(
+        void* job_system, cullis_build_jobs* jobs, uint count);
 
     /// <summary>
     /// What a step asks of the host, and which of its fields say more. The others are zero. A kind that is added

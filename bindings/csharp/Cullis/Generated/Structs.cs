@@ -166,6 +166,17 @@ namespace Cullis
         }
     }
 
+    /// <summary>A vertex of an enlarged leaf.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AddedVertex
+    {
+        /// <summary><c>cullis_added_vertex.position</c> in cullis.h.</summary>
+        public Vector3 Position;
+
+        /// <summary>The host's vertex that it is a copy of in all else.</summary>
+        public uint Original;
+    }
+
     /// <summary>Bytes of a buffer. The library touches nothing outside a range that it is lent.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BufferRange
