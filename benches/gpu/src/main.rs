@@ -5,6 +5,7 @@
 mod backdrop;
 mod ball;
 mod baseline;
+mod building;
 mod camera;
 mod check;
 mod check_casters;

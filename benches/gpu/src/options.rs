@@ -24,8 +24,8 @@ baselines. Each row's wall time goes to standard error.
   --plain         use the library's plain kernels
   --passes        also give the library's own time for each pass, from a separate run
   --validate      run under the Vulkan validation layer, which may change the times
-  --assets DIR    where lod-1m finds mesh-koala/koala.obj, and city and cut find kaykit-city (default:
-                  ../shared/assets, from the checkout that built this)
+  --assets DIR    where lod-1m and the build rows find mesh-koala/koala.obj, and city and cut find kaykit-city
+                  (default: ../shared/assets, from the checkout that built this)
   --cone-bias X   the cone bias of lod-1m, from 0 to 1 (default 0)
 ";
 pub const FRAMES_TO_QUOTE: u32 = 200;

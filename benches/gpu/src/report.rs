@@ -72,7 +72,7 @@ impl Report<'_> {
         let columns = if self.options.rows.is_empty() { String::new() } else { format!("\n\n{columns}") };
         format!(
             "{}, {} kernels{cells}, commit {COMMIT}{dirty}\n\
-             Microseconds, median of {} frames. Floor and must are for an H100. A must with <= is for the \
+             Microseconds, median of {} frames. Floor and must are for an H100. A must with <= or >= is for the \
              row's value.{warning}{columns}",
             self.gpu.name(),
             self.kernels(),
@@ -85,6 +85,7 @@ impl Report<'_> {
         let must = &match row.goal {
             Goal::Time { must_us, .. } => format!("{must_us:.1}"),
             Goal::AtMost { must, .. } => format!("<={must}"),
+            Goal::AtLeast { must } => format!(">={must}"),
             Goal::None => "-".into(),
         };
         let measured = match outcome {
@@ -159,6 +160,10 @@ impl Report<'_> {
                 set("value", Value::Null);
                 set("must", rounded(must));
                 set("aim", aim.map(rounded).into());
+            }
+            Goal::AtLeast { must } => {
+                set("value", Value::Null);
+                set("must", rounded(must));
             }
             Goal::None => {}
         }

@@ -1,6 +1,6 @@
 //! The rows of the benchmark, and their targets.
 
-use crate::{cpu::Chore, crowd::Motion, figure::Figure, hosts::Host, order::Order, shapes::Shape};
+use crate::{building::Rival, cpu::Chore, crowd::Motion, figure::Figure, hosts::Host, order::Order, shapes::Shape};
 
 /// What a row times.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +49,8 @@ pub enum Task {
     Ordered(u32, Order),
     /// A whole frame of `Meshlets` in stable order, likewise.
     StableMeshlets(u32),
+    /// Building a dense model's meshlets with LOD, on the CPU.
+    Build(Rival),
 }
 
 /// What the library must reach, and aims for.
@@ -58,6 +60,8 @@ pub enum Goal {
     Time { must_us: f64, aim_us: f64 },
     /// The most that the value of the row's [`Figure`] may be.
     AtMost { must: f64, aim: Option<f64> },
+    /// The least that it may be.
+    AtLeast { must: f64 },
     /// The row only tells a cost.
     None,
 }
@@ -118,6 +122,8 @@ pub static ROWS: &[Row] = &[
     Row::new("cpu-lights", Task::Cpu(1 << 20, Chore::Lights), Goal::AtMost { must: 10.0, aim: None }),
     Row::new("lights-memory", Task::Cpu(1 << 20, Chore::LightsMemory), Goal::AtMost { must: 32.0, aim: None }),
     Row::new("memory", Task::Cpu(1 << 21, Chore::Memory), Goal::AtMost { must: 96.0, aim: None }),
+    Row::new("build", Task::Build(Rival::ClodBuild), Goal::AtMost { must: 4.0, aim: None }),
+    Row::new("build-threads", Task::Build(Rival::TwoThreads), Goal::AtLeast { must: 1.7 }),
 ];
 
 impl Goal {
@@ -125,6 +131,7 @@ impl Goal {
     pub fn is_met_by(self, figure: &Figure) -> Option<bool> {
         match self {
             Self::AtMost { must, .. } => Some(figure.value <= must && figure.parts_hold()),
+            Self::AtLeast { must } => Some(figure.value >= must && figure.parts_hold()),
             Self::Time { .. } | Self::None => None,
         }
     }
@@ -140,7 +147,7 @@ impl Task {
             Self::Still(_) => Some("not told"),
             Self::StreamedLod(_) => Some("all resident"),
             Self::Moving(..) | Self::Shaped(..) | Self::City(_) => Some("flat"),
-            Self::Batches(_) | Self::Cpu(..) | Self::Cut(_) => None,
+            Self::Batches(_) | Self::Cpu(..) | Self::Cut(_) | Self::Build(_) => None,
             Self::Views(_) => Some("a call a view"),
             Self::Ordered(..) | Self::StableMeshlets(_) => Some("unordered"),
             Self::Lod(_) | Self::Chain(_) | Self::GpuMoving(_) => None,
@@ -169,5 +176,7 @@ mod tests {
         assert!(!holds(Figure::new(3.0)));
         assert!(!holds(Figure::new(2.0).with_at_most("missed", 1.0, 0.0)));
         assert!(!holds(Figure::new(f64::NAN)));
+        let reaches = |value| Goal::AtLeast { must: 2.0 }.is_met_by(&Figure::new(value)).unwrap();
+        assert!(reaches(3.0) && !reaches(1.0) && !reaches(f64::NAN));
     }
 }

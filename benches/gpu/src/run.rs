@@ -47,7 +47,7 @@ impl Outcome {
 pub fn run(gpu: &Gpu, task: Task, options: &Options) -> Outcome {
     let is_city = matches!(task, Task::City(_) | Task::Cut(_));
     let model = options.assets.join(if is_city { city::KIT } else { KOALA });
-    if (is_city || matches!(task, Task::Lod(_) | Task::StreamedLod(_))) && !model.exists() {
+    if (is_city || matches!(task, Task::Lod(_) | Task::StreamedLod(_) | Task::Build(_))) && !model.exists() {
         let reason = format!("there is no {}; see --assets", model.display());
         return if options.named { Outcome::Failed(reason) } else { Outcome::Skipped(reason) };
     }
@@ -83,6 +83,9 @@ pub fn run(gpu: &Gpu, task: Task, options: &Options) -> Outcome {
         Task::Still(count) => shapes::measure_still(timer, shrunk(count), options),
         Task::Cpu(count, chore) => {
             return conclude(gpu, cpu::measure(timer, shrunk(count), chore, options).map(Outcome::Counted));
+        }
+        Task::Build(rival) => {
+            return conclude(gpu, crate::building::measure(&model, rival, options).map(Outcome::Counted));
         }
         Task::City(count) => {
             return conclude(gpu, city::measure(gpu, &model, shrunk(count), options).map(Outcome::Counted));
