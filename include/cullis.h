@@ -1678,8 +1678,8 @@ cullis_result cullis_frames_finished(struct cullis_context *context, uint64_t fi
 // If memory runs out at any point, it frees what it took and gives CULLIS_OUT_OF_MEMORY.
 cullis_result cullis_meshlets_build(const struct cullis_build_desc *desc, struct cullis_built_meshlets **built);
 
-// Runs one job of a build. It takes some milliseconds, never waits for another job, and calls no callback. `jobs`
-// lasts until `parallel_for` returns.
+// Runs one job of a build. It never waits for another job, and calls no callback. `jobs` lasts until
+// `parallel_for` returns.
 //
 // It fails only if `jobs` is null. Any other failure is the build's: an index that is skipped, repeated or not below
 // the count makes that give CULLIS_INVALID_ARGUMENT.

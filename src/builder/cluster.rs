@@ -36,7 +36,19 @@ pub(super) struct Cluster {
     pub corners: Vec<u8>,
 }
 
+/// Triangles with vertices of their own, since meshoptimizer takes memory for all the vertices that it is given.
+pub(super) struct Block<'a> {
+    vertices: Vec<u32>,
+    /// These hold indices into `vertices`.
+    pub triangles: &'a [Triangle],
+}
+
 impl Cluster {
+    /// Replaces each of its vertices, which are indices into `vertices`.
+    pub fn renumber(&mut self, vertices: &[u32]) {
+        self.vertices.iter_mut().for_each(|vertex| *vertex = vertices[*vertex as usize]);
+    }
+
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> + Clone {
         self.corners.as_chunks().0.iter().map(|corners| corners.map(|corner| self.vertices[corner as usize]))
     }
@@ -56,17 +68,24 @@ pub(super) fn split_all(
     end: f32,
 ) -> Result<Vec<Cluster>> {
     let blocks = blocks(mesh, &mut triangles)?;
-    memory::collect(jobs.map(blocks.len(), end, |block| split(mesh, blocks[block], limits))?.into_iter().flatten())
+    let split_block = |number: usize| {
+        let Block { vertices, triangles } = &blocks[number];
+        let positions = memory::collect(vertices.iter().map(|&vertex| mesh.positions[vertex as usize]))?;
+        let mut clusters = split(&positions, triangles, limits)?;
+        clusters.iter_mut().for_each(|cluster| cluster.renumber(vertices));
+        Ok(clusters)
+    };
+    memory::collect(jobs.map(blocks.len(), end, split_block)?.into_iter().flatten())
 }
 
 /// Puts the triangles in compact blocks, made by halving.
-pub(super) fn blocks<'a>(mesh: &Mesh, triangles: &'a mut [Triangle]) -> Result<Vec<&'a [Triangle]>> {
+pub(super) fn blocks<'a>(mesh: &Mesh, triangles: &'a mut [Triangle]) -> Result<Vec<Block<'a>>> {
     let place = |triangle: &Triangle| triangle.iter().map(|&it| Vec3::from(mesh.positions[it as usize])).sum::<Vec3>();
-    let mut valences = memory::filled(0, mesh.positions.len())?;
+    let mut zeros = memory::filled(0, mesh.positions.len())?;
     let (mut pending, mut blocks) = (memory::collect([triangles])?, Vec::new());
     while let Some(block) = pending.pop() {
-        if block.len() <= BLOCK && greatest_valence(block, &mut valences) <= MAX_VALENCE {
-            blocks.try_push(&*block)?;
+        if block.len() <= BLOCK && greatest_valence(block, &mut zeros) <= MAX_VALENCE {
+            blocks.try_push(Block::new(block, &mut zeros)?)?;
             continue;
         }
         let middle = block.len() / 2;
@@ -77,6 +96,23 @@ pub(super) fn blocks<'a>(mesh: &Mesh, triangles: &'a mut [Triangle]) -> Result<V
     Ok(blocks)
 }
 
+impl<'a> Block<'a> {
+    /// `numbers` is all zeros, before and after.
+    fn new(triangles: &'a mut [Triangle], numbers: &mut [u32]) -> Result<Self> {
+        let mut vertices = Vec::new();
+        for corner in triangles.as_flattened_mut() {
+            let number = &mut numbers[*corner as usize];
+            if *number == 0 {
+                vertices.try_push(*corner)?;
+                *number = vertices.len() as u32;
+            }
+            *corner = *number - 1;
+        }
+        vertices.iter().for_each(|&vertex| numbers[vertex as usize] = 0);
+        Ok(Self { vertices, triangles })
+    }
+}
+
 /// `valences` is all zeros, before and after.
 fn greatest_valence(triangles: &[Triangle], valences: &mut [u32]) -> u32 {
     let vertices = triangles.as_flattened().iter().map(|&vertex| vertex as usize);
@@ -84,17 +120,20 @@ fn greatest_valence(triangles: &[Triangle], valences: &mut [u32]) -> u32 {
     vertices.map(|vertex| std::mem::take(&mut valences[vertex])).fold(0, u32::max)
 }
 
-pub(super) fn split(mesh: &Mesh, triangles: &[Triangle], limits: Limits) -> Result<Vec<Cluster>> {
-    meshoptimizer::split(mesh, triangles, limits, CONE_WEIGHT)
+pub(super) fn split(positions: &[[f32; 3]], triangles: &[Triangle], limits: Limits) -> Result<Vec<Cluster>> {
+    meshoptimizer::split(positions, triangles, limits, CONE_WEIGHT)
 }
 
-/// The group of each cluster, and how many groups there are.
+/// The group of each cluster, and how many groups there are. `aliases` is only room, which every level needs.
 pub(super) fn partition<'a>(
     mesh: &Mesh,
     clusters: impl Iterator<Item = &'a Cluster> + Clone,
+    aliases: &mut Vec<(u32, u32)>,
 ) -> Result<(Vec<u32>, usize)> {
     let (mut positions, mut indices, mut counts, mut triangles) = (Vec::new(), Vec::new(), Vec::new(), 0);
-    let mut aliases = memory::filled((0, 0), mesh.positions.len())?;
+    aliases.try_extend(std::iter::repeat_n((0, 0), mesh.positions.len() - aliases.len()))?;
+    let vertices = clusters.clone().flat_map(|cluster| &cluster.vertices);
+    vertices.for_each(|&vertex| aliases[mesh.welded[vertex as usize] as usize] = (0, 0));
     for cluster in clusters.clone() {
         for &vertex in &cluster.vertices {
             let (alias, uses) = &mut aliases[mesh.welded[vertex as usize] as usize];

@@ -126,7 +126,7 @@ impl Deviation {
 
     /// The owner of a facet that stands in for all of a piece of the original, if one is near the last. Most pieces
     /// have one, if neighbours are given one after another.
-    #[inline]
+    #[inline(always)]
     pub fn settle_original(&mut self, corners: &Corners, simplified: &Surface<'_>) -> Option<u32> {
         self.add_share();
         let side = Side { corners, most_opening: self.most_opening() };

@@ -53,12 +53,13 @@ pub(super) fn build(
 ) -> Result<Graph> {
     let (mut graph, mut simplifier) = (Graph::default(), Simplifier::new(mesh, &finest, limits)?);
     let mut nodes = memory::collect(finest.into_iter().map(|cluster| Node { cluster, source: NO_LOD_GROUP }))?;
+    let mut aliases = Vec::new();
     for _ in 1..MAX_LOD_DEPTH {
         if nodes.len() == 1 {
             break;
         }
         let before = triangle_count(&nodes);
-        let groups = gather(mesh, nodes, &mut simplifier)?;
+        let groups = gather(mesh, nodes, &mut simplifier, &mut aliases)?;
         let halve = |group: usize| simplifier.halve(mesh, groups[group].iter().map(|node| &node.cluster));
         let simplified = jobs.map(groups.len(), jobs.towards(end, 0.5), halve)?;
         nodes = graph.add_level(mesh, groups, simplified)?;
@@ -75,9 +76,14 @@ fn triangle_count(nodes: &[Node]) -> usize {
 }
 
 /// Puts the meshlets in groups, and tells the simplifier what those share.
-fn gather(mesh: &Mesh, nodes: Vec<Node>, simplifier: &mut Simplifier) -> Result<Vec<Vec<Node>>> {
+fn gather(
+    mesh: &Mesh,
+    nodes: Vec<Node>,
+    simplifier: &mut Simplifier,
+    aliases: &mut Vec<(u32, u32)>,
+) -> Result<Vec<Vec<Node>>> {
     let clusters = nodes.iter().map(|node| &node.cluster);
-    let (numbers, count) = cluster::partition(mesh, clusters.clone())?;
+    let (numbers, count) = cluster::partition(mesh, clusters.clone(), aliases)?;
     simplifier.begin_level(mesh, clusters.zip(numbers.iter().copied()))?;
     let mut groups: Vec<Vec<Node>> = memory::collect(std::iter::repeat_with(Vec::new).take(count))?;
     nodes.into_iter().zip(numbers).try_for_each(|(node, number)| groups[number as usize].try_push(node))?;

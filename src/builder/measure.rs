@@ -18,6 +18,8 @@ use super::{
     tree::Tree,
 };
 use crate::NO_LOD_GROUP;
+use parking_lot::Mutex;
+use std::mem::take;
 
 /// The least error, as a share of a group's radius. Only an error above zero lets a flat surface be measured.
 const LEAST_ERROR: f64 = 1e-6;
@@ -47,11 +49,12 @@ struct Original {
 }
 
 /// One of the `count` jobs that measure a group.
-struct Job<'a> {
+struct Job {
     group: usize,
     number: usize,
     count: usize,
-    pieces: &'a [Pieces],
+    /// The job takes these, so that they are freed as it passes them on.
+    pieces: Mutex<Vec<Pieces>>,
     /// Of all the group's pieces.
     area: f64,
 }
@@ -107,7 +110,7 @@ pub(super) fn set_errors(
         let growth = most_pieces.saturating_sub(count) as f64 / (2 * count.max(1)) as f64;
         let level = Level { graph, built, original, areas: &areas, facets_at: &facets_at, growth };
         let mut shares = Vec::new();
-        groups.clone().try_for_each(|group| share_out(group, &pieces[group], &mut shares))?;
+        groups.clone().try_for_each(|group| share_out(group, take(&mut pieces[group]), &mut shares))?;
         let level_end = jobs.towards(end, 2.0 / (graph.levels.len() - done + 1) as f32);
         let measured = jobs.map(shares.len(), level_end, |job| level.measure(&shares[job]))?;
 
@@ -118,7 +121,6 @@ pub(super) fn set_errors(
             let error = own.iter().map(|it| it.bound).fold(with_holes, f64::max);
             built.lod_groups[first.group].error = ((error * mesh.unit) as f32).next_up();
         }
-        pieces[groups.clone()].fill_with(Vec::new);
         for (parent, passed) in measured.into_iter().flat_map(|it| it.passed) {
             pieces[parent as usize].try_push(passed)?;
         }
@@ -127,19 +129,16 @@ pub(super) fn set_errors(
 }
 
 /// Adds a group's jobs.
-fn share_out<'a>(group: usize, pieces: &'a [Pieces], jobs: &mut Vec<Job<'a>>) -> Result<()> {
+fn share_out(group: usize, pieces: Vec<Pieces>, jobs: &mut Vec<Job>) -> Result<()> {
     let (area, total) = (pieces.iter().map(|it| it.area).sum(), pieces.iter().map(Pieces::len).sum::<usize>());
-    let (first, mut rest) = (jobs.len(), pieces);
-    let size = total / total.div_ceil(PIECES_PER_JOB).max(1);
-    while !rest.is_empty() {
-        let mut taken = 0;
-        let is_full = |next: &Pieces| {
-            taken += next.len();
-            taken > size && taken > next.len()
-        };
-        let (pieces, after) = rest.split_at(rest.iter().position(is_full).unwrap_or(rest.len()));
-        jobs.try_push(Job { group, number: jobs.len() - first, count: 0, pieces, area })?;
-        rest = after;
+    let (first, size, mut taken) = (jobs.len(), total / total.div_ceil(PIECES_PER_JOB).max(1), 0);
+    for some in pieces {
+        if jobs.len() == first || taken != 0 && taken + some.len() > size {
+            jobs.try_push(Job { group, number: jobs.len() - first, count: 0, pieces: Mutex::default(), area })?;
+            taken = 0;
+        }
+        taken += some.len();
+        jobs.last_mut().expect("the group has a job").pieces.get_mut().try_push(some)?;
     }
     let count = jobs.len() - first;
     jobs[first..].iter_mut().for_each(|job| job.count = count);
@@ -165,10 +164,20 @@ impl Pieces {
     fn len(&self) -> usize {
         self.whole.len() + self.cut.len()
     }
+
+    /// `whole` is the facet that the piece is all of, if any, and its area.
+    #[inline(always)]
+    fn add(&mut self, piece: &Corners, whole: Option<(u32, f32)>) -> Result<()> {
+        self.area += whole.map_or_else(|| geometry::area(*piece), |(_, area)| area.into());
+        match whole {
+            Some((facet, _)) => self.whole.try_push(facet),
+            None => self.cut.try_push(*piece),
+        }
+    }
 }
 
 impl Level<'_> {
-    fn measure(&self, job: &Job<'_>) -> Result<Measured> {
+    fn measure(&self, job: &Job) -> Result<Measured> {
         let &Surface { mesh, openings, .. } = self.original;
         let (mut facets, mut owners, mut passed) = (Vec::new(), Vec::new(), Vec::<(u32, Pieces)>::new());
         for &meshlet in &self.graph.groups[job.group].made {
@@ -186,7 +195,8 @@ impl Level<'_> {
         let simplified = Surface { mesh, facets: &facets, neighbours, tree, openings, owners, plates };
         let own_facets = &facets[facets.len() * job.number / job.count..facets.len() * (job.number + 1) / job.count];
 
-        let pieces = job.pieces.iter().map(Pieces::len).sum();
+        let own_pieces = take(&mut *job.pieces.lock());
+        let pieces = own_pieces.iter().map(Pieces::len).sum();
         let workload = Workload {
             triangles: own_facets.len(),
             pieces,
@@ -196,34 +206,40 @@ impl Level<'_> {
             diameter: self.original.tree.diameter(),
         };
         let mut deviation = Deviation::new(self.least_error(job.group), workload)?;
-        for Pieces { whole, cut, .. } in job.pieces {
-            let whole = whole.iter().map(|&facet| (self.original.corners(facet), Some(facet)));
-            for (corners, facet) in whole.chain(cut.iter().map(|&corners| (corners, None))) {
-                if let Some(owner) = deviation.settle_original(&corners, &simplified) {
-                    self.pass_on(&corners, facet, &mut passed[owner as usize].1)?;
-                    continue;
-                }
-                let parts = deviation.cover_original(corners, &simplified)?;
-                for (part, owner) in parts {
-                    self.pass_on(part, facet.filter(|_| parts.len() == 1), &mut passed[*owner as usize].1)?;
-                }
+        for Pieces { whole, cut, .. } in own_pieces {
+            for facet in whole {
+                self.pass_on(&self.original.corners(facet), Some(facet), &mut deviation, &simplified, &mut passed)?;
             }
+            cut.iter().try_for_each(|piece| self.pass_on(piece, None, &mut deviation, &simplified, &mut passed))?;
         }
         for &facet in own_facets {
             deviation.cover_simplified(mesh.corners(facet), self.original, self.facets_at[facet[0] as usize])?;
         }
         passed.retain(|it| it.1.len() != 0);
+        // These are much of a build's memory, so they keep no spare room.
+        for (_, Pieces { cut, .. }) in &mut passed {
+            *cut = memory::collect(cut.iter().copied())?;
+        }
         Ok(Measured { bound: deviation.bound(), hole_area: deviation.hole_area(), workload, passed })
     }
 
-    /// `facet` is the one that the piece is all of, if any.
+    /// Gives the piece, or parts of it, to the groups whose meshlets stand in for it. It is all of `facet`, if given.
     #[inline(always)]
-    fn pass_on(&self, piece: &Corners, facet: Option<u32>, to: &mut Pieces) -> Result<()> {
-        to.area += facet.map_or_else(|| geometry::area(*piece), |facet| self.areas[facet as usize].into());
-        match facet {
-            Some(facet) => to.whole.try_push(facet),
-            None => to.cut.try_push(*piece),
+    fn pass_on(
+        &self,
+        piece: &Corners,
+        facet: Option<u32>,
+        deviation: &mut Deviation,
+        simplified: &Surface<'_>,
+        passed: &mut [(u32, Pieces)],
+    ) -> Result<()> {
+        let whole = facet.map(|facet| (facet, self.areas[facet as usize]));
+        if let Some(owner) = deviation.settle_original(piece, simplified) {
+            return passed[owner as usize].1.add(piece, whole);
         }
+        let parts = deviation.cover_original(*piece, simplified)?;
+        let whole = whole.filter(|_| parts.len() == 1);
+        parts.iter().try_for_each(|(part, owner)| passed[*owner as usize].1.add(part, whole))
     }
 
     /// No group's error is less than those of the groups that made its meshlets.

@@ -105,8 +105,13 @@ fn are_within(indices: &[u32], positions: &[[f32; 3]]) -> bool {
     indices.iter().all(|&index| (index as usize) < positions.len())
 }
 
-pub(super) fn split(mesh: &Mesh, triangles: &[Triangle], limits: Limits, cone_weight: f32) -> Result<Vec<Cluster>> {
-    let (indices, positions) = (triangles.as_flattened(), &mesh.positions);
+pub(super) fn split(
+    positions: &[[f32; 3]],
+    triangles: &[Triangle],
+    limits: Limits,
+    cone_weight: f32,
+) -> Result<Vec<Cluster>> {
+    let indices = triangles.as_flattened();
     assert!(are_within(indices, positions));
     assert!((3..=MAX_MESHLET_VERTICES as usize).contains(&limits.vertices));
     assert!((1..=MAX_MESHLET_TRIANGLES as usize).contains(&limits.triangles));

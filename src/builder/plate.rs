@@ -43,7 +43,7 @@ impl Plate {
     }
 
     /// The distance to a triangle is convex, so the piece's corners settle it. Each has a lane of the vectors here.
-    #[inline]
+    #[inline(always)]
     pub fn fit(&self, [a, b, c]: Corners, bound: f64) -> Fit {
         let (a, b, c) = (a - self.origin, b - self.origin, c - self.origin);
         let project = |axis: DVec3| DVec3::new(axis.dot(a), axis.dot(b), axis.dot(c));

@@ -43,7 +43,7 @@ impl Simplified {
             mesh.copy_vertex(vertex, position, first)?;
             self.vertices[at] = copy;
         }
-        self.clusters.iter_mut().flat_map(|it| &mut it.vertices).for_each(|it| *it = self.vertices[*it as usize]);
+        self.clusters.iter_mut().for_each(|cluster| cluster.renumber(&self.vertices));
         Ok(self.clusters)
     }
 }
@@ -121,7 +121,12 @@ impl Simplifier {
         }
         let has_moved = |&(at, position): &(usize, _)| position != mesh.positions[vertices[at] as usize];
         let moved = memory::collect(positions.into_iter().enumerate().filter(has_moved))?;
-        Ok(Some(Simplified { clusters: cluster::split(&part, &kept, self.limits)?, vertices, moved, estimate }))
+        Ok(Some(Simplified {
+            clusters: cluster::split(&part.positions, &kept, self.limits)?,
+            vertices,
+            moved,
+            estimate,
+        }))
     }
 
     fn flags(&self, position: u32) -> SimplifyVertex {

@@ -49,7 +49,7 @@ impl Surface<'_> {
     }
 
     /// Whether the facet covers for a triangle when back faces are culled. With no side, any does.
-    #[inline]
+    #[inline(always)]
     pub fn faces(&self, facet: u32, side: Option<Side<'_>>) -> bool {
         let Some(Side { corners, most_opening }) = side else { return true };
         if f64::from(self.openings[self.facets[facet as usize][0] as usize]) <= most_opening {
@@ -61,14 +61,15 @@ impl Surface<'_> {
     }
 
     /// Walks from the facet towards the piece. Returns whether it ends on one that all of that is within the bound of.
-    #[inline]
+    #[inline(always)]
     pub fn approach(&self, piece: &Corners, facet: &mut u32, bound: f64) -> bool {
         let mut before = OPEN;
         for _ in 0..MOST_WALKED {
-            let next = match self.plates.get(*facet as usize).map(|plate| plate.fit(*piece, bound)) {
-                Some(Fit::Within) => return true,
-                Some(Fit::Beyond(edge)) => self.neighbours[*facet as usize][edge],
-                Some(Fit::Over) | None => break,
+            let Some(plate) = self.plates.get(*facet as usize) else { break };
+            let next = match plate.fit(*piece, bound) {
+                Fit::Within => return true,
+                Fit::Beyond(edge) => self.neighbours[*facet as usize][edge],
+                Fit::Over => break,
             };
             if next == OPEN || next == before {
                 break;

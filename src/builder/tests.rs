@@ -32,7 +32,8 @@ fn no_block_has_very_many_triangles_at_one_vertex() {
     let (positions, indices) = fan(10_000);
     let desc = BuildDesc { positions: (&positions).into(), indices: (&indices).into(), ..BuildDesc::default() };
     let (mesh, mut triangles) = Mesh::read(&desc).unwrap();
-    let sizes: Vec<_> = cluster::blocks(&mesh, &mut triangles).unwrap().iter().map(|block| block.len()).collect();
+    let sizes: Vec<_> =
+        cluster::blocks(&mesh, &mut triangles).unwrap().iter().map(|block| block.triangles.len()).collect();
     assert!(sizes.iter().all(|size| (256..=512).contains(size)) && sizes.iter().sum::<usize>() == 10_000);
 }
 

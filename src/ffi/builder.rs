@@ -128,8 +128,8 @@ pub unsafe extern "C" fn cullis_meshlets_build(
     guard("cullis_meshlets_build", || unsafe { calls::build(desc, built) })
 }
 
-/// Runs one job of a build. It takes some milliseconds, never waits for another job, and calls no callback. `jobs`
-/// lasts until `parallel_for` returns.
+/// Runs one job of a build. It never waits for another job, and calls no callback. `jobs` lasts until
+/// `parallel_for` returns.
 ///
 /// It fails only if `jobs` is null. Any other failure is the build's: an index that is skipped, repeated or not below
 /// the count makes that give CULLIS_INVALID_ARGUMENT.

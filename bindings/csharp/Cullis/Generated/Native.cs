@@ -91,9 +91,9 @@ namespace Cullis.Interop
         public static extern Result cullis_meshlets_build(cullis_build_desc* desc, cullis_built_meshlets** built);
 
         /// <summary>
-        /// Runs one job of a build. It takes some milliseconds, never waits for another job, and calls no callback.
-        /// <c>jobs</c> lasts until <c>parallel_for</c> returns. It fails only if <c>jobs</c> is null. Any other
-        /// failure is the build's: an index that is skipped, repeated or not below the count makes that give
+        /// Runs one job of a build. It never waits for another job, and calls no callback. <c>jobs</c> lasts until
+        /// <c>parallel_for</c> returns. It fails only if <c>jobs</c> is null. Any other failure is the build's: an
+        /// index that is skipped, repeated or not below the count makes that give
         /// <see cref="Result.InvalidArgument"/>.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
