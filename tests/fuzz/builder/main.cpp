@@ -53,7 +53,8 @@ Soup with_added_vertices(Soup soup, const cullis_built_meshlets* built, std::vec
 void fuzz_builder(Input& in, const std::shared_ptr<Device>& own) {
     cullis_build_desc desc = CULLIS_INIT(cullis_build_desc);
     desc.flags = CULLIS_BUILD_LOD ^ in.bits(CULLIS_BUILD_LOD, 16);
-    desc.flags |= in.bits(CULLIS_BUILD_CLOCKWISE | CULLIS_BUILD_LOCK_BORDER | CULLIS_BUILD_WELD | CULLIS_BUILD_FOLIAGE, 3);
+    desc.flags |= in.bits(CULLIS_BUILD_CLOCKWISE | CULLIS_BUILD_LOCK_BORDER | CULLIS_BUILD_WELD, 3);
+    desc.flags |= in.bits(CULLIS_BUILD_FOLIAGE, 3);
     if (in.one_in(2)) desc.parallel_for = run_jobs_backwards;
     desc.max_triangles = in.one_in(4) ? 1 + in.below(CULLIS_MAX_MESHLET_TRIANGLES) : in.pick({16, 64, 4, 1});
     desc.max_vertices = in.one_in(4) ? 3 + in.below(254) : 64;

@@ -49,7 +49,8 @@ std::map<std::pair<Position, Position>, int> open_edges(const Soup& soup, const 
 }
 
 // A chart is the faces that are connected by their indices.
-void require_no_face_between_charts(const Soup& soup, const std::vector<uint32_t>& originals, const cullis_meshlets& made) {
+void require_no_face_between_charts(const Soup& soup, const std::vector<uint32_t>& originals,
+                                    const cullis_meshlets& made) {
     std::vector<uint32_t> charts = originals;
     const auto chart = [&](uint32_t index) {
         while (charts[index] != index) index = charts[index] = charts[charts[index]];
