@@ -194,7 +194,7 @@ mod calls {
     use crate::{
         BuildAttribute, BuildDesc, build_meshlets, build_meshlets_in_parallel,
         error::{Result, ensure},
-        ffi::{float_env::with_hosts, meshlets::cullis_meshlets_flags},
+        ffi::{float_env::with_hosts, meshlets::describe_meshlets},
     };
 
     /// # Safety
@@ -262,32 +262,8 @@ mod calls {
     pub unsafe fn get(built: *const cullis_built_meshlets, meshlets: *mut cullis_meshlets) -> Result<()> {
         // SAFETY: the caller's promise.
         let built = &unsafe { handle(built, "built") }?.0;
-        let value = cullis_meshlets {
-            size: 0,
-            flags: cullis_meshlets_flags(0),
-            count: built.meshlets.len() as u32,
-            first_id: 0,
-            meshlets: packed(&built.meshlets),
-            vertices: built.vertices.as_ptr(),
-            triangles: built.triangles.as_ptr(),
-            vertex_count: built.vertices.len() as u32,
-            triangle_bytes: built.triangles.len() as u32,
-            index_ranges: packed::<u32>(&[]),
-            indices: built.indices.as_ptr(),
-            index_count: built.indices.len() as u32,
-            position_count: 0,
-            positions: packed::<f32>(&[]),
-            spheres: packed(&built.spheres),
-            cones: packed(&built.cones),
-            lod_groups: packed(&built.lod_groups),
-            parents: packed(&built.parents),
-            sources: packed(&built.sources),
-            lod_group_count: built.lod_groups.len() as u32,
-            page_count: built.pages.len() as u32,
-            pages: packed(&built.pages).data.cast(),
-        };
         // SAFETY: the caller's promise.
-        unsafe { fill(meshlets, "meshlets", || Ok(value)) }
+        unsafe { fill(meshlets, "meshlets", || Ok(describe_meshlets(&built.as_meshlets()))) }
     }
 
     /// # Safety
@@ -302,14 +278,11 @@ mod calls {
         unsafe {
             let added = &handle(built, "built")?.0.added_vertices;
             produce(count, "count", || {
-                produce(vertices, "vertices", || Ok(packed(added).data.cast()))?;
+                produce(vertices, "vertices", || {
+                    Ok(added.first().map_or(std::ptr::null(), |_| added.as_ptr().cast()))
+                })?;
                 Ok(added.len() as u32)
             })
         }
-    }
-
-    fn packed<T>(values: &[T]) -> cullis_array {
-        let data = if values.is_empty() { std::ptr::null() } else { values.as_ptr().cast() };
-        cullis_array { data, stride: 0, repeat: 0 }
     }
 }

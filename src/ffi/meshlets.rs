@@ -163,9 +163,11 @@ unsafe fn optional<'a, T: Pod>(array: cullis_array, count: u32, name: &str) -> R
 /// The other way. Its arrays of indices are tightly packed.
 pub(super) fn describe_meshlets(from: &Meshlets<'_>) -> cullis_meshlets {
     fn array<T: Pod>(values: Strided<'_, T>) -> cullis_array {
-        let data = if values.is_empty() { std::ptr::null() } else { values.bytes().as_ptr().cast() };
+        if values.is_empty() {
+            return cullis_array { data: std::ptr::null(), stride: 0, repeat: 0 };
+        }
         let stride = if values.stride() == size_of::<T>() { 0 } else { values.stride() as u32 };
-        cullis_array { data, stride, repeat: (values.stride() == 0).into() }
+        cullis_array { data: values.bytes().as_ptr().cast(), stride, repeat: (values.stride() == 0).into() }
     }
     cullis_meshlets {
         size: 0,

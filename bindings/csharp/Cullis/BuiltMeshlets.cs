@@ -106,6 +106,7 @@ namespace Cullis
             Meshlets = Meshlets,
             Vertices = Vertices,
             Triangles = Triangles,
+            Indices = Indices,
             Spheres = Spheres,
             Cones = Cones,
             LodGroups = LodGroups,
