@@ -161,7 +161,7 @@ impl Streams {
         Ok(&stream.paging)
     }
 
-    /// Follows `paging_for`. Gives the kernels' numbers of the pages that are now drawn. It changes nothing if it fails.
+    /// Follows `paging_for`. Gives the kernels' numbers of the pages that are now drawn. A failure changes nothing.
     pub fn load(
         &mut self,
         (mesh, page): (&mut Arc<Mesh>, u32),
