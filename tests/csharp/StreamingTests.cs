@@ -29,6 +29,8 @@ namespace Cullis.Tests
             {
                 MeshletData own = all.GetPage(page.Number);
                 Equal(own.FirstId, 1000 + built.Pages[page.Number]);
+                var its = built.Meshlets.Skip((int)built.Pages[page.Number]).Take(own.Meshlets.Length);
+                Equal(own.Indices.Length, its.Sum(meshlet => 3 * (int)meshlet.TriangleCount));
                 world.Scene.LoadPage(page.Mesh, page.Number, new PageDesc
                 {
                     Parts = new Part(),
