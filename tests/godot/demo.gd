@@ -13,15 +13,15 @@ func _initialize() -> void:
 	expect(culled.is_culled and culled.drawn > 0 and culled.drawn < culled.instances / 4, culled)
 	expect(culled.hidden > 0 and culled.casters > 0 and culled.casters < culled.instances / 4, culled)
 	expect(main.get_node("Panel").text.contains("of %d instances" % town.get_instance_count()), culled)
-	print("  of {instances}: {drawn} drawn, {scouted} scouted, {casters} casters".format(culled))
+	print("  of {instances}: {drawn} drawn, {late} of them late, {casters} casters".format(culled))
 	root.get_texture().get_image().save_png("res://demo.png")
 
 	press(KEY_2)
 	var unoccluded := await settled()
 	expect(unoccluded.hidden == 0 and unoccluded.drawn > culled.drawn, unoccluded)
-	for key: Key in [KEY_1, KEY_3, KEY_4]:
+	for key: Key in [KEY_1, KEY_3, KEY_4, KEY_5]:
 		press(key)
-	expect(not town.culling and not town.cull_shadows and root.use_taa, "a key did nothing")
+	expect(not town.culling and not town.cull_shadows and root.use_taa and town.freeze, "a key did nothing")
 	press(KEY_4)
 	expect(not root.use_taa, "TAA stays on")
 	if failures == 0:

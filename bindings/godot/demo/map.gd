@@ -10,6 +10,8 @@ var _camera: RID = RenderingServer.camera_create()
 
 func _ready() -> void:
 	RenderingServer.camera_set_orthogonal(_camera, SPAN, 1, 200)
+	# On layer 32 it would see every instance.
+	RenderingServer.camera_set_cull_mask(_camera, 1)
 	RenderingServer.viewport_attach_camera(get_viewport_rid(), _camera)
 
 

@@ -1,19 +1,20 @@
 # A world with a sun, a ground and a wall, and a camera in it.
 extends Node3D
 
+var surroundings = WorldEnvironment.new()
+var environment = Environment.new()
 var camera = Camera3D.new()
 var sun = DirectionalLight3D.new()
 var wall = MeshInstance3D.new()
 
 
 func _init():
-	var surroundings = WorldEnvironment.new()
-	surroundings.environment = Environment.new()
-	surroundings.environment.background_mode = Environment.BG_COLOR
-	surroundings.environment.background_color = Color(0.5, 0.7, 0.9)
-	surroundings.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	surroundings.environment.ambient_light_color = Color(0.3, 0.3, 0.35)
-	surroundings.environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
+	surroundings.environment = environment
+	environment.background_mode = Environment.BG_COLOR
+	environment.background_color = Color(0.5, 0.7, 0.9)
+	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	environment.ambient_light_color = Color(0.3, 0.3, 0.35)
+	environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
 	sun.shadow_enabled = true
 	sun.directional_shadow_max_distance = 50
 	sun.rotation_degrees = Vector3(-35, 50, 0)

@@ -21,6 +21,10 @@ var instances = {}
 var meshes = []
 var is_stale = false
 var frames = 0
+## The plain node that has the same MultiMesh, in the cases that use one.
+var stock = null
+## The sum of the node's late instances, over the frames whose statistics have come.
+var late = 0
 ## How far a channel may be off, of 255. In its first frame, Mobile may shade even the ground differently on each side.
 var tolerance = int(RenderingServer.get_current_rendering_method() == "mobile")
 
@@ -33,7 +37,9 @@ func _ready():
 	window.use_taa = false
 	window.msaa_3d = Viewport.MSAA_DISABLED
 	window.scaling_3d_scale = 1
+	window.scaling_3d_mode = Viewport.SCALING_3D_MODE_BILINEAR
 	window.mesh_lod_threshold = 1
+	window.use_occlusion_culling = false
 	reference = viewport(SIZE, reference)
 	reference.own_world_3d = true
 	culled.add_child(node)
@@ -123,6 +129,59 @@ func multimesh_of(mesh, own, multimesh = null):
 	return multimesh
 
 
+## A square of instances, 3 apart, in a MultiMesh of their own.
+func grid_of(mesh, side = 12):
+	var own = []
+	for i in side * side:
+		var basis = Basis(Vector3.UP, random.randf() * TAU).scaled(Vector3.ONE * random.randf_range(0.8, 1.5))
+		var at = Vector3(3 * (i % side - side / 2), random.randf_range(0.8, 1.5), 3 * (i / side - side / 2))
+		own.append([0, Transform3D(basis, at), Color(snappedf(random.randf(), 0.0625), 0.5, i % 4 / 4.0)])
+	# From far to near, a lack of depth would not show.
+	own.shuffle()
+	return multimesh_of(mesh, own)
+
+
+## Gives the node and a plain one the very same MultiMesh.
+func share(multimesh):
+	if stock == null:
+		stock = MultiMeshInstance3D.new()
+		plain.add_child(stock)
+	set_both("multimesh", multimesh)
+	return multimesh
+
+
+func set_both(property, value):
+	node.set(property, value)
+	stock.set(property, value)
+
+
+func shaded_by(code):
+	var material = ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = "shader_type spatial;\n" + code
+	return material
+
+
+## Adds what `make` returns to each side, and returns the two.
+func add_to_both(make):
+	var made = [make.call(), make.call()]
+	culled.add_child(made[0])
+	plain.add_child(made[1])
+	return made
+
+
+## Adds a viewport with a camera to each side, and compares those too.
+func add_players(from, at):
+	var players = add_to_both(func():
+		var second = viewport(Vector2i(160, 120))
+		second.add_child(Camera3D.new())
+		second.get_child(0).transform = Transform3D(Basis.IDENTITY, from).looking_at(at)
+		return second
+	)
+	pairs.append(players)
+	return players
+
+
 func refresh():
 	while multimeshes.get_child_count() < meshes.size():
 		multimeshes.add_child(MultiMeshInstance3D.new())
@@ -137,6 +196,7 @@ func draw():
 		refresh()
 	await RenderingServer.frame_post_draw
 	frames += 1
+	late += node.get_statistics().late if is_instance_valid(node) else 0
 	# What a case does next, it does where a game's _process would.
 	await get_tree().process_frame
 
@@ -176,15 +236,19 @@ func same(what):
 			save(images[1], "%d-plain" % frames)
 
 
-## The instances in each of the last frame's indirect commands, read from the GPU.
-func counts(of_shadows = false):
+## Read from the last frame's indirect commands on the GPU: by how many triangles their first surface has, the instances
+## that were drawn.
+func levels(of_shadows = false):
 	var device = RenderingServer.get_rendering_device()
-	var found = []
+	var found = {}
 	var done = Semaphore.new()
 	var rids = node.get_multimeshes(of_shadows)
 	var read = func():
 		for rid in rids:
-			found.append(device.buffer_get_data(RenderingServer.multimesh_get_command_buffer_rd_rid(rid)).decode_u32(4))
+			var commands = RenderingServer.multimesh_get_command_buffer_rd_rid(rid)
+			var words = device.buffer_get_data(commands).to_int32_array() if commands.is_valid() else [0, 0]
+			if words[1] != 0:
+				found[words[0] / 3] = found.get(words[0] / 3, 0) + words[1]
 		done.post()
 	RenderingServer.call_on_render_thread(read)
 	done.wait()
@@ -192,7 +256,31 @@ func counts(of_shadows = false):
 
 
 func drawn(of_shadows = false):
-	return counts(of_shadows).reduce(func(sum, count): return sum + count, 0)
+	return levels(of_shadows).values().reduce(func(sum, count): return sum + count, 0)
+
+
+## The statistics, once they are of the scene as it is now.
+func settled(what, of = node):
+	for frame in 6:
+		of.get_statistics()
+		await same(what)
+	return of.get_statistics()
+
+
+## Takes the wall away for a frame. What it hid must be drawn late, and look the same.
+func reveal(what):
+	var hidden = (await settled(what)).hidden
+	late = 0
+	for visible in [false, true]:
+		both(func(side): side.wall.visible = visible)
+		await same(what + ", as the wall goes or comes")
+	await settled(what)
+	expect(hidden > 10 and late > 10, "%s: %d hidden, and %d late" % [what, hidden, late])
+
+
+func warns(words, of = node):
+	var warnings = " ".join(of.get_warnings())
+	expect(warnings == "" if words == "" else words in warnings, "the warnings are '%s', for '%s'" % [warnings, words])
 
 
 ## The same picture, from some of the instances but not all.

@@ -65,20 +65,6 @@ func test_the_node_moves_hides_and_goes():
 	await same("freed")
 
 
-func test_it_stands_in_for_a_multimesh_instance():
-	add_town(12)
-	refresh()
-	node.multimesh = multimeshes.get_child(0).multimesh
-	expect(node.get_instance_transform(17) == instances[17][1], "ids are not the MultiMesh's indices")
-	await same_from_fewer("assigned")
-	var packed = PackedScene.new()
-	packed.pack(node)
-	node.free()
-	node = packed.instantiate()
-	culled.add_child(node)
-	await same_from_fewer("saved and loaded")
-
-
 func test_a_mesh_changes():
 	add_town(12)
 	await same_from_fewer("at first")
@@ -118,4 +104,5 @@ func test_two_nodes_hide_each_other():
 		pair[1].multimesh = multimesh
 		pair[0].add_child(pair[1])
 	await same_from_fewer("together")
+	await same_from_fewer("still together")
 	expect(drawn() < alone, "the other node hides nothing")

@@ -19,6 +19,11 @@ func test_lenses():
 	await stroll(2, "off centre, keeping the width")
 	both(func(side): side.camera.set_perspective(60, 0.05, 4000))
 	await stroll(2, "keeping the width")
+	both(func(side):
+		side.camera.h_offset = 3
+		side.camera.v_offset = -1
+	)
+	await stroll(2, "with offsets")
 
 
 func test_multisampling_and_scaling():
@@ -31,21 +36,53 @@ func test_multisampling_and_scaling():
 
 func test_two_cameras():
 	add_town(16)
-	await stroll(1, "one camera")
-	var by_one = drawn()
-	pairs.append([])
-	for side in [culled, plain]:
-		var second = viewport(Vector2i(160, 120))
-		var camera = Camera3D.new()
-		second.add_child(camera)
-		side.add_child(second)
-		camera.look_at_from_position(Vector3(-1.5, 2, -4.5), Vector3(-20, 1, -12))
-		pairs[1].append(second)
-	await stroll(4, "two cameras")
-	expect(drawn() > by_one, "the second camera adds nothing")
+	var by_one = (await settled("one camera")).drawn
+	add_players(Vector3(-1.5, 2, -4.5), Vector3(-20, 1, -12))
+	var by_two = await settled("two cameras")
+	expect(by_two.drawn > by_one and by_two.hidden > 0, "one draws %d, and two %s" % [by_one, by_two])
+	await reveal("two cameras")
 	for second in pairs.pop_back():
 		second.free()
 	await stroll(1, "one camera again")
+
+
+func test_a_viewport_that_nothing_shows_changes_nothing():
+	share(grid_of(coloured(BoxMesh.new()), 16))
+	node.lod_meshes.assign([node.multimesh.mesh.duplicate()])
+	node.lod_meshes[0].subdivide_width = 1
+	node.lod_distances = [1000]
+	await settled("alone")
+	var alone = levels()
+	var players = add_players(Vector3(-1.5, 2, -4.5), Vector3(-20, 1, -12))
+	pairs.pop_back()
+	for player in players:
+		player.render_target_update_mode = SubViewport.UPDATE_WHEN_VISIBLE
+	var statistics = await settled("with a viewport that is not drawn")
+	expect(levels() == alone and statistics.hidden > 0, "%s became %s" % [alone, levels()])
+
+	# Something shows them, and Godot draws them from the next frame on.
+	var screen = viewport(Vector2i(8, 8))
+	for player in players:
+		screen.add_child(TextureRect.new())
+		screen.get_child(-1).texture = player.get_texture()
+	add_child(screen)
+	await same("shown")
+	pairs.append(players)
+	await same_from_fewer("in the first frame that it is drawn")
+	expect(picture(players[0]).get_pixel(80, 110) != Color.BLACK, "it was not drawn")
+	expect((await settled("drawn")).drawn > statistics.drawn, "its camera adds nothing")
+	screen.free()
+	await settled("not shown any more")
+	expect(levels() == alone, "%s became %s" % [alone, levels()])
+
+
+func test_a_camera_that_the_server_moves_loses_nothing():
+	add_town(16)
+	both(func(side): side.sun.shadow_enabled = false)
+	await settled("at first")
+	var behind = Transform3D(Basis.IDENTITY, Vector3(1.5, 4, 0)).looking_at(Vector3(0, 1, 19.5))
+	both(func(side): RenderingServer.camera_set_transform(side.camera.get_camera_rid(), behind))
+	expect(not (await settled("turned about")).is_culled, "it is still culled")
 
 
 func test_lamps():

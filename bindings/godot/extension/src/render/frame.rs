@@ -1,185 +1,108 @@
-//! A frame of culling, for all the nodes together.
-//!
-//! ```text
-//! before the frame   edits; everything, for reflection probes
-//! (the marker)       a guess at what is visible
-//! each scout         draws the guess and the rest of the scene; its depth makes a pyramid
-//! the last scout     what the pyramids do not hide; the casters
-//! ```
+//! Runs the worlds through a frame, and gives their nodes back to Godot if that fails.
 
-use super::{
-    Event, Notify, Tools,
-    culled::Culled,
-    gather::GatherKernel,
-    gpu::server,
-    lists::ListKind,
-    render_camera::RenderCamera,
-    replay::Replayer,
-    scouts::{self, Scouts},
-    store::Store,
-};
+use super::{Event, Notify, Tools, gpu, kernels::Kernels, markers::Marker, replay::Replayer, world::World};
 use crate::{
-    Result,
-    updates::{NodeUpdate, Observers, Sun},
+    Result, server,
+    updates::{FrameReport, WorldUpdate},
 };
-use godot::{classes::RenderData, prelude::*};
-use std::collections::HashMap;
+use godot::{
+    classes::{RenderData, RenderSceneBuffersRd},
+    prelude::*,
+};
+use parking_lot::Mutex;
+use std::sync::Arc;
 
-/// A node of this frame.
-pub struct ActiveNode<'a> {
-    pub key: usize,
-    pub store: &'a Store,
-    pub update: &'a NodeUpdate,
+pub struct Frame {
+    worlds: Vec<World>,
+    after_probes: Option<Marker>,
+    /// They are made for the first world.
+    tools: Option<Tools>,
+    report: Arc<Mutex<FrameReport>>,
 }
 
-pub struct FrameCuller {
-    /// By the nodes' keys.
-    pub culled: HashMap<usize, Culled>,
-    /// Those that have something to draw in this frame.
-    active: Vec<usize>,
-    scouts: Scouts,
-    /// Each with the layers that its scout draws.
-    scouted: Vec<(RenderCamera, u32)>,
-    scouts_to_come: usize,
-    /// The cameras' lists are not whole yet.
-    is_open: bool,
-    suns: Vec<Sun>,
-    are_suns_hidden: bool,
-    /// The Mobile renderer keeps its depth on the tile.
-    has_depth: bool,
-    pub tools: Tools,
-}
-
-impl FrameCuller {
-    pub fn new(notify: Notify) -> Result<Self> {
-        Ok(Self {
-            tools: Tools { replayer: Replayer::new()?, gather: GatherKernel::new()? },
-            culled: HashMap::new(),
-            active: Vec::new(),
-            scouts: Scouts::new(notify),
-            scouted: Vec::new(),
-            scouts_to_come: 0,
-            is_open: false,
-            suns: Vec::new(),
-            are_suns_hidden: false,
-            has_depth: server().get_current_rendering_method() == "forward_plus".into(),
-        })
+impl Frame {
+    pub fn new(report: Arc<Mutex<FrameReport>>) -> Self {
+        Self { worlds: Vec::new(), after_probes: None, tools: None, report }
     }
 
-    pub fn begin<'a>(&mut self, nodes: impl Iterator<Item = ActiveNode<'a>>, observers: &Observers) -> Result<()> {
-        if std::mem::replace(&mut self.is_open, true) {
-            return Err("the last frame's cull was not finished".into());
+    pub fn begin(&mut self, updates: Vec<WorldUpdate>, notify: &Notify, has_motion: bool) {
+        self.finish();
+        let nodes = updates.iter().flat_map(|update| &update.nodes);
+        let layers: Vec<_> = nodes.filter_map(|it| Some((it.instance, it.shown.as_ref()?.appearance.layers))).collect();
+        self.attempt(|frame| frame.begin_worlds(updates, notify, has_motion));
+        if self.report.lock().has_failed {
+            (self.worlds, self.after_probes) = (Vec::new(), None);
+            layers.into_iter().for_each(|(instance, layers)| server().instance_set_layer_mask(instance, layers));
         }
-        let render_cameras: Vec<_> = observers.eyes.iter().filter_map(|&eye| RenderCamera::new(eye)).collect();
-        let (mut probed, mut marker_scenario) = (Vec::new(), None);
-        self.active.clear();
-        self.scouted.clear();
-        for ActiveNode { key, store, update } in nodes {
-            let sees = |scenario: Rid, layers: u32| {
-                scenario == update.appearance.scenario && layers & update.appearance.layers != 0
-            };
-            let own: Vec<_> =
-                render_cameras.iter().filter(|it| sees(it.eye.scenario, it.eye.layers)).copied().collect();
-            let culled = match self.culled.remove(&key) {
-                Some(culled) => culled,
-                None => Culled::new(&self.tools.replayer.context)?,
-            };
-            let culled = self.culled.entry(key).or_insert(culled);
-            culled.prepare(store, update, observers, &own)?;
-            if !self.has_depth {
-                culled.scouted.clear();
-            }
-            if culled.lists.is_empty() {
-                continue;
-            }
-            self.active.push(key);
-            for render_camera in own.iter().filter(|render_camera| culled.scouted.contains(&render_camera.eye.viewport))
-            {
-                match self.scouted.iter_mut().find(|(known, _)| known.eye.viewport == render_camera.eye.viewport) {
-                    Some((_, layers)) => *layers |= update.settings.occluder_layers,
-                    None => self.scouted.push((*render_camera, update.settings.occluder_layers)),
-                }
-            }
-            if observers.probes.iter().any(|&(scenario, layers)| sees(scenario, layers)) {
-                probed.push(key);
-                marker_scenario = Some(update.appearance.scenario);
+    }
+
+    fn begin_worlds(&mut self, updates: Vec<WorldUpdate>, notify: &Notify, has_motion: bool) -> Result<()> {
+        let tools = match &mut self.tools {
+            Some(tools) => tools,
+            None => self.tools.insert(Tools { replayer: Replayer::new()?, kernels: Kernels::new()? }),
+        };
+        self.worlds.retain(|world| updates.iter().any(|update| update.scenario == world.update.scenario));
+        for update in updates {
+            match self.worlds.iter_mut().find(|world| world.update.scenario == update.scenario) {
+                Some(world) => world.update = update,
+                None => self.worlds.push(World::new(update, tools)?),
             }
         }
-        self.scouts.update(&self.scouted, marker_scenario);
-        self.suns.clone_from(&observers.suns);
-        if probed.is_empty() {
-            return self.guess();
+        if !self.worlds.iter().any(|world| world.update.has_probes) {
+            self.after_probes = None;
+        } else if self.after_probes.is_none() {
+            self.after_probes = Some(Marker::after_probes(&notify.of(Event::ProbesDrawn)));
         }
-        self.tools.replayer.begin()?;
-        probed.iter().try_for_each(|key| self.culled[key].cull_for_probes(&mut self.tools))?;
-        self.tools.replayer.end()
+        self.worlds.iter_mut().try_for_each(|world| world.begin(tools, notify, has_motion))
     }
 
-    pub fn handle(&mut self, event: Event, data: &Gd<RenderData>) -> Result<()> {
-        match event {
-            Event::ProbesDrawn => self.guess(),
-            Event::Depth(viewport) => self.take_depth(viewport, data),
-            Event::Scouted => {
-                self.scouts_to_come -= 1;
-                if self.scouts_to_come != 0 {
-                    return self.gather_guess();
-                }
-                self.hide_suns(false);
-                self.tools.replayer.end()?;
-                self.finish()
-            }
+    pub fn handle(&mut self, event: Event, data: &Gd<RenderData>) {
+        let Some(mut buffers) =
+            data.get_render_scene_buffers().and_then(|it| it.try_cast::<RenderSceneBuffersRd>().ok())
+        else {
+            return;
+        };
+        if let Event::Depth(viewport) = event {
+            self.report.lock().drawn.insert(viewport);
         }
+        self.each_world(|world, tools| match event {
+            Event::ProbesDrawn if world.update.has_probes => world.fill_early(tools),
+            Event::ProbesDrawn => Ok(()),
+            Event::Woken(viewport) => world.wake(viewport, tools),
+            Event::Depth(viewport) => world.take_depth(viewport, (data, &mut buffers), tools),
+        });
     }
 
-    fn guess(&mut self) -> Result<()> {
-        self.scouts_to_come = self.scouts.len();
-        if self.scouts_to_come == 0 {
-            return self.finish();
-        }
-        let frame = self.tools.replayer.begin()?;
-        for (_, culled) in self.culled.iter_mut().filter(|(key, _)| self.active.contains(key)) {
-            culled.cull_for_scouts(&mut self.tools, frame)?;
-        }
-        self.hide_suns(true);
-        self.gather_guess()
+    pub fn settle(&mut self) {
+        self.each_world(World::settle);
     }
 
-    fn gather_guess(&mut self) -> Result<()> {
-        self.active.iter().try_for_each(|key| self.culled[key].gather(&mut self.tools, ListKind::Cameras))
+    pub fn finish(&mut self) {
+        self.each_world(|world, tools| world.finish(tools));
+        self.attempt(|frame| frame.tools.as_mut().map_or(Ok(()), |tools| tools.replayer.end()));
     }
 
-    fn take_depth(&mut self, viewport: Rid, data: &Gd<RenderData>) -> Result<()> {
-        let render_camera = self.scouted.iter().find(|(render_camera, _)| render_camera.eye.viewport == viewport);
-        let depth = render_camera.and_then(|(render_camera, _)| scouts::depth_of(data, render_camera));
-        let depth = depth.ok_or("a viewport is drawn with another size or projection than its settings give")?;
-        self.active.iter().try_for_each(|key| self.culled[key].take_depth(viewport, &depth))?;
-        self.tools.replayer.run()?;
-        // The rest of the scout's frame is of no use.
-        self.active.iter().for_each(|key| self.culled[key].withdraw(ListKind::Cameras));
-        self.scouts.clear_depth(viewport, &depth);
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        self.tools.replayer.begin()?;
-        self.active.iter().try_for_each(|key| self.culled[key].cull_for_cameras(&mut self.tools))?;
-        self.tools.replayer.end()?;
-        self.is_open = false;
-        Ok(())
-    }
-
-    /// No setting of a viewport stops it drawing a sun's shadow maps. So suns are on no layer while the scouts draw.
-    pub fn hide_suns(&mut self, hide: bool) {
-        if std::mem::replace(&mut self.are_suns_hidden, hide) != hide {
-            for sun in &self.suns {
-                server().instance_set_layer_mask(sun.instance, if hide { 0 } else { sun.layers });
-            }
+    pub fn close(&mut self) {
+        (self.worlds, self.after_probes) = (Vec::new(), None);
+        if self.tools.take().is_some() {
+            gpu::drain();
         }
     }
-}
 
-impl Drop for FrameCuller {
-    fn drop(&mut self) {
-        self.hide_suns(false);
+    fn each_world(&mut self, mut call: impl FnMut(&mut World, &mut Tools) -> Result<()>) {
+        self.attempt(|Self { worlds, tools, .. }| {
+            tools.as_mut().map_or(Ok(()), |tools| worlds.iter_mut().try_for_each(|world| call(world, tools)))
+        });
+    }
+
+    /// Godot may be drawing, when nothing that it draws may be freed. So the worlds stay until the next frame.
+    fn attempt(&mut self, call: impl FnOnce(&mut Self) -> Result<()>) {
+        if self.report.lock().has_failed {
+            return;
+        }
+        if let Err(error) = call(self) {
+            godot_error!("Cullis: {error}. From now on nothing is culled.");
+            self.report.lock().has_failed = true;
+        }
     }
 }

@@ -1,19 +1,16 @@
 //! The few things that the addon asks of a `RenderingDevice`. Render thread only.
 
-use crate::Result;
+use crate::{Result, server};
 use godot::{
     classes::{
-        RdShaderSpirv, RdUniform, RenderingDevice, RenderingServer,
+        RdShaderSpirv, RdUniform, RenderingDevice,
         rendering_device::{ShaderStage, UniformType},
     },
     global::Error,
     prelude::*,
 };
-use std::collections::HashMap;
-
-pub fn server() -> Gd<RenderingServer> {
-    RenderingServer::singleton()
-}
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 pub fn device() -> Gd<RenderingDevice> {
     server().get_rendering_device().expect("nothing is culled without a device")
@@ -57,15 +54,96 @@ impl Buffer {
     pub fn write(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         succeeded(device().buffer_update(self.rid(), offset as u32, bytes.len() as u32, &bytes.into()), "an upload")
     }
+
+    pub fn clear(&self) -> Result<()> {
+        succeeded(device().buffer_clear(self.rid(), 0, self.size as u32), "a clear")
+    }
+}
+
+/// A buffer that grows, and is written only when its contents change.
+pub struct Table {
+    buffer: Buffer,
+    bytes: Vec<u8>,
+}
+
+impl Table {
+    pub fn new() -> Result<Self> {
+        Ok(Self { buffer: Buffer::new(256, false)?, bytes: Vec::new() })
+    }
+
+    pub fn rid(&self) -> Rid {
+        self.buffer.rid()
+    }
+
+    pub fn set(&mut self, values: &[impl bytemuck::Pod]) -> Result<()> {
+        let bytes = bytemuck::cast_slice(values);
+        if bytes.is_empty() || bytes == self.bytes {
+            return Ok(());
+        }
+        if bytes.len() as u64 > self.buffer.size {
+            self.buffer = Buffer::new(bytes.len().next_power_of_two() as u64, false)?;
+        }
+        bytes.clone_into(&mut self.bytes);
+        self.buffer.write(0, bytes)
+    }
+}
+
+/// Read-backs that do not wait for the GPU, each with a note of what it is.
+pub struct Mailbox<T>(Arc<Mutex<Answers<T>>>);
+
+type Answers<T> = Vec<(T, Vec<u8>)>;
+
+impl<T: Send + 'static> Mailbox<T> {
+    pub fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    /// A size of zero means the whole buffer.
+    pub fn ask(&self, buffer: Rid, size: u64, note: T) -> Result<()> {
+        let (answers, note) = (self.0.clone(), Mutex::new(Some(note)));
+        // Godot may answer from inside any call that stalls, so answers wait here.
+        let answer = Callable::from_sync_fn("cullis_read_back", move |arguments| {
+            answers.lock().extend(note.lock().take().map(|note| (note, arguments[0].to::<PackedByteArray>().to_vec())));
+        });
+        succeeded(device().buffer_get_data_async_ex(buffer, &answer).size_bytes(size as u32).done(), "a read-back")
+    }
+
+    pub fn take(&self) -> Answers<T> {
+        std::mem::take(&mut *self.0.lock())
+    }
+}
+
+/// Has Godot answer every read-back now. It would otherwise do so after it has unloaded the extension.
+pub fn drain() {
+    if let Ok(buffer) = Buffer::new(16, false) {
+        // Reading any buffer waits for all the frames in flight.
+        device().buffer_get_data_ex(buffer.rid()).size_bytes(4).done();
+    }
 }
 
 pub struct Pipeline {
-    /// The pipeline and the sets go when this does.
+    /// The pipeline and its sets go when this does.
     shader: Owned,
     pipeline: Rid,
     bindings: Vec<UniformType>,
-    /// By their resources. No RID is used twice, so a set that Godot freed with one of them is never looked up.
-    sets: HashMap<Vec<Rid>, Rid>,
+}
+
+/// A uniform set, and what it binds. No RID is used twice, so a set that Godot freed with one of those never matches.
+#[derive(Default)]
+pub struct Set(Option<(Rid, Vec<Rid>)>);
+
+impl Set {
+    pub fn is_valid(&self) -> bool {
+        self.0.as_ref().is_some_and(|(set, _)| device().uniform_set_is_valid(*set))
+    }
+}
+
+impl Drop for Set {
+    fn drop(&mut self) {
+        if let Some((set, _)) = self.0.as_ref().filter(|_| self.is_valid()) {
+            device().free_rid(*set);
+        }
+    }
 }
 
 impl Pipeline {
@@ -78,38 +156,34 @@ impl Pipeline {
         if pipeline.is_invalid() {
             return Err(format!("the device could not make the pipeline {name}").into());
         }
-        Ok(Self { shader, pipeline, bindings, sets: HashMap::new() })
+        Ok(Self { shader, pipeline, bindings })
     }
 
     /// Each dispatch is a list of its own, so that Godot's render graph places the barriers.
-    pub fn dispatch(&mut self, resources: &[Rid], constants: &[u8], [x, y, z]: [u32; 3]) -> Result<()> {
-        let (set, mut device) = (self.set(resources)?, device());
+    pub fn dispatch(&self, set: &mut Set, resources: &[Rid], constants: &[u8], [x, y, z]: [u32; 3]) -> Result<()> {
+        let mut device = device();
+        let bound = match &set.0 {
+            Some((bound, known)) if known == resources => *bound,
+            _ => {
+                let uniforms =
+                    (0..).zip(&self.bindings).zip(resources).map(|((at, &kind), &rid)| uniform(at, kind, rid));
+                let made = device.uniform_set_create(&uniforms.collect(), self.shader.0, 0);
+                if made.is_invalid() {
+                    return Err("the device could not make a uniform set".into());
+                }
+                *set = Set(Some((made, resources.to_vec())));
+                made
+            }
+        };
         let list = device.compute_list_begin();
         device.compute_list_bind_compute_pipeline(list, self.pipeline);
-        device.compute_list_bind_uniform_set(list, set, 0);
+        device.compute_list_bind_uniform_set(list, bound, 0);
         if !constants.is_empty() {
             device.compute_list_set_push_constant(list, &constants.into(), constants.len() as u32);
         }
         device.compute_list_dispatch(list, x, y, z);
         device.compute_list_end();
         Ok(())
-    }
-
-    fn set(&mut self, resources: &[Rid]) -> Result<Rid> {
-        if let Some(&set) = self.sets.get(resources) {
-            return Ok(set);
-        }
-        let mut device = device();
-        if self.sets.len() == self.sets.capacity() {
-            self.sets.retain(|_, set| device.uniform_set_is_valid(*set));
-        }
-        let uniforms = (0..).zip(&self.bindings).zip(resources).map(|((at, &kind), &rid)| uniform(at, kind, rid));
-        let set = device.uniform_set_create(&uniforms.collect(), self.shader.0, 0);
-        if set.is_invalid() {
-            return Err("the device could not make a uniform set".into());
-        }
-        self.sets.insert(resources.to_vec(), set);
-        Ok(set)
     }
 }
 

@@ -1,158 +1,175 @@
-//! Where a node's culls write, and the MultiMeshes that are filled from there.
+//! The lists of one node: for each level that its instances may draw, one of each kind.
 
 use super::{
-    drawable::Drawable,
-    gather::{GatherKernel, NO_BATCH},
-    gpu::Buffer,
-    indirect::{self, Indirect},
-    mirror::Mirror,
-    store::Store,
+    banks::Entry,
+    kernels::{ListJob, flags_of, plane},
+    list::{Kind, List, Place},
 };
 use crate::{
-    Result,
-    updates::{Appearance, Extras, Level, NodeUpdate},
+    Result, server,
+    updates::{Layout, Level, NodeUpdate, Shown},
 };
-use cullis::{BufferRange, Output};
-use godot::classes::rendering_server::ShadowCastingSetting as Cast;
-use std::collections::{BTreeMap, HashMap};
+use godot::{
+    builtin::{Aabb, Rid, Vector3},
+    classes::rendering_server::ShadowCastingSetting,
+};
+use std::ops::{Range, RangeInclusive};
 
-/// What a list is for. One that the camera culled would lose shadows, so casters have their own.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ListKind {
-    Cameras,
-    Shadows,
+/// The words of a plane that one workgroup gathers, until a list has the most workgroups.
+const WORDS_PER_GROUP: u32 = 64;
+const MAX_GROUPS: u32 = 128;
+/// Godot draws nothing whose bounds have no size.
+const FAR_EXTENT: f32 = 0.01;
+
+/// What the lists are filled with, in masks of planes.
+#[derive(Clone, Copy)]
+pub enum Fill {
+    /// Every instance at the finest level.
+    Everything,
+    Early {
+        cameras: u32,
+        casters: u32,
+        near_casters: u32,
+    },
+    Late {
+        early: u32,
+        late: u32,
+    },
 }
 
-impl ListKind {
-    /// How its MultiMeshes cast, unless the node has none for it.
-    pub fn casting(self, appearance: &Appearance) -> Option<Cast> {
-        match (self, appearance.shadows) {
-            (Self::Cameras, Cast::SHADOWS_ONLY) | (Self::Shadows, Cast::OFF | Cast::DOUBLE_SIDED) => None,
-            // Godot has no instance that is both two-sided and shadows-only.
-            (Self::Cameras, Cast::DOUBLE_SIDED) => Some(Cast::DOUBLE_SIDED),
-            (Self::Cameras, _) => Some(Cast::OFF),
-            (Self::Shadows, _) => Some(Cast::SHADOWS_ONLY),
-        }
-    }
-}
-
-/// One level of one mesh.
 #[derive(Default)]
-struct MeshLevel {
-    batches: [u32; 2],
-    firsts: [u32; 2],
-    capacity: u32,
-    made_for: Option<(Level, u32, Extras)>,
-    /// By kind.
-    multimeshes: [Option<Indirect>; 2],
-}
-
 pub struct Lists {
-    version: u64,
-    commands: Buffer,
-    list: Buffer,
-    /// By mesh and level.
-    mesh_levels: BTreeMap<(usize, usize), MeshLevel>,
+    lists: Vec<List>,
+    made_for: Option<(Layout, Vec<Level>)>,
+    place: Option<Place>,
+    joins_late: bool,
+    culls_shadows: bool,
+    is_split: bool,
+    has_moved: bool,
 }
 
 impl Lists {
-    pub fn new() -> Result<Self> {
-        Ok(Self {
-            version: 0,
-            commands: Buffer::new(16, false)?,
-            list: Buffer::new(16, false)?,
-            mesh_levels: BTreeMap::new(),
-        })
+    pub fn hide(&mut self) {
+        if self.place.take().is_some() {
+            self.lists.iter_mut().for_each(List::hide);
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.mesh_levels.is_empty()
-    }
-
-    pub fn output(&self) -> Output {
-        let whole = |buffer: &Buffer| BufferRange { buffer: buffer.rid().to_u64(), offset: 0, size: buffer.size };
-        Output { commands: whole(&self.commands), instances: whole(&self.list), ..Output::default() }
-    }
-
-    pub fn update(&mut self, mirror: &Mirror, store: &Store, update: &NodeUpdate, has_motion: bool) -> Result<()> {
-        self.lay_out(mirror)?;
-        let mut needs_flush = false;
-        for (&(mesh, level), mesh_level) in &mut self.mesh_levels {
-            let (level, state) = (store.shapes[mesh].levels[level], store.mesh_states[mesh]);
-            if mesh_level.made_for.replace((level, mesh_level.capacity, update.extras)) != mesh_level.made_for {
-                mesh_level.multimeshes = [None, None];
+    pub fn show(
+        &mut self,
+        (update, shown): (&NodeUpdate, &Shown),
+        scenario: Rid,
+        levels: RangeInclusive<u32>,
+        has_motion: bool,
+    ) -> Result<()> {
+        let (shape, appearance, known) = (&shown.shape, shown.appearance, self.lists.len());
+        let mut has_changed = false;
+        if self.made_for.as_ref().is_none_or(|(layout, levels)| *layout != update.layout || *levels != shape.levels) {
+            self.lists.clear();
+            (self.made_for, has_changed) = (Some((update.layout, shape.levels.clone())), true);
+        }
+        let twins = shown.late.twins.as_deref().unwrap_or_default();
+        if !twins.is_empty() {
+            self.lists.retain(|list| list.twin.as_ref().is_none_or(|twin| *twin == twins[list.level as usize]));
+            has_changed |= self.lists.len() != known;
+        }
+        let has = |kind| match kind {
+            Kind::Twins => !twins.is_empty(),
+            Kind::FarShadows => shown.far_point.is_some(),
+            _ => true,
+        };
+        for (kind, level) in Kind::ALL.into_iter().flat_map(|kind| levels.clone().map(move |level| (kind, level))) {
+            let twin = twins.get(level as usize).filter(|_| kind == Kind::Twins);
+            let is_wanted = kind.casting(&appearance).is_some() && has(kind);
+            if is_wanted && !self.lists.iter().any(|list| (list.kind, list.level) == (kind, level)) {
+                self.lists.push(List::new((kind, level), &shape.levels[level as usize], twin, update.layout)?);
+                has_changed = true;
             }
-            for (kind, place) in [ListKind::Cameras, ListKind::Shadows].into_iter().zip(&mut mesh_level.multimeshes) {
-                let Some(cast) = kind.casting(&update.appearance).filter(|_| level.surfaces != 0) else {
-                    *place = None;
-                    continue;
-                };
-                let is_new = place.is_none();
-                let multimesh = match place {
-                    Some(multimesh) => multimesh,
-                    None => place.insert(Indirect::new(&level, mesh_level.capacity, update.extras)?),
-                };
-                if is_new || state.has_changed {
-                    multimesh.drawable.set_bounds(state.bounds.unwrap_or_default());
+        }
+
+        let place = Place { scenario, transform: shown.transform, bounds: shown.bounds.grow(shape.excess), appearance };
+        let before = self.place.replace(place);
+        let is_still = before == self.place;
+        for list in &mut self.lists {
+            let is_wanted = levels.contains(&list.level) && has(list.kind);
+            match list.kind.casting(&appearance).filter(|_| is_wanted) {
+                Some(cast) if list.kind == Kind::FarShadows => {
+                    let bounds = Aabb::new(shown.far_point.unwrap_or_default(), Vector3::ZERO).grow(FAR_EXTENT);
+                    list.show(&Place { bounds, ..place }, before.as_ref(), cast);
                 }
-                multimesh.drawable.show(&update.appearance, cast);
-                let is_moving = has_motion && state.has_moved && kind == ListKind::Cameras;
-                multimesh.set_moving(is_moving);
-                needs_flush |= is_moving;
+                Some(_) if is_still && list.is_shown => {}
+                Some(cast) => list.show(&place, before.as_ref(), cast),
+                None => list.hide(),
+            }
+            if list.is_shown && list.kind == Kind::Cameras && (has_motion || self.has_moved) {
+                list.set_moving(has_motion);
+            }
+            if list.is_shown && matches!(list.kind, Kind::Cameras | Kind::Shadows) && shown.has_stale_shadows {
+                // Any new bounds have the lamps draw again, even if they are the old ones.
+                server().instance_set_custom_aabb(list.instance(), place.bounds);
             }
         }
-        if needs_flush {
-            indirect::flush();
+        (self.joins_late, self.culls_shadows) = (shown.late.joins, shown.culls_shadows);
+        self.is_split = shown.far_point.is_some();
+        self.has_moved |= has_motion;
+        self.copy_instance_uniforms(update.instance, shown);
+        if has_changed {
+            self.lists.sort_by_key(|list| (list.kind as u32, list.level));
+            let of = |of_shadows| self.lists.iter().filter(move |list| list.kind.is_of_shadows() == of_shadows);
+            update.report.lock().multimeshes = [false, true].map(|kind| of(kind).map(List::multimesh).collect());
         }
         Ok(())
     }
 
-    fn lay_out(&mut self, mirror: &Mirror) -> Result<()> {
-        let layout = mirror.scene.layout(&Output::default())?;
-        if std::mem::replace(&mut self.version, layout.version()) == layout.version() {
-            return Ok(());
-        }
-        let sizes = layout.sizes();
-        for (buffer, size) in [(&mut self.commands, sizes.commands), (&mut self.list, sizes.instances)] {
-            if buffer.size < size {
-                *buffer = Buffer::new(size.next_multiple_of(16), false)?;
+    fn copy_instance_uniforms(&self, from: Rid, shown: &Shown) {
+        for name in &shown.shape.instance_uniforms {
+            let value = server().instance_geometry_get_shader_parameter(from, name);
+            for list in self.lists.iter().filter(|list| list.is_shown && !value.is_nil()) {
+                server().instance_geometry_set_shader_parameter(list.instance(), name, &value);
             }
         }
-        let meshes: HashMap<_, _> = mirror.meshes.iter().map(|(id, _)| *id).zip(0..).collect();
-        self.mesh_levels.values_mut().for_each(|mesh_level| mesh_level.capacity = 0);
-        for (index, batch) in (0..).zip(layout.batches()).filter(|(_, batch)| batch.instance_capacity != 0) {
-            let mesh_level = self.mesh_levels.entry((meshes[&batch.mesh], batch.lod as usize)).or_default();
-            if mesh_level.capacity == 0 {
-                (mesh_level.batches, mesh_level.firsts) = ([index, NO_BATCH], [batch.first_instance, 0]);
-            } else {
-                (mesh_level.batches[1], mesh_level.firsts[1]) = (index, batch.first_instance);
-            }
-            mesh_level.capacity += batch.instance_capacity;
+    }
+
+    /// Of the world's planes of casters, those that the node's shadows are drawn from.
+    pub fn caster_planes(&self, casters: u32) -> u32 {
+        match self.place.map(|place| place.appearance.shadows) {
+            None | Some(ShadowCastingSetting::OFF) => 0,
+            _ if self.culls_shadows => casters,
+            _ => plane::mask(plane::ALIVE),
         }
-        self.mesh_levels.retain(|_, mesh_level| mesh_level.capacity != 0);
-        Ok(())
     }
 
-    /// Fills the MultiMeshes of one kind with what the newest cull kept.
-    pub fn gather(&self, kind: ListKind, kernel: &mut GatherKernel, mirror: &Mirror) -> Result<()> {
-        let sources = [self.commands.rid(), self.list.rid(), mirror.records.rid()];
-        for mesh_level in self.mesh_levels.values() {
-            if let Some(multimesh) = &mesh_level.multimeshes[kind as usize] {
-                multimesh.fill(kernel, sources, mesh_level.batches, mesh_level.firsts)?;
+    /// Adds the lists of twins to the second, and the others to the first.
+    pub fn add_entries(&self, slots: &Range<u32>, fill: Fill, entries: &mut [Vec<Entry<ListJob, 2>>; 2]) {
+        let (Some((layout, _)), Some(place)) = (&self.made_for, &self.place) else { return };
+        let is_two_sided = place.appearance.shadows == ShadowCastingSetting::DOUBLE_SIDED;
+        for list in self.lists.iter().filter(|list| list.is_shown) {
+            let [current, previous] = list.halves;
+            let (first_word, words) = (slots.start / 32, slots.len() as u32 / 32);
+            let (flags, surfaces, plane) = (flags_of(*layout), list.surfaces, list.level);
+            let mut job =
+                ListJob { first_word, words, plane, flags, surfaces, current, previous, ..ListJob::default() };
+            let mut workgroups = words.div_ceil(WORDS_PER_GROUP).min(MAX_GROUPS);
+            match (fill, list.kind) {
+                (Fill::Everything, Kind::Cameras | Kind::Shadows) if list.level == 0 => {
+                    (job.plane, job.included) = (plane::ALIVE, plane::mask(plane::ALIVE));
+                }
+                (Fill::Early { cameras, casters, .. }, Kind::Cameras) => {
+                    job.included = cameras | if is_two_sided { self.caster_planes(casters) } else { 0 };
+                }
+                (Fill::Early { casters, near_casters, .. }, Kind::Shadows) => {
+                    job.included = self.caster_planes(if self.is_split { near_casters } else { casters });
+                }
+                (Fill::Early { casters, near_casters, .. }, Kind::FarShadows) => {
+                    (job.included, job.excluded) = (casters, near_casters);
+                }
+                (Fill::Late { early, late }, Kind::Twins) => (job.included, job.excluded) = (late, early),
+                (Fill::Late { early, late }, Kind::Cameras) if self.joins_late => job.included = early | late,
+                (Fill::Late { .. }, _) => workgroups = 0,
+                _ => (job.words, workgroups) = (0, 1),
             }
+            let entry = Entry { key: list.multimesh().to_u64(), buffers: list.buffers(), workgroups, job };
+            entries[usize::from(list.kind == Kind::Twins)].push(entry);
         }
-        Ok(())
-    }
-
-    pub fn of(&self, kind: ListKind) -> impl Iterator<Item = &Indirect> {
-        self.mesh_levels.values().filter_map(move |mesh_level| mesh_level.multimeshes[kind as usize].as_ref())
-    }
-
-    pub fn drawables(&mut self) -> impl Iterator<Item = &mut Drawable> {
-        self.mesh_levels
-            .values_mut()
-            .flat_map(|mesh_level| &mut mesh_level.multimeshes)
-            .flatten()
-            .map(|it| &mut it.drawable)
     }
 }

@@ -1,10 +1,10 @@
 //! A camera as Godot is about to draw with it.
 
-use super::gpu::{device, server};
-use crate::updates::{Eye, Lens};
-use cullis::{Camera, CameraFlags, Viewport};
+use super::gpu::device;
+use crate::{eye::Eye, server};
+use cullis::{Camera, CameraFlags, Depth, DepthFormat, Viewport};
 use godot::{
-    classes::rendering_server::{ViewportScaling3DMode as Scaling, ViewportUpdateMode},
+    classes::{RenderData, RenderSceneBuffersRd, rendering_device::DataFormat},
     obj::EngineEnum,
     prelude::*,
 };
@@ -20,76 +20,38 @@ const JITTER: f32 = 0.5;
 pub struct RenderCamera {
     pub eye: Eye,
     /// Of the viewport's picture.
-    pub size: [u32; 2],
+    width: u32,
     /// Of its 3D buffers.
     pub pixels: [u32; 2],
 }
 
 impl RenderCamera {
-    /// `None` if the viewport will not be drawn.
-    pub fn new(eye: Eye) -> Option<Self> {
-        let server = server();
-        if server.viewport_get_update_mode(eye.viewport) == ViewportUpdateMode::DISABLED {
-            return None;
-        }
+    /// `None` if the viewport is too small to be drawn.
+    pub fn new(mut eye: Eye) -> Option<Self> {
         // A stretched window tells scripts another size than it draws at.
-        let target = server.texture_get_rd_texture(server.viewport_get_texture(eye.viewport));
+        let target = server().texture_get_rd_texture(server().viewport_get_texture(eye.viewport));
         let format = target.is_valid().then(|| device().texture_get_format(target))??;
         let size = [format.get_width(), format.get_height()];
-        let mut render_camera = Self { eye, size, pixels: size };
-        if render_camera.is_upscaled_over_time() || (eye.raster.scale - 1.0).abs() > 1e-4 {
-            render_camera.pixels = size.map(|side| ((side as f32 * eye.raster.scale) as u32).clamp(1, 16384));
-        }
-        size.iter().all(|&side| side > 1).then_some(render_camera)
+        let pixels = size.map(|side| ((side as f32 * eye.raster.scale) as u32).clamp(1, 16384));
+        eye.aspect = pixels[0] as f32 / pixels[1] as f32;
+        size.iter().all(|&side| side > 1).then_some(Self { eye, width: size[0], pixels })
     }
 
-    fn is_upscaled_over_time(&self) -> bool {
-        matches!(self.eye.raster.scaling, Scaling::FSR2 | Scaling::METALFX_TEMPORAL)
-    }
-
-    /// It is jittered, and has motion vectors.
-    pub fn is_temporal(&self) -> bool {
-        self.eye.raster.taa || self.is_upscaled_over_time()
-    }
-
-    pub fn samples(&self) -> u32 {
-        1 << self.eye.raster.msaa.ord()
+    /// The error that Godot allows a LOD: at a distance of 1, or at any if there is no perspective.
+    pub fn lod_error(&self) -> f32 {
+        self.eye.raster.lod_threshold * 2.0 * self.eye.window(1.0).0.x / self.width as f32
     }
 
     fn pixel_margin(&self) -> f32 {
-        ROUNDING + if self.is_temporal() { JITTER } else { 0.0 }
-    }
-
-    /// Half the width and height that it sees at a distance, and where their centre is.
-    fn window(&self, distance: f32) -> (Vector2, Vector2) {
-        let (half, center) = match self.eye.lens {
-            Lens::Perspective { fov } => (distance * (fov / 2.0).to_radians().tan(), Vector2::ZERO),
-            Lens::Orthogonal { size } => (size / 2.0, Vector2::ZERO),
-            Lens::Frustum { size, offset } => {
-                (size / 2.0 * distance / self.eye.near, offset * distance / self.eye.near)
-            }
-        };
-        let aspect = self.pixels[0] as f32 / self.pixels[1] as f32;
-        (half * if self.eye.keeps_width { Vector2::new(1.0, 1.0 / aspect) } else { Vector2::new(aspect, 1.0) }, center)
-    }
-
-    /// Of its frustum, in world space.
-    pub fn corners(&self) -> [Vector3; 8] {
-        std::array::from_fn(|corner| {
-            let sign = |bit: usize| if corner & bit == 0 { -1.0 } else { 1.0 };
-            let distance = if corner & 4 == 0 { self.eye.near } else { self.eye.far };
-            let (half, center) = self.window(distance);
-            let at = center + half * Vector2::new(sign(1), sign(2));
-            self.eye.transform * Vector3::new(at.x, at.y, -distance)
-        })
+        ROUNDING + if self.eye.raster.is_jittered { JITTER } else { 0.0 }
     }
 
     /// Less the jitter. Depth is rounded as Godot rounds it: in OpenGL's range first, and then reversed.
     fn projection(&self) -> [[f32; 4]; 4] {
-        let Eye { near, far, lens, .. } = self.eye;
-        let (half, center) = self.window(near);
+        let Eye { near, far, .. } = self.eye;
+        let (half, center) = self.eye.window(near);
         let depth = -(far + near) / (far - near);
-        if matches!(lens, Lens::Orthogonal { .. }) {
+        if self.eye.is_orthogonal() {
             return orthogonal(half, 1.0 / (far - near), 0.5 - 0.5 * depth);
         }
         [
@@ -100,20 +62,20 @@ impl RenderCamera {
         ]
     }
 
-    /// For the library, which works in the space of the node.
-    pub fn camera(&self, node: Transform3D) -> Camera {
+    pub fn camera(&self) -> Camera {
         Camera {
-            samples: self.samples(),
+            samples: self.eye.raster.samples,
             pixel_margin: self.pixel_margin(),
             depth_margin: DEPTH_ROUNDING,
-            ..camera(self.eye.transform, node, self.projection(), self.pixels)
+            ..camera(self.eye.transform, self.projection(), self.pixels)
         }
     }
 
-    /// Whether Godot drew as was foreseen, to within the margins.
-    pub fn agrees_with(&self, drawn: Projection, pixels: Vector2i) -> bool {
-        let (foreseen, drawn) = (self.projection(), drawn.cols.map(|column| column.to_array()));
-        let shift = if matches!(self.eye.lens, Lens::Orthogonal { .. }) { 3 } else { 2 };
+    /// Whether Godot draws as was foreseen, to within the margins.
+    pub fn agrees_with(&self, data: &Gd<RenderData>, buffers: &Gd<RenderSceneBuffersRd>) -> bool {
+        let Some(scene) = data.get_render_scene_data() else { return false };
+        let (foreseen, drawn) = (self.projection(), scene.get_cam_projection().cols.map(|column| column.to_array()));
+        let shift = if self.eye.is_orthogonal() { 3 } else { 2 };
         let agrees = |(column, row): (usize, usize)| {
             let slack = match row {
                 0 | 1 if column == shift => 2.0 * self.pixel_margin() / self.pixels[row] as f32,
@@ -122,7 +84,23 @@ impl RenderCamera {
             };
             (drawn[column][row] - foreseen[column][row]).abs() <= slack
         };
-        pixels.to_array().map(|side| side as u32) == self.pixels && (0..16).map(|at| (at / 4, at % 4)).all(agrees)
+        let (ours, theirs) = (self.eye.transform, scene.get_cam_transform());
+        (0..16).map(|at| (at / 4, at % 4)).all(agrees)
+            && (0..3).all(|row| (ours.basis.rows[row] - theirs.basis.rows[row]).length() < 1e-5)
+            && ours.origin.distance_to(theirs.origin) <= 1e-6 * ours.origin.length().max(1.0)
+            && buffers.get_internal_size().to_array().map(|side| side as u32) == self.pixels
+            && 1 << buffers.get_msaa_3d().ord() == self.eye.raster.samples
+    }
+
+    pub fn depth(&self, buffers: &mut Gd<RenderSceneBuffersRd>) -> Option<Depth> {
+        let ([width, height], samples) = (self.pixels, self.eye.raster.samples);
+        let texture = buffers.get_depth_texture_ex().msaa(samples > 1).done();
+        let format = match device().texture_get_format(texture)?.get_format() {
+            DataFormat::D32_SFLOAT | DataFormat::D32_SFLOAT_S8_UINT => DepthFormat::D32,
+            DataFormat::X8_D24_UNORM_PACK32 | DataFormat::D24_UNORM_S8_UINT => DepthFormat::D24,
+            _ => return None,
+        };
+        Some(Depth { image: texture.to_u64(), width, height, format, samples, ..Depth::default() })
     }
 }
 
@@ -135,10 +113,10 @@ pub fn orthogonal(half: Vector2, depth_scale: f32, depth_bias: f32) -> [[f32; 4]
     ]
 }
 
-/// One in Godot's conventions, placed in the world and looking at a node's space.
-pub fn camera(place: Transform3D, node: Transform3D, projection: [[f32; 4]; 4], [width, height]: [u32; 2]) -> Camera {
+/// One in Godot's conventions.
+pub fn camera(place: Transform3D, projection: [[f32; 4]; 4], [width, height]: [u32; 2]) -> Camera {
     let back = place.basis.transposed();
-    let view = Transform3D::new(back * node.basis, back * (node.origin - place.origin));
+    let view = Transform3D::new(back, back * -place.origin);
     Camera {
         view: bytemuck::cast(Projection::from(view).cols.map(|column| column.to_array())),
         projection: bytemuck::cast(projection),
@@ -146,9 +124,4 @@ pub fn camera(place: Transform3D, node: Transform3D, projection: [[f32; 4]; 4], 
         flags: CameraFlags::REVERSED_DEPTH,
         ..Camera::default()
     }
-}
-
-/// For a cull that tests nothing.
-pub fn anywhere() -> Camera {
-    camera(Transform3D::IDENTITY, Transform3D::IDENTITY, orthogonal(Vector2::ONE, 0.5, 0.5), [1, 1])
 }

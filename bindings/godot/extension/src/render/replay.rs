@@ -1,7 +1,7 @@
 //! Runs the library's steps through the `RenderingDevice`. A host's tag is a RID.
 
-use super::gpu::{Buffer, Pipeline, device, server, succeeded};
-use crate::Result;
+use super::gpu::{Buffer, Mailbox, Pipeline, Set, device};
+use crate::{Result, server};
 use cullis::{
     BindingUse, Commands, Context, ContextOptions, Features, Frame, KernelId, Language, Owner, ReplayDesc, Step, Steps,
 };
@@ -9,23 +9,27 @@ use godot::{
     classes::rendering_device::{Limit, UniformType},
     prelude::*,
 };
-use parking_lot::Mutex;
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
-struct Answer {
-    frame: u64,
-    ticket: u64,
-    bytes: Vec<u8>,
+/// More than Godot has.
+const FRAMES_IN_FLIGHT: u32 = 8;
+/// The first frame has the self-test, which is all that the addon has the library read back.
+const TESTED_FRAME: u64 = 1;
+
+struct Kernel {
+    sets: HashMap<Vec<Rid>, Set>,
+    pipeline: Pipeline,
 }
 
 pub struct Replayer {
     pub context: Context,
     steps: Steps,
     frame: u64,
-    pipelines: HashMap<&'static str, Pipeline>,
+    is_open: bool,
+    kernels: HashMap<&'static str, Kernel>,
     buffers: HashMap<u64, Buffer>,
-    /// Godot may answer from inside any call that stalls, so answers wait here.
-    answers: Arc<Mutex<Vec<Answer>>>,
+    /// By their tickets.
+    answers: Mailbox<u64>,
 }
 
 impl Replayer {
@@ -37,37 +41,37 @@ impl Replayer {
                 && server().get_video_adapter_vendor() != "Apple".into(),
             ..ReplayDesc::default()
         };
+        // Every transform is read in every frame, so cells would save nothing.
+        let options = ContextOptions { cell_threshold: u32::MAX, ..ContextOptions::default() };
         Ok(Self {
-            context: Context::for_replay(&desc, &ContextOptions::default())?,
+            context: Context::for_replay(&desc, &options)?,
             steps: Steps::default(),
             frame: 0,
-            pipelines: HashMap::new(),
+            is_open: false,
+            kernels: HashMap::new(),
             buffers: HashMap::new(),
-            answers: Arc::default(),
+            answers: Mailbox::new(),
         })
     }
 
-    /// Opens one of the library's frames, and returns its number.
-    pub fn begin(&mut self) -> Result<u64> {
-        self.frame = self.context.begin_frame(&Frame::default())?;
-        if self.frame == 1 {
+    /// Opens one of the library's frames, unless one is open.
+    pub fn begin(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.is_open, true) {
+            return Ok(());
+        }
+        self.answers.take().iter().try_for_each(|(ticket, bytes)| self.context.deliver(*ticket, bytes))?;
+        self.frame = self.context.begin_frame(&Frame { latency: FRAMES_IN_FLIGHT, ..Frame::default() })?;
+        if self.frame == TESTED_FRAME {
             // On a driver that gets the tuned kernels wrong, the library then turns to the plain ones.
             self.context.self_test(Features::OCCLUSION, Commands::default())?;
         }
-        Ok(self.frame)
+        Ok(())
     }
 
     pub fn end(&mut self) -> Result<()> {
-        self.context.end_frame()?;
-        self.run()
-    }
-
-    /// Delivers what has been read back, and calls `after_frame` as each frame's statistics come.
-    pub fn collect(&mut self, mut after_frame: impl FnMut() -> Result<()>) -> Result<()> {
-        let answers = std::mem::take(&mut *self.answers.lock());
-        for frame in answers.chunk_by(|a, b| a.frame == b.frame) {
-            frame.iter().try_for_each(|answer| self.context.deliver(answer.ticket, &answer.bytes))?;
-            after_frame()?;
+        if std::mem::take(&mut self.is_open) {
+            self.context.end_frame()?;
+            self.run()?;
         }
         Ok(())
     }
@@ -83,28 +87,27 @@ impl Replayer {
 
     fn step(&mut self, step: Step<'_>) -> Result<()> {
         match step {
-            Step::Prepare(kernel) => drop(self.pipelines.insert(kernel.name(), pipeline(kernel)?)),
+            Step::Prepare(kernel) => {
+                self.kernels.insert(kernel.name(), Kernel { sets: HashMap::new(), pipeline: pipeline(kernel)? });
+            }
             Step::Create { id, size, uniform } => drop(self.buffers.insert(id, Buffer::new(size, uniform)?)),
             Step::Release { id } => drop(self.buffers.remove(&id)),
             Step::Upload { id, offset, bytes } => self.buffers[&id].write(offset, bytes)?,
-            Step::Dispatch { kernel, workgroups: groups, resources } => {
+            Step::Dispatch { kernel, workgroups, resources } => {
                 let rids = resources.iter().map(|resource| match resource.owner {
                     Owner::Library => self.buffers[&resource.id].rid(),
                     Owner::Host => Rid::new(resource.id),
                 });
-                let pipeline = self.pipelines.get_mut(kernel.name()).ok_or("a kernel was never prepared")?;
-                pipeline.dispatch(&rids.collect::<Vec<_>>(), &[], groups)?;
+                let rids: Vec<_> = rids.collect();
+                let Kernel { sets, pipeline } =
+                    self.kernels.get_mut(kernel.name()).ok_or("a kernel was never prepared")?;
+                if sets.len() == sets.capacity() && !sets.contains_key(&rids) {
+                    sets.retain(|_, set| set.is_valid());
+                }
+                pipeline.dispatch(sets.entry(rids.clone()).or_default(), &rids, &[], workgroups)?;
             }
-            Step::ReadBack { id, size, ticket } => {
-                let (answers, frame) = (self.answers.clone(), self.frame);
-                let answer = Callable::from_sync_fn("cullis_read_back", move |arguments| {
-                    answers.lock().push(Answer { frame, ticket, bytes: arguments[0].to::<PackedByteArray>().to_vec() });
-                });
-                let rid = self.buffers[&id].rid();
-                succeeded(
-                    device().buffer_get_data_async_ex(rid, &answer).size_bytes(size as u32).done(),
-                    "a read-back",
-                )?;
+            Step::ReadBack { id, size, ticket } if self.frame == TESTED_FRAME => {
+                self.answers.ask(self.buffers[&id].rid(), size, ticket)?;
             }
             Step::BeginPass(label) => device().draw_command_begin_label(&*label.to_string_lossy(), Color::ORANGE),
             Step::EndPass => device().draw_command_end_label(),
@@ -112,18 +115,6 @@ impl Replayer {
             _ => {}
         }
         Ok(())
-    }
-}
-
-impl Drop for Replayer {
-    /// Godot would otherwise answer the last read-backs after it has unloaded the extension.
-    fn drop(&mut self) {
-        if Arc::strong_count(&self.answers) > 1
-            && let Ok(buffer) = Buffer::new(16, false)
-        {
-            // Reading any buffer waits for all the frames in flight.
-            device().buffer_get_data_ex(buffer.rid()).size_bytes(4).done();
-        }
     }
 }
 

@@ -1,0 +1,3 @@
+bool is_gap(vec2 uv) {
+	return fract(uv.x * 6.0) < 0.3;
+}
