@@ -230,7 +230,8 @@ func same(what):
 	for pair in pairs:
 		var images = pair.map(picture)
 		var pixels = difference(images[0], images[1])
-		expect(pixels == 0, "%s: %d pixels differ" % [what, pixels])
+		var most = images[0].compute_image_metrics(images[1], false).max if pixels != 0 else 0
+		expect(pixels == 0, "%s: %d pixels differ, by up to %d" % [what, pixels, most])
 		if pixels != 0:
 			save(images[0], "%d-culled" % frames)
 			save(images[1], "%d-plain" % frames)
@@ -269,6 +270,7 @@ func settled(what, of = node):
 
 ## Takes the wall away for a frame. What it hid must be drawn late, and look the same.
 func reveal(what):
+	node.can_rest = false
 	var hidden = (await settled(what)).hidden
 	late = 0
 	for visible in [false, true]:

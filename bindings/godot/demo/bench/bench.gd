@@ -17,7 +17,7 @@ const FILES: Dictionary[String, String] = {"models": "house", "level": "level"}
 ## Long enough for the GPU to finish a frame of the scenes whose main thread is timed.
 const IDLE_USEC: int = 12000
 
-var _options: Dictionary[String, String] = {"level": "", "house": "", "pictures": "", "frames": "240", "rounds": "3"}
+var _options: Dictionary[String, String] = {"level": "", "house": "", "pictures": "", "frames": "120", "rounds": "3"}
 
 
 func _ready() -> void:

@@ -138,9 +138,13 @@ pub struct Shown {
     pub shape: Arc<Shape>,
     /// How far a shader is declared to move vertices.
     pub margin: f32,
+    /// How much further it may move them up or down.
+    pub lift: f32,
     pub flags: cullis::InstanceFlags,
     pub late: Late,
     pub culls_shadows: bool,
+    /// A probe may draw it.
+    pub is_probed: bool,
     /// If the casters of the last cascade have a list of their own: where that is, in the node's space.
     pub far_point: Option<Vector3>,
     pub lod_bias: f32,

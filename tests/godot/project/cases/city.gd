@@ -77,6 +77,24 @@ func test_only_near_casters_are_drawn_into_every_cascade():
 	expect(drawn(true) < 56 * 56 / 4, "%d casters" % drawn(true))
 
 
+## Each workgroup of the kernels then takes several runs of instances.
+func test_a_node_of_600_000():
+	var multimesh = grid_of(QuadMesh.new(), 25)
+	multimesh.mesh.size *= 0.3
+	coloured(multimesh.mesh)
+	var block = multimesh.buffer
+	var buffer = PackedFloat32Array()
+	for copy in 960:
+		for i in range(0, block.size(), 16 * 125):
+			block[i + 7] = 0.2 + 0.01 * copy
+		buffer.append_array(block)
+	multimesh.instance_count = 960 * 625
+	multimesh.buffer = buffer
+	share(multimesh)
+	both(func(side): side.sun.shadow_enabled = false)
+	await stroll(3, "with many")
+
+
 func test_culling_is_frozen_while_the_camera_looks_around():
 	add_town(16)
 	var before = await settled("at first")

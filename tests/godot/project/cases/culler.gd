@@ -80,3 +80,11 @@ func test_128_small_nodes_are_culled_and_then_rest():
 	expect(not (await settled("resting", culler)).is_culled, "they are still culled")
 	culler.can_rest = false
 	expect((await settled("woken", culler)).hidden > 0, "nothing is hidden")
+
+
+func test_nodes_with_instance_uniforms_leave_room_in_godots_buffer():
+	var material = shaded_by("instance uniform float red = 1.0; void fragment() { ALBEDO.r = red; }")
+	both(func(side): side.sun.shadow_enabled = false)
+	for i in 1100:
+		add_chunk(Vector3(i % 33 - 16, 0, -i / 33), 1).map(func(chunk): chunk.material_override = material)
+	expect((await settled("with many", culler)).hidden > 0, "nothing is hidden")

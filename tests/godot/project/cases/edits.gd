@@ -106,3 +106,29 @@ func test_two_nodes_hide_each_other():
 	await same_from_fewer("together")
 	await same_from_fewer("still together")
 	expect(drawn() < alone, "the other node hides nothing")
+
+
+class Scripted extends CullisMultiMesh3D:
+	func _enter_tree():
+		pass
+
+
+class Filler extends Node:
+	func _enter_tree():
+		get_parent().add_instance(get_parent().add_mesh(BoxMesh.new()), Transform3D(Basis.IDENTITY, Vector3(2, 3, 14)))
+
+
+func test_scripts_that_run_as_the_node_enters_the_tree():
+	node.free()
+	await draw()
+	node = Scripted.new()
+	node.add_child(Filler.new())
+	var ask = func(_added): node.get_statistics()
+	get_tree().node_added.connect(ask)
+	for entry in [1, 2]:
+		culled.add_child(node)
+		await draw()
+		expect(drawn() == entry and node.get_statistics().is_culled, "%d drawn after entry %d" % [drawn(), entry])
+		culled.remove_child(node)
+	get_tree().node_added.disconnect(ask)
+	node.free()

@@ -84,6 +84,14 @@ func test_materials_of_the_node_itself():
 	box.material.next_pass.grow = true
 	box.material.next_pass.grow_amount = 0.1
 	await does_without_occlusion("opaque next pass")
+	box.material = null
+	configure("debug_draw", Viewport.DEBUG_DRAW_LIGHTING)
+	await does_without_occlusion("debug draw")
+	configure("debug_draw", Viewport.DEBUG_DRAW_DISABLED)
+	box.material = shaded_by("render_mode shadow_to_opacity;")
+	for visible in [true, true, false]:
+		both(func(side): side.wall.visible = visible)
+		await same_from_fewer("with shadow to opacity")
 
 
 func test_a_decal_with_normals_only_where_it_touches_the_node():

@@ -94,6 +94,8 @@ func test_curved_and_glossy_surfaces():
 	await reveal("with a normal map")
 	ball.material = shaded_by("void vertex() { ROUGHNESS = 0.1; } // It has no fragment().")
 	await reveal("with a shader")
+	ball.material.shader = Shader.new()
+	await reveal("with an empty shader")
 
 
 func test_under_fog_and_multisampling():

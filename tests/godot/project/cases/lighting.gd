@@ -19,7 +19,7 @@ func test_voxel_gi():
 	meshes = [node.multimesh.mesh]
 	instances[0] = [0, glowing, Color.WHITE]
 	refresh()
-	for gi in add_to_both(VoxelGI.new):
+	for gi in add_to_both(func(): return VoxelGI.new()):
 		gi.size = Vector3(50, 10, 54)
 		gi.subdiv = VoxelGI.SUBDIV_64
 		gi.bake(gi.get_parent())

@@ -63,6 +63,11 @@ func test_shaders_that_move_vertices_lose_nothing():
 		set_both("extra_cull_margin", case[1])
 		await stroll(2, "declared")
 		warns("")
+	# The margin is for the wind alone.
+	set_both("material_override", shaded_by(heights))
+	set_both("extra_cull_margin", 0.5)
+	await stroll(3, "lifted within the node's box")
+	set_both("material_override", shaded_by(billboard))
 	set_both("extra_cull_margin", 0)
 	node.multimesh.mesh.custom_aabb = AABB(-Vector3.ONE, 2 * Vector3.ONE)
 	await stroll(2, "declared by the mesh")

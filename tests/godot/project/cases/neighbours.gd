@@ -11,6 +11,9 @@ func add_occluders():
 		occluder.position = Vector3(-17, 0, 4.5)
 		return occluder
 	)
+	# Godot takes them in on a thread of its own.
+	await draw()
+	OS.delay_msec(500)
 
 
 func objects(of):
@@ -19,8 +22,8 @@ func objects(of):
 
 func test_a_notifier_behind_an_occluder_is_not_on_screen():
 	add_town(12)
-	add_occluders()
-	var notifiers = add_to_both(VisibleOnScreenNotifier3D.new)
+	await add_occluders()
+	var notifiers = add_to_both(func(): return VisibleOnScreenNotifier3D.new())
 	for x in [-7, 12]:
 		notifiers.map(func(notifier): notifier.position = Vector3(x, 2, 0))
 		for frame in 14:
@@ -31,10 +34,10 @@ func test_a_notifier_behind_an_occluder_is_not_on_screen():
 
 
 func test_godots_own_occlusion_goes_on():
-	add_occluders()
+	await add_occluders()
 	var box = BoxMesh.new()
 	for i in 100:
-		add_to_both(MeshInstance3D.new).map(func(prop):
+		add_to_both(func(): return MeshInstance3D.new()).map(func(prop):
 			prop.mesh = box
 			prop.position = Vector3(-8 + 0.5 * (i % 10), 1, -0.5 * (i / 10))
 		)

@@ -34,12 +34,13 @@ const INSTANCE_ID: Refusal = "A shader reads INSTANCE_ID, which culling would ch
     Put the number in the instance's custom data to get culling back.";
 const OTHER_MESH: Refusal =
     "A mesh is empty, or is neither an ArrayMesh nor a PrimitiveMesh, so Godot draws every instance.";
-const RESTLESS: Refusal = "The mesh changes in most frames, so Godot draws every instance.";
+const RESTLESS: Refusal = "The mesh changes often, so Godot draws every instance.";
 
 pub struct Assessment {
     pub look: Rc<Look>,
     pub appearance: Appearance,
     pub margin: f32,
+    pub lift: f32,
     /// Its instances still get their levels and their draw distance.
     pub refusal: Option<Refusal>,
     pub flags: InstanceFlags,
@@ -92,6 +93,11 @@ impl Assessment {
             return Err(INSTANCE_ID);
         }
         let margin = if traits.contains(Traits::MOVES) { node.get_extra_cull_margin() } else { 0.0 };
+        // Grass that is lifted on to a height map has such a box for the terrain, and may have a margin for the wind alone.
+        let lift = match node.get_multimesh().filter(|_| margin > 0.0 && !look.has_declared_bounds) {
+            Some(multimesh) => node.get_custom_aabb().size.y.abs().max(multimesh.get_custom_aabb().size.y.abs()),
+            None => 0.0,
+        };
         let is_undeclared = traits.contains(Traits::MOVES) && margin <= 0.0 && !look.has_declared_bounds;
         let refusal = traits.contains(Traits::UNBOUNDED).then_some(UNBOUNDED).or(is_undeclared.then_some(MOVES));
         if let Some(refusal) = refusal.filter(|_| !needs_lists) {
@@ -133,7 +139,7 @@ impl Assessment {
             appearance.transparency > OPAQUE_ENOUGH || !traits.intersects(Traits::OPAQUE | Traits::BLENDED_WITH_DEPTH);
         let fades_with_parent =
             parent.is_some_and(|parent| parent.get_visibility_range_fade_mode() == Fade::DEPENDENCIES);
-        Ok(Self { look, appearance, margin, refusal, flags, is_blended, fades_with_parent })
+        Ok(Self { look, appearance, margin, lift, refusal, flags, is_blended, fades_with_parent })
     }
 
     /// `distance` is from the viewer to the middle of the node, if that is known.

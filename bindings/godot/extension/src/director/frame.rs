@@ -34,7 +34,7 @@ impl Frame<'_> {
         let Candidate { member, settings, multimesh, layout, seen } = candidate;
         let visible_count = visible_count(&multimesh);
         let (mut kept, mut state) = (Kept { multimesh: Some(multimesh), ..member.kept.clone() }, State::Away);
-        let shown = seen.map(|Seen { assessment, transform, bounds: [bounds, in_world], is_authored, .. }| {
+        let shown = seen.map(|Seen { assessment, transform, bounds: [bounds, in_world], is_authored, is_probed }| {
             let (look, mut appearance, mut late) = (assessment.look, assessment.appearance, Late::default());
             let mut flags = assessment.flags;
             if self.occludes && flags.is_empty() {
@@ -90,9 +90,11 @@ impl Frame<'_> {
                 appearance,
                 shape,
                 margin: assessment.margin,
+                lift: assessment.lift,
                 flags,
                 late,
                 culls_shadows: settings.cull_shadows,
+                is_probed,
                 far_point,
                 lod_bias,
                 lod_camera: settings.lod_camera,

@@ -11,6 +11,7 @@ mod monitors;
 mod observers;
 mod obstacles;
 mod readers;
+mod room;
 mod roster;
 mod sight;
 mod warnings;
@@ -33,13 +34,15 @@ use world::World;
 
 /// The director, for as long as a node keeps it alive.
 static CURRENT: Mutex<Option<InstanceId>> = Mutex::new(None);
+/// Held while the director plans a frame. It may add nodes then, whose signals run the user's scripts.
+static BUSY: Mutex<()> = Mutex::new(());
 /// In the editor, the frames from one look at the nodes' warnings to the next.
 const WARNING_INTERVAL: u64 = 30;
 
 /// What the renderer can do.
 #[derive(Clone, Copy, PartialEq)]
 enum Pipeline {
-    /// The Compatibility renderer.
+    /// The Compatibility renderer, or a headless Godot.
     NoDevice,
     /// The Mobile renderer, which keeps its depth on the tile.
     NoDepth,
@@ -52,6 +55,7 @@ impl Pipeline {
         let has_pre_pass =
             ProjectSettings::singleton().get_setting_with_override("rendering/driver/depth_prepass/enable");
         match server().get_current_rendering_method().to_string().as_str() {
+            _ if server().get_rendering_device().is_none() => Self::NoDevice,
             "forward_plus" if has_pre_pass.booleanize() => Self::PrePass,
             "forward_plus" => Self::NoPrePass,
             "mobile" => Self::NoDepth,
@@ -93,7 +97,7 @@ pub struct Director {
 impl Director {
     #[func]
     fn before_frame(&mut self) {
-        let mut retired = Vec::new();
+        let (_busy, mut retired) = (BUSY.lock(), Vec::new());
         self.roster.update(&mut self.survey, &mut retired);
         self.roster.sync(&mut self.survey.looks);
         // That may have given nodes children.
@@ -132,6 +136,10 @@ impl Director {
         let director = current.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| Self::start(tree));
         *current = Some(director.instance_id());
         director
+    }
+
+    pub fn is_busy() -> bool {
+        BUSY.is_locked()
     }
 
     fn start(mut tree: Gd<SceneTree>) -> Gd<Self> {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::looks::{Limiter, Traits};
 use godot::{
-    classes::{Engine, rendering_server::CompositorEffectCallbackType as Moment},
+    classes::{Engine, rendering_server::CompositorEffectCallbackType as Moment, viewport::DebugDraw},
     prelude::*,
 };
 
@@ -77,6 +77,7 @@ fn of_viewer(survey: &Survey, surroundings: &Surroundings, viewer: &Viewer, scen
     });
     let sees = |&bounds: &Aabb| Engine::singleton().is_editor_hint() || viewer.eye.frustum().touches(bounds);
     let of_viewport = first([
+        (viewer.camera.get_viewport()?.get_debug_draw() != DebugDraw::DISABLED, "a debug draw mode"),
         (surroundings.voxel_gis.iter().any(sees), "VoxelGI"),
         (has_effect, "a compositor effect that runs before the transparent pass or reads its own buffers"),
         (has_twins && viewer.eye.raster.has_motion_vectors, "TAA, FSR 2 or another user of motion vectors"),

@@ -25,7 +25,7 @@ pub fn refresh(roster: &mut Roster, survey: &mut Survey) {
 
 pub fn of(owner: &Owner, seen: &HashMap<Rid, Surroundings>, survey: &mut Survey) -> Vec<String> {
     if survey.pipeline == Pipeline::NoDevice {
-        return vec!["The Compatibility renderer cannot cull on the GPU, so Godot draws every instance.".into()];
+        return vec!["This renderer has no RenderingDevice, so Godot draws every instance.".into()];
     }
     let (base, settings) = (owner.node.base(), owner.node.settings());
     let scenario = base.is_inside_tree().then(|| base.get_world_3d()).flatten().map(|world| world.get_scenario());

@@ -5,16 +5,16 @@ use super::{
     candidate::{self, Candidate, Seen},
     frame::Frame,
     governor::Governor,
-    member::{Kept, State, visible_count},
+    member::{Kept, visible_count},
     observers::Surroundings,
-    obstacles,
+    obstacles, room,
     roster::Owner,
     sight::Sight,
 };
 use crate::{
     eye::Eye,
     looks::Looks,
-    updates::{MAX_OCCLUDING, MAX_SLOTS, WorldReport, WorldUpdate},
+    updates::{MAX_OCCLUDING, WorldReport, WorldUpdate},
 };
 use cullis::InstanceFlags;
 use godot::{
@@ -109,7 +109,7 @@ impl World {
         let mut candidates = candidate::find(owners, (&eyes, &sight), survey, &mut left);
         left.into_iter().for_each(|member| member.release(retired));
         let has_motion = eyes.iter().any(|eye| eye.raster.has_motion_vectors);
-        share_slots(&mut candidates, hidden_layers, has_motion, retired);
+        room::share(&mut candidates, hidden_layers, has_motion, retired);
         if !self.is_frozen {
             self.choose_occlusion(&mut eyes, &mut candidates, surroundings, survey);
             self.eyes.clone_from(&eyes);
@@ -196,26 +196,5 @@ impl World {
         if room == MAX_OCCLUDING {
             self.governor.keep_occluding();
         }
-    }
-}
-
-/// Leaves the candidates that are to have slots. Those that are seen come first, and Godot draws what does not fit.
-fn share_slots(candidates: &mut Vec<Candidate<'_>>, hidden_layers: u32, has_motion: bool, retired: &mut Vec<Kept>) {
-    let mut room = MAX_SLOTS;
-    for is_seen in [true, false] {
-        candidates.retain_mut(|Candidate { member, layout, seen, .. }| {
-            if seen.is_some() != is_seen {
-                return true;
-            }
-            // With motion vectors, taking in a MultiMesh waits for the GPU. That is best done as it is loaded.
-            let is_wanted = is_seen || has_motion || member.kept.multimesh.is_some();
-            let fits = is_wanted && layout.slots() <= room;
-            match (fits, is_seen) {
-                (true, _) => room -= layout.slots(),
-                (false, true) => member.release(retired),
-                (false, false) => member.take(State::Away, hidden_layers, Kept::default(), retired),
-            }
-            fits
-        });
     }
 }

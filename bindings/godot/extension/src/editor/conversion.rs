@@ -2,18 +2,20 @@
 //!
 //! Only what is drawn moves. A node that does more than draw stays, so that its collisions and its children work.
 
-use super::groups::Groups;
+use super::{groups::Groups, subtree, ties::Ties};
 use godot::{
-    classes::{ArrayMesh, EditorUndoRedoManager, GridMap, LightmapGi, MeshInstance3D},
+    classes::{ArrayMesh, EditorUndoRedoManager, GridMap, MeshInstance3D},
     prelude::*,
 };
-use std::collections::HashSet;
 
 /// Nodes that work the same below a hidden one.
 const UNSEEN: [&str; 5] = ["Node3D", "StaticBody3D", "CollisionShape3D", "CollisionPolygon3D", "Marker3D"];
 /// What is below one of these moves.
 const MOVERS: [&str; 6] =
     ["RigidBody3D", "CharacterBody3D", "AnimatableBody3D", "PathFollow3D", "BoneAttachment3D", "Skeleton3D"];
+
+/// From here on, Godot turns a node's normals as it does those of an instance.
+const EVEN_ENOUGH: f32 = 0.9;
 
 /// What becomes of a node whose meshes have been taken.
 enum Fate {
@@ -24,8 +26,7 @@ enum Fate {
 
 struct Conversion {
     root: Gd<Node>,
-    /// The nodes that a lightmap was baked for.
-    baked: HashSet<InstanceId>,
+    ties: Ties,
     groups: Groups,
     fates: Vec<(Gd<Node>, Fate)>,
     notes: Vec<String>,
@@ -43,8 +44,16 @@ pub fn convert(
     mut history: Gd<EditorUndoRedoManager>,
 ) -> Vec<String> {
     let (groups, fates, notes) = Default::default();
-    let mut conversion = Conversion { root: root.clone(), baked: baked(root), groups, fates, notes };
-    selected.iter().for_each(|node| conversion.visit(node));
+    let mut conversion = Conversion { root: root.clone(), ties: Ties::of(root), groups, fates, notes };
+    for node in selected {
+        // The new nodes go above all the selected ones, so they would not follow what moves only some of those.
+        let ancestors = std::iter::successors(node.get_parent(), |node| node.get_parent());
+        let mut own = ancestors.take_while(|above| !selected.iter().all(|node| above.is_ancestor_of(node)));
+        match own.find_map(|above| conversion.reason_to_stay(&above).map(|reason| (above, reason))) {
+            Some((above, reason)) => conversion.note(&above, reason),
+            None => conversion.visit(node),
+        }
+    }
     let Conversion { groups, mut fates, mut notes, .. } = conversion;
     if groups.is_empty() {
         notes.push("Nothing was converted. Select MeshInstance3Ds, a GridMap, or a node above them.".into());
@@ -113,7 +122,10 @@ impl Conversion {
             };
             !is_root && all.iter().all(|node| is_it(node) && is_movable(node))
         };
-        let (is_plain, can_hide) = (is_only(&UNSEEN[..1]) && all.iter().all(is_unnamed), is_scene && is_only(&UNSEEN));
+        let (is_plain, can_hide) = (
+            is_only(&UNSEEN[..1]) && all.iter().all(is_unnamed) && self.ties.can_remove(node),
+            is_scene && is_only(&UNSEEN),
+        );
         if is_plain || can_hide {
             all.iter()
                 .filter_map(|node| node.clone().try_cast().ok())
@@ -141,6 +153,7 @@ impl Conversion {
         let reasons = [
             (is_hidden, "it is hidden"),
             (node.get_script().is_some(), "it has a script, which may move it"),
+            (self.ties.named.contains(&node.instance_id()), "an animation or another node refers to it"),
             (MOVERS.iter().any(|&class| node.is_class(class)), "it moves"),
         ];
         reasons.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
@@ -148,8 +161,14 @@ impl Conversion {
 
     /// Why a node goes on drawing its own meshes.
     fn reason_to_keep_mesh(&self, node: &Gd<Node>) -> Option<&'static str> {
-        if self.baked.contains(&node.instance_id()) {
+        if self.ties.baked.contains(&node.instance_id()) {
             return Some("it has a baked lightmap, which a MultiMesh cannot use");
+        }
+        let draws = node.is_class("GridMap") || node.is_class("MeshInstance3D");
+        let scale =
+            node.clone().try_cast::<Node3D>().map_or(Vector3::ONE, |it| it.get_global_basis().get_scale().abs());
+        if draws && scale.x.min(scale.y).min(scale.z) < EVEN_ENOUGH * scale.x.max(scale.y).max(scale.z) {
+            return Some("it is scaled unevenly, which a MultiMesh lights wrongly");
         }
         if node.is_class("GridMap") {
             let would_hide_others = node.get_child_count() != 0 || *node == self.root;
@@ -177,23 +196,4 @@ impl Conversion {
 /// No script can find it by a group or a unique name.
 fn is_unnamed(node: &Gd<Node>) -> bool {
     !node.is_unique_name_in_owner() && node.get_groups().iter_shared().all(|group| group.to_string().starts_with('_'))
-}
-
-fn subtree(node: &Gd<Node>) -> Vec<Gd<Node>> {
-    let mut all = vec![node.clone()];
-    for at in 0.. {
-        let Some(node) = all.get(at) else { break };
-        all.extend(node.get_children().iter_shared().collect::<Vec<_>>());
-    }
-    all
-}
-
-fn baked(root: &Gd<Node>) -> HashSet<InstanceId> {
-    let mut found = HashSet::new();
-    for lightmap in subtree(root).into_iter().filter_map(|node| node.try_cast::<LightmapGi>().ok()) {
-        let Some(data) = lightmap.get_light_data() else { continue };
-        let users = (0..data.get_user_count()).filter_map(|user| lightmap.get_node_or_null(&data.get_user_path(user)));
-        found.extend(users.map(|node| node.instance_id()));
-    }
-    found
 }

@@ -2,6 +2,7 @@
 
 mod conversion;
 mod groups;
+mod ties;
 
 use godot::{
     classes::{
@@ -76,4 +77,13 @@ impl CullisSceneTreeMenu {
 fn selection() -> Vec<Gd<Node>> {
     let selection = EditorInterface::singleton().get_selection();
     selection.map_or_else(Vec::new, |mut selection| selection.get_top_selected_nodes().iter_shared().collect())
+}
+
+fn subtree(node: &Gd<Node>) -> Vec<Gd<Node>> {
+    let mut all = vec![node.clone()];
+    for at in 0.. {
+        let Some(node) = all.get(at) else { break };
+        all.extend(node.get_children().iter_shared().collect::<Vec<_>>());
+    }
+    all
 }

@@ -29,7 +29,7 @@ bitflags::bitflags! {
         /// It puts vertices where no bounds can follow.
         const UNBOUNDED = 1 << 5;
         const READS_INSTANCE_ID = 1 << 6;
-        /// What is before it need not hide it.
+        /// What is before it need not hide it, or it has no twin.
         const SHOWS_THROUGH = 1 << 7;
         const WIREFRAME = 1 << 8;
         /// It reads the colours or the depth of the opaque pass.
@@ -203,7 +203,9 @@ fn of_stock(stock: &Gd<BaseMaterial3D>) -> Finish {
 
     let mut finish = Finish::new(Traits::pass(is_blended, has_depth));
     finish.traits.set(Traits::READS_SCREEN, reads_screen);
-    finish.traits.set(Traits::SHOWS_THROUGH, shows_through || has_stencil);
+    finish
+        .traits
+        .set(Traits::SHOWS_THROUGH, shows_through || has_stencil || stock.get_flag(Flags::USE_SHADOW_TO_OPACITY));
     finish.traits.set(Traits::STENCIL, has_stencil);
     finish.traits.set(Traits::SCATTERS, stock.get_feature(Feature::SUBSURFACE_SCATTERING));
     finish.traits.set(Traits::UNBOUNDED, UNBOUNDED.iter().any(|&flag| stock.get_flag(flag)));

@@ -11,7 +11,10 @@ const WORDS: [(&[&str], Traits); 9] = [
     (&["skip_vertex_transform"], Traits::MOVES),
     (&["particle_trails", "POINT_SIZE", "POINT_COORD"], Traits::UNBOUNDED),
     (&["INSTANCE_ID"], Traits::READS_INSTANCE_ID),
-    (&["depth_test_disabled", "depth_test_inverted", "DEPTH", "write_depth_fail"], Traits::SHOWS_THROUGH),
+    (
+        &["depth_test_disabled", "depth_test_inverted", "DEPTH", "write_depth_fail", "shadow_to_opacity"],
+        Traits::SHOWS_THROUGH,
+    ),
     (&["wireframe"], Traits::WIREFRAME),
     (&["hint_screen_texture", "hint_depth_texture"], Traits::READS_SCREEN),
     (&["hint_normal_roughness_texture"], Traits::READS_NORMALS),

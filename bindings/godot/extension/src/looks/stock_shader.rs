@@ -19,6 +19,17 @@ struct CullisShaderListener {
 
 #[godot_api]
 impl CullisShaderListener {
+    #[func(gd_self)]
+    fn listen(mut this: Gd<Self>, mut material: Gd<BaseMaterial3D>) {
+        let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
+        if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
+            this.add_to_group(VIEWERS);
+            root.add_child_ex(&this).internal(InternalMode::BACK).done();
+            material.inspect_native_shader_code();
+            root.remove_child(&this);
+        }
+    }
+
     #[func]
     fn _inspect_shader(&mut self, shader: Rid) {
         self.shader = shader;
@@ -35,13 +46,8 @@ pub struct StockShader {
 impl StockShader {
     pub fn ask(material: &Gd<BaseMaterial3D>) -> Self {
         let mut listener = CullisShaderListener::new_alloc();
-        let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
-        if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
-            listener.add_to_group(VIEWERS);
-            root.add_child_ex(&listener).internal(InternalMode::BACK).done();
-            material.clone().inspect_native_shader_code();
-            root.remove_child(&listener);
-        }
+        // A script may force a frame while the root takes no child.
+        listener.call_deferred("listen", vslice![material]);
         let properties = material.get_property_list();
         let is_switch = |it: &VarDictionary| {
             [VariantType::BOOL, VariantType::INT, VariantType::OBJECT].contains(&it.at("type").to())

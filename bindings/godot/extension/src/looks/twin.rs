@@ -24,6 +24,7 @@ pub struct TwinShader(Gd<Shader>, Arc<[StringName]>);
 impl TwinShader {
     pub fn new(original: &str) -> Self {
         let mut shader = Shader::new_gd();
+        let original = if original.trim().is_empty() { DEFAULT } else { original };
         shader.set_code(&Code::new(original).twin(Limiter::of_project()));
         let list = shader.get_shader_uniform_list();
         let names = list.iter_shared().map(|it| StringName::from(&it.to::<VarDictionary>().at("name").stringify()));

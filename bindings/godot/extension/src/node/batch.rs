@@ -1,6 +1,6 @@
 //! The instances that scripts have added for one mesh. An internal child draws them, and is culled like any other.
 
-use super::record::{self, Record};
+use super::record::{self, Edit, Record};
 use crate::{looks::Looks, server};
 use godot::{
     classes::{Mesh, MultiMesh, MultiMeshInstance3D, multi_mesh::TransformFormat, node::InternalMode},
@@ -60,8 +60,8 @@ impl Batch {
         self.send(first..self.records.len());
     }
 
-    pub fn write(&mut self, index: usize, record: Record) {
-        self.records[index] = record;
+    pub fn edit(&mut self, index: usize, edit: Edit) {
+        self.records[index].apply(edit);
         self.send(index..index + 1);
     }
 

@@ -4,7 +4,8 @@ use super::{
     batch::Batch,
     meshes::{Entry, Meshes},
     own::Own,
-    record::{self, Record},
+    record::{self, Edit, Record},
+    sharing,
 };
 use crate::{
     Result,
@@ -20,7 +21,7 @@ const MAX_INSTANCES: usize = 1 << 20;
 /// Where an instance is kept.
 #[derive(Clone, Copy)]
 enum Place {
-    /// An index in the node's own MultiMesh.
+    /// An id in the node's own MultiMesh.
     Own(i32),
     /// A mesh, and an index in its batch.
     Added(usize, usize),
@@ -54,10 +55,21 @@ impl Contents {
             let first_generation = multimesh.is_some().into();
             *self = Self { own: multimesh.map(Own::new), meshes, first_generation, ..Self::default() };
         }
-        if let Some(own) = &self.own {
+        if let Some(own) = &mut self.own {
+            own.follow(node.is_inside_tree() && node.is_physics_interpolated_and_enabled());
             self.meshes.0[0].mesh = own.multimesh.get_mesh();
         }
         self.node = Some(node);
+    }
+
+    /// For an edit. The node gets a copy of a MultiMesh that is not its alone.
+    fn own_mut(&mut self) -> Option<&mut Own> {
+        let (own, node) = (self.own.as_mut()?, self.node.as_mut()?);
+        if !std::mem::replace(&mut own.is_private, true) && sharing::is_shared(&own.multimesh, node.instance_id()) {
+            own.multimesh = own.multimesh.duplicate()?.cast();
+            node.set_multimesh(&own.multimesh);
+        }
+        Some(own)
     }
 
     /// Some method has been called.
@@ -77,11 +89,13 @@ impl Contents {
         !self.loose.is_empty()
     }
 
-    pub fn take_loose_nodes(&mut self) -> Vec<Gd<MultiMeshInstance3D>> {
-        std::mem::take(&mut self.loose)
+    pub fn loose_nodes(&mut self) -> Vec<Gd<MultiMeshInstance3D>> {
+        self.loose.retain(|node| node.is_instance_valid() && node.get_parent().is_none());
+        self.loose.clone()
     }
 
     pub fn sync(&mut self, parent: &Gd<MultiMeshInstance3D>, looks: &mut Looks) {
+        self.own.iter_mut().for_each(Own::sync);
         for entry in &mut self.meshes.0 {
             if let Entry { mesh: Some(mesh), batch: Some(batch), .. } = entry {
                 batch.sync(parent, mesh, looks);
@@ -90,7 +104,7 @@ impl Contents {
     }
 
     pub fn len(&self) -> usize {
-        self.own.as_ref().map_or(0, Own::len) as usize + self.slots.len() - self.free.len()
+        self.own.as_ref().map_or(0, Own::len) + self.slots.len() - self.free.len()
     }
 
     pub fn has(&self, id: i64) -> bool {
@@ -106,18 +120,16 @@ impl Contents {
 
     pub fn record(&self, id: i64) -> Result<Record> {
         let found = match self.find(id)? {
-            Place::Own(index) => self.own.as_ref().map(|own| Record::read(&own.multimesh, index)),
+            Place::Own(id) => self.own.as_ref().map(|own| own.record(id)),
             Place::Added(mesh, index) => self.meshes.0[mesh].batch.as_ref().map(|batch| batch.records[index]),
         };
         Ok(found.ok_or("the instance has gone")?)
     }
 
-    pub fn edit(&mut self, id: i64, change: impl FnOnce(&mut Record)) -> Result<()> {
-        let mut record = self.record(id)?;
-        change(&mut record);
+    pub fn edit(&mut self, id: i64, edit: Edit) -> Result<()> {
         match self.find(id)? {
-            Place::Own(index) => self.own.iter_mut().for_each(|own| own.write(index, record)),
-            Place::Added(mesh, index) => self.meshes.0[mesh].batch.iter_mut().for_each(|it| it.write(index, record)),
+            Place::Own(id) => self.own_mut().into_iter().for_each(|own| own.edit(id, edit)),
+            Place::Added(mesh, index) => self.meshes.0[mesh].batch.iter_mut().for_each(|it| it.edit(index, edit)),
         }
         Ok(())
     }
@@ -128,7 +140,7 @@ impl Contents {
         }
         record::check(transforms.iter().copied())?;
         ids.iter().try_for_each(|&id| self.find(id).map(drop))?;
-        ids.iter().zip(transforms).try_for_each(|(&id, &transform)| self.edit(id, |it| it.transform = transform))
+        ids.iter().zip(transforms).try_for_each(|(&id, &transform)| self.edit(id, Edit::Transform(transform)))
     }
 
     fn check_room(&self, more: usize) -> Result<()> {
@@ -165,7 +177,8 @@ impl Contents {
     pub fn add_multimesh(&mut self, multimesh: &Gd<MultiMesh>) -> Result<Vec<i64>> {
         let count = record::drawn(multimesh)?;
         self.check_room(count as usize)?;
-        let records: Vec<_> = (0..count).map(|index| Record::read(multimesh, index)).collect();
+        let is_headless = record::is_headless();
+        let records: Vec<_> = (0..count).map(|index| Record::read(multimesh, index, is_headless)).collect();
         record::check(records.iter().map(|record| record.transform))?;
         let mesh = self.meshes.find_or_add(multimesh.get_mesh().ok_or("the MultiMesh has no mesh")?)?;
         self.add(mesh, &records)
@@ -175,7 +188,7 @@ impl Contents {
         ids.iter().try_for_each(|&id| self.find(id).map(drop))?;
         for &id in ids {
             match self.find(id) {
-                Ok(Place::Own(index)) => self.own.iter_mut().for_each(|own| own.remove(index)),
+                Ok(Place::Own(id)) => self.own_mut().into_iter().for_each(|own| own.remove(id)),
                 Ok(Place::Added(mesh, index)) => {
                     self.vacate(id as u32);
                     let Some(batch) = &mut self.meshes.0[mesh].batch else { continue };

@@ -1,7 +1,7 @@
 //! The node that culls other nodes.
 
 use super::{Link, Settings, setting::Setting};
-use godot::prelude::*;
+use godot::{classes::notify::Node3DNotification, prelude::*};
 
 /// Culls the instances of every [MultiMeshInstance3D] below it.
 ///
@@ -44,8 +44,11 @@ pub struct CullisCuller3D {
 
 #[godot_api]
 impl INode3D for CullisCuller3D {
-    fn enter_tree(&mut self) {
-        self.link.join(self.base().clone().upcast());
+    // A script's `_enter_tree` would replace ours.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::ENTER_TREE {
+            self.link.join(self.base().clone().upcast());
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -8,6 +8,7 @@ mod multimesh;
 mod own;
 mod record;
 mod setting;
+mod sharing;
 
 pub use culler::CullisCuller3D;
 pub use multimesh::CullisMultiMesh3D;
@@ -116,7 +117,10 @@ impl Link {
     }
 
     fn ask<T: Default>(&self, question: impl FnOnce(&mut Director, InstanceId) -> T) -> T {
-        self.0.as_ref().map_or_else(T::default, |(director, node)| question(&mut director.clone().bind_mut(), *node))
+        self.0
+            .as_ref()
+            .filter(|_| !Director::is_busy())
+            .map_or_else(T::default, |(director, node)| question(&mut director.clone().bind_mut(), *node))
     }
 
     fn statistics(&self) -> VarDictionary {

@@ -33,12 +33,7 @@ impl Levels {
     }
 
     /// `cameras` are all that may come to choose levels in this frame, each with whether it does now.
-    pub fn update<'a>(
-        &mut self,
-        shown: &Shown,
-        needs_finest: bool,
-        cameras: impl Iterator<Item = (&'a RenderCamera, bool)>,
-    ) {
+    pub fn update<'a>(&mut self, shown: &Shown, cameras: impl Iterator<Item = (&'a RenderCamera, bool)>) {
         let coarsest = shown.shape.levels.len() as u32 - 1;
         if coarsest == 0 || shown.appearance.has_hysteresis() {
             return self.range = Some([0, coarsest]);
@@ -66,7 +61,7 @@ impl Levels {
         }
         let level = |measure: f32| shown.shape.thresholds.iter().take_while(|&&it| it <= measure).count() as u32;
         let [first, last] = measures.map(|measure| level(measure).min(coarsest));
-        let needed = [if needs_finest { 0 } else { first.min(last) }, last];
+        let needed = [if shown.is_probed { 0 } else { first.min(last) }, last];
         let [first, last] = self.range.unwrap_or(needed);
         let wide = [first.min(needed[0]), last.max(needed[1]).min(coarsest)];
         self.frames_too_wide = if wide == needed { 0 } else { self.frames_too_wide + 1 };

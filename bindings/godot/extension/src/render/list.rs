@@ -15,6 +15,8 @@ use godot::{
 const FINEST: f32 = 1e12;
 /// All lists of a node have its bounds. This sorts the coarser ones, which are further off, to be blended first.
 const LEVEL_SPACING: f32 = 0.01;
+/// The floats from which saving memory is worth a wait for the GPU.
+const LARGE_LIST: usize = 1 << 20;
 const COMMAND_BYTES: u32 = 20;
 const INSTANCE_COUNT_AT: u32 = 4;
 
@@ -87,6 +89,11 @@ impl List {
             .custom_data_format(layout.has_custom)
             .use_indirect(true)
             .done();
+        if layout.count as usize * layout.floats() >= LARGE_LIST {
+            // Godot keeps three arrays of this size for physics interpolation. This has them share their memory.
+            server.multimesh_set_physics_interpolated(multimesh.0, true);
+            server.multimesh_set_physics_interpolated(multimesh.0, false);
+        }
         server.multimesh_set_mesh(multimesh.0, mesh.rid());
         // With any box here Godot works out none. The instance has the true one.
         server.multimesh_set_custom_aabb(multimesh.0, Aabb::new(Vector3::ZERO, Vector3::splat(1e-6)));

@@ -24,7 +24,7 @@ const FAR_EXTENT: f32 = 0.01;
 /// What the lists are filled with, in masks of planes.
 #[derive(Clone, Copy)]
 pub enum Fill {
-    /// Every instance at the finest level.
+    /// For probes: every instance at the finest level.
     Everything,
     Early {
         cameras: u32,
@@ -45,6 +45,7 @@ pub struct Lists {
     joins_late: bool,
     culls_shadows: bool,
     is_split: bool,
+    is_probed: bool,
     has_moved: bool,
 }
 
@@ -110,7 +111,7 @@ impl Lists {
             }
         }
         (self.joins_late, self.culls_shadows) = (shown.late.joins, shown.culls_shadows);
-        self.is_split = shown.far_point.is_some();
+        (self.is_split, self.is_probed) = (shown.far_point.is_some(), shown.is_probed);
         self.has_moved |= has_motion;
         self.copy_instance_uniforms(update.instance, shown);
         if has_changed {
@@ -151,6 +152,7 @@ impl Lists {
                 ListJob { first_word, words, plane, flags, surfaces, current, previous, ..ListJob::default() };
             let mut workgroups = words.div_ceil(WORDS_PER_GROUP).min(MAX_GROUPS);
             match (fill, list.kind) {
+                (Fill::Everything, _) if !self.is_probed => workgroups = 0,
                 (Fill::Everything, Kind::Cameras | Kind::Shadows) if list.level == 0 => {
                     (job.plane, job.included) = (plane::ALIVE, plane::mask(plane::ALIVE));
                 }

@@ -97,6 +97,7 @@ impl Source {
             node: rows_of(shown.transform),
             center: shape.bounds.center().to_array(),
             margin: shown.margin,
+            lift: shown.lift,
             extent: (shape.bounds.size / 2.0).to_array(),
             draw_distance: if shown.draw_distance > 0.0 { shown.draw_distance } else { f32::MAX },
             radii: shape.radii,

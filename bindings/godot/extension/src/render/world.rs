@@ -113,7 +113,7 @@ impl World {
             if let Some(shown) = &node.shown {
                 let choosing = lod_cameras(shown, cameras);
                 let now = cameras.iter().enumerate().map(|(at, camera)| (camera, choosing & 1 << at != 0));
-                source.levels.update(shown, update.has_probes, now.chain(dormant.iter().map(|camera| (camera, false))));
+                source.levels.update(shown, now.chain(dormant.iter().map(|camera| (camera, false))));
                 source.lists.show((node, shown), update.scenario, source.levels.range(), moves)?;
             } else {
                 source.lists.hide();

@@ -16,7 +16,7 @@ func _ready():
 	EditorInterface.open_scene_from_path("res://level.tscn")
 	await frames(2)
 	root = EditorInterface.get_edited_scene_root()
-	for test in [conversion, the_scene_trees_menu, populate_surface, icon_and_warning, selection_bounds, help]:
+	for test in [conversion, the_scene_trees_menu, populate_surface, icon_and_warning, selection_bounds, inherited, help]:
 		var before = failures
 		await test.call()
 		if failures == before:
@@ -109,6 +109,9 @@ func culled():
 func conversion():
 	var before = saved()
 	var looked = await picture()
+	await select([root.get_node("Ball/Shape"), root.get_node("Door")])
+	click(ACTION, controls("PopupMenu"))
+	expect(saved() == before, "what moves was converted")
 	await select(root.get_children())
 	click(ACTION, controls("PopupMenu"))
 	var counts = culled().map(func(node): return node.multimesh.instance_count)
@@ -117,7 +120,7 @@ func conversion():
 	expect(not root.has_node("Props") and not root.has_node("Rock"), "plain nodes stay")
 	expect(root.get_node("Solid").mesh == null and root.has_node("Solid/Body"), "the collision went with its mesh")
 	expect(not root.get_node("Grid").visible and not root.get_node("Fence").visible, "some are drawn twice")
-	expect(root.get_node("Ball/Shape").mesh != null, "what moves was converted")
+	expect(["Ball/Shape", "Door", "Squashed"].all(func(path): return root.get_node(path).mesh), "one had to stay")
 	expect(differing(looked, await picture()) < 10, "the picture changed")
 	culled()[0].hide()
 	expect(differing(looked, await picture()) > 50, "a converted node makes no difference")
@@ -216,6 +219,24 @@ func selection_bounds():
 	var found = RenderingServer.instances_cull_aabb(around, scenario)
 	expect(found.size() == 1 and instance_from_id(found[0]).get_parent() == node, "the instance is not in the scene")
 	expect(node.get_child(0, true).get_aabb().is_equal_approx(around.grow(-0.5)), "its bounds are wrong")
+
+
+func inherited():
+	var file = FileAccess.open("res://gate.tscn", FileAccess.WRITE)
+	file.store_line('[gd_scene format=3]\n[ext_resource type="PackedScene" path="res://fence.tscn" id="1"]')
+	file.store_line('[node name="Gate" instance=ExtResource("1")]')
+	file.close()
+	await select([])
+	EditorInterface.open_scene_from_path("res://gate.tscn")
+	await frames(3)
+	root = EditorInterface.get_edited_scene_root()
+	await select([root])
+	click(ACTION, controls("PopupMenu"))
+	var packed = PackedScene.new()
+	packed.pack(root)
+	var again = packed.instantiate()
+	expect(again.get_node("Post").mesh == null and again.get_node("CulledPost").multimesh, "it is drawn twice, or never")
+	again.free()
 
 
 func help():

@@ -50,6 +50,12 @@ static func save(path):
 	add(StaticBody3D.new(), "Body", add(shaped(box), "Solid", root, Vector3(6, 0, 0)))
 	add(shaped(SphereMesh.new()), "Shape", add(RigidBody3D.new(), "Ball", root, Vector3(0, 3, 0)))
 	add(load("res://fence.tscn").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE), "Fence", root, Vector3(-6, 0, -2))
+	add(shaped(box), "Squashed", root, Vector3(6, 0, 4)).scale = Vector3(2, 0.5, 1)
+	add(shaped(box), "Door", root, Vector3(6, 0, -3))
+	var library = AnimationLibrary.new()
+	library.add_animation("open", Animation.new())
+	library.get_animation("open").track_set_path(library.get_animation("open").add_track(Animation.TYPE_VALUE), "Door:position")
+	add(AnimationPlayer.new(), "Player", root).add_animation_library("", library)
 
 	var grid = add(GridMap.new(), "Grid", root, Vector3(-4, 0, -4))
 	grid.mesh_library = MeshLibrary.new()

@@ -2,7 +2,7 @@
 
 // The macro names hidden items beside the class.
 use super::*;
-use crate::node::record::{NO_COLOR, NO_CUSTOM, Record};
+use crate::node::record::{Edit, NO_COLOR, NO_CUSTOM, Record};
 use godot::{
     classes::{Mesh, MultiMesh},
     prelude::*,
@@ -49,6 +49,7 @@ impl CullisMultiMesh3D {
     }
 
     /// Moves an instance. The ids of the node's own [MultiMesh] are its indices, and edits of those are made in it.
+    /// The node first takes a copy of one that was loaded, or that another [CullisMultiMesh3D] has.
     #[func]
     fn set_instance_transform(&mut self, id: i64, transform: Transform3D) -> bool {
         self.attempt("set_instance_transform", |it| it.set_transforms(&[id], &[transform])).is_some()
@@ -64,13 +65,13 @@ impl CullisMultiMesh3D {
     /// Sets what multiplies an instance's vertex colors.
     #[func]
     fn set_instance_color(&mut self, id: i64, color: Color) -> bool {
-        self.attempt("set_instance_color", |it| it.edit(id, |record| record.color = Some(color))).is_some()
+        self.attempt("set_instance_color", |it| it.edit(id, Edit::Color(color))).is_some()
     }
 
     /// Sets what a shader reads of an instance as INSTANCE_CUSTOM.
     #[func]
     fn set_instance_custom_data(&mut self, id: i64, data: Color) -> bool {
-        self.attempt("set_instance_custom_data", |it| it.edit(id, |record| record.custom = Some(data))).is_some()
+        self.attempt("set_instance_custom_data", |it| it.edit(id, Edit::Custom(data))).is_some()
     }
 
     /// An instance's transform, in the node's space.

@@ -6,6 +6,7 @@ use super::{
     Link, Settings,
     contents::Contents,
     setting::{self, Setting},
+    sharing::Listed,
 };
 use crate::{
     Result,
@@ -13,7 +14,7 @@ use crate::{
 };
 use cullis::limits::MAX_LODS;
 use godot::{
-    classes::{Camera3D, IMultiMeshInstance3D, Mesh, MultiMeshInstance3D},
+    classes::{Camera3D, IMultiMeshInstance3D, Mesh, MultiMeshInstance3D, notify::Node3DNotification},
     prelude::*,
 };
 
@@ -81,13 +82,25 @@ pub struct CullisMultiMesh3D {
 
     pub(super) contents: Contents,
     link: Link,
+    /// It takes no child until its children have entered the tree too.
+    is_entering: bool,
+    #[init(val = Listed::new(base.to_init_gd().instance_id()))]
+    _listed: Listed,
     base: Base<MultiMeshInstance3D>,
 }
 
 #[godot_api]
 impl IMultiMeshInstance3D for CullisMultiMesh3D {
-    fn enter_tree(&mut self) {
-        self.link.join(self.base().clone().upcast());
+    // A script's `_enter_tree` would replace ours.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => {
+                self.is_entering = true;
+                self.link.join(self.base().clone().upcast());
+            }
+            Node3DNotification::POST_ENTER_TREE => self.is_entering = false,
+            _ => {}
+        }
     }
 
     // Even the same MultiMesh replaces what the node holds. Godot goes on to set the property.
@@ -153,15 +166,14 @@ impl CullisMultiMesh3D {
     /// Runs a script's call, and prints what was wrong with it.
     fn attempt<T>(&mut self, method: &str, call: impl FnOnce(&mut Contents) -> Result<T>) -> Option<T> {
         let result = call(self.contents()).inspect_err(|error| godot_error!("CullisMultiMesh3D.{method}: {error}"));
-        // A node takes no child while its children are getting ready.
-        if self.contents.has_loose_nodes() && (!self.base().is_inside_tree() || self.base().is_node_ready()) {
+        if self.contents.has_loose_nodes() && !self.is_entering {
             self.attach();
         }
         result.ok()
     }
 
     fn attach(&mut self) {
-        for batch in self.contents.take_loose_nodes() {
+        for batch in self.contents.loose_nodes() {
             super::batch::attach(&batch, &mut self.base_mut());
         }
     }

@@ -44,7 +44,9 @@ struct Source {
     uint last_level;
     uint empty_level;
     uint caster_planes;
-    float thresholds[16];
+    float thresholds[15];
+    // How far a shader may move an instance along the node's Y axis, besides the margin.
+    float lift;
 };
 
 // The words of what a census counts of a source. First come the bits of its greatest scale, and the complement of its

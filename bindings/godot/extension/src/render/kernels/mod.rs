@@ -72,7 +72,8 @@ pub struct SourceJob {
     pub last_level: u32,
     pub empty_level: u32,
     pub caster_planes: u32,
-    pub thresholds: [f32; 16],
+    pub thresholds: [f32; 15],
+    pub lift: f32,
 }
 
 #[repr(C)]

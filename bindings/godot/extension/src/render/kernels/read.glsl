@@ -112,7 +112,11 @@ void place(uint job, uint slot, Record record) {
     vec3 origin = mat3(node) * local[3] + node[3];
     vec3 reach = abs(local[3]) + absolute(mat3(local)) * (abs(sources[job].center.xyz) + sources[job].extent.xyz);
     float slack = ROUNDING * length(abs(node[3]) + absolute(mat3(node)) * reach);
-    mat3x4 box = transpose(box_of(job, basis, origin, scale_of(mat3(node)), slack));
+    mat4x3 own = box_of(job, basis, origin, scale_of(mat3(node)), slack);
+    if (sources[job].lift != 0.0) {
+        own = upright(own[3], absolute(mat3(own)) * vec3(1.0) + abs(node[1]) * sources[job].lift);
+    }
+    mat3x4 box = transpose(own);
     boxes[3u * slot] = box[0];
     boxes[3u * slot + 1u] = box[1];
     boxes[3u * slot + 2u] = box[2];
