@@ -40,6 +40,8 @@ func test_sdfgi():
 		side.environment.sdfgi_min_cell_size = 0.6
 		side.environment.sdfgi_enabled = true
 	)
+	# On a GPU, SDFGI differs by this much between two plain viewports too.
+	tolerance = 1
 	for frame in 3:
 		await same_from_fewer("converging")
 	expect(difference(unlit, picture(get_window())) > 1000, "SDFGI makes no difference")

@@ -21,17 +21,18 @@ pub struct Entry<Job, const BUFFERS: usize> {
 
 pub struct Banks {
     seats: HashMap<u64, usize>,
-    sets: Vec<Set>,
+    /// Each has a buffer for its empty seats to bind.
+    sets: Vec<(Set, Buffer)>,
     pub jobs: Table,
-    /// Empty seats bind it.
-    spare: Buffer,
+    /// The banks write no buffer in common, so a run is one command of Godot's render graph.
+    are_apart: bool,
     /// Of a bank.
     width: usize,
 }
 
 impl Banks {
-    pub fn new(width: usize) -> Result<Self> {
-        Ok(Self { seats: HashMap::new(), sets: Vec::new(), jobs: Table::new()?, spare: Buffer::new(16, false)?, width })
+    pub fn new(width: usize, are_apart: bool) -> Result<Self> {
+        Ok(Self { seats: HashMap::new(), sets: Vec::new(), jobs: Table::new()?, are_apart, width })
     }
 
     /// The index of that entry's job in the last run.
@@ -55,12 +56,15 @@ impl Banks {
         entries: &[Entry<Job, BUFFERS>],
     ) -> Result<()> {
         let seated = self.seat_all(entries);
+        while self.job_count() < seated.len() {
+            self.sets.push((Set::default(), Buffer::new(16, false)?));
+        }
         let jobs: Vec<_> = seated.iter().map(|entry| entry.map_or(Job::zeroed(), |entry| entry.job)).collect();
         if entries.iter().any(|entry| entry.workgroups != 0) {
             self.jobs.set(&jobs)?;
         }
-        let mut resources = Vec::new();
-        for (index, (bank, set)) in seated.chunks(self.width).zip(&mut self.sets).enumerate() {
+        let (mut resources, mut dispatches) = (Vec::new(), Vec::new());
+        for (index, (bank, (set, spare))) in seated.chunks(self.width).zip(&mut self.sets).enumerate() {
             let mut constants = [0; 4 + MAX_SEATS];
             (constants[0], constants[1]) = ((index * self.width) as u32, plane_words);
             resources.clear();
@@ -70,11 +74,16 @@ impl Banks {
             for (entry, end) in bank.iter().zip(&mut constants[4..]) {
                 total += entry.map_or(0, |entry| entry.workgroups);
                 *end = total;
-                resources.extend(entry.map_or([self.spare.rid(); BUFFERS], |entry| entry.buffers));
+                resources.extend(entry.map_or([spare.rid(); BUFFERS], |entry| entry.buffers));
             }
             if total != 0 {
-                pipeline.dispatch(set, &resources, bytemuck::bytes_of(&constants), [total, 1, 1])?;
+                dispatches.push((pipeline.bind(set, &resources)?, constants, [total, 1, 1]));
             }
+        }
+        for command in dispatches.chunks(if self.are_apart { usize::MAX } else { 1 }) {
+            pipeline.dispatch_all(
+                command.iter().map(|(set, constants, size)| (*set, bytemuck::bytes_of(constants), *size)),
+            );
         }
         Ok(())
     }
@@ -103,7 +112,6 @@ impl Banks {
             *place = Some(entry);
             self.seats.insert(entry.key, seat);
         }
-        self.sets.resize_with(seated.len() / self.width, Set::default);
         seated
     }
 }

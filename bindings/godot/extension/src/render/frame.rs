@@ -1,6 +1,8 @@
 //! Runs the worlds through a frame, and gives their nodes back to Godot if that fails.
 
-use super::{Event, Notify, Tools, gpu, kernels::Kernels, markers::Marker, replay::Replayer, world::World};
+use super::{
+    Event, Notify, Tools, barrier::Barrier, gpu, kernels::Kernels, markers::Marker, replay::Replayer, world::World,
+};
 use crate::{
     Result, server,
     updates::{FrameReport, WorldUpdate},
@@ -39,7 +41,11 @@ impl Frame {
     fn begin_worlds(&mut self, updates: Vec<WorldUpdate>, notify: &Notify, has_motion: bool) -> Result<()> {
         let tools = match &mut self.tools {
             Some(tools) => tools,
-            None => self.tools.insert(Tools { replayer: Replayer::new()?, kernels: Kernels::new()? }),
+            None => self.tools.insert(Tools {
+                replayer: Replayer::new()?,
+                kernels: Kernels::new()?,
+                barrier: Barrier::new()?,
+            }),
         };
         self.worlds.retain(|world| updates.iter().any(|update| update.scenario == world.update.scenario));
         for update in updates {

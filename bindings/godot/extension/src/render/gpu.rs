@@ -3,7 +3,7 @@
 use crate::{Result, server};
 use godot::{
     classes::{
-        RdShaderSpirv, RdUniform, RenderingDevice,
+        RdShaderSource, RdShaderSpirv, RdUniform, RenderingDevice,
         rendering_device::{ShaderStage, UniformType},
     },
     global::Error,
@@ -24,7 +24,7 @@ pub fn succeeded(code: Error, what: &str) -> Result<()> {
 pub struct Owned(pub Rid);
 
 impl Owned {
-    fn new(rid: Rid, what: std::fmt::Arguments<'_>) -> Result<Self> {
+    pub fn new(rid: Rid, what: std::fmt::Arguments<'_>) -> Result<Self> {
         if rid.is_valid() { Ok(Self(rid)) } else { Err(format!("the device could not make {what}").into()) }
     }
 }
@@ -133,6 +133,20 @@ pub struct Pipeline {
 pub struct Set(Option<(Rid, Vec<Rid>)>);
 
 impl Set {
+    /// Makes it anew unless it binds these already.
+    pub fn of(&mut self, shader: &Owned, bindings: &[UniformType], resources: &[Rid]) -> Result<Rid> {
+        if let Some((set, _)) = self.0.as_ref().filter(|(_, known)| known == resources) {
+            return Ok(*set);
+        }
+        let uniforms = (0..).zip(bindings).zip(resources).map(|((at, &kind), &rid)| uniform(at, kind, rid));
+        let made = device().uniform_set_create(&uniforms.collect(), shader.0, 0);
+        if made.is_invalid() {
+            return Err("the device could not make a uniform set".into());
+        }
+        *self = Self(Some((made, resources.to_vec())));
+        Ok(made)
+    }
+
     pub fn is_valid(&self) -> bool {
         self.0.as_ref().is_some_and(|(set, _)| device().uniform_set_is_valid(*set))
     }
@@ -146,44 +160,56 @@ impl Drop for Set {
     }
 }
 
+/// Compiles GLSL.
+pub fn compile(name: &str, stages: &[(ShaderStage, &str)]) -> Result<Gd<RdShaderSpirv>> {
+    let mut source = RdShaderSource::new_gd();
+    stages.iter().for_each(|&(stage, text)| source.set_stage_source(stage, text));
+    let spirv = device().shader_compile_spirv_from_source(&source).ok_or("this Godot cannot compile GLSL")?;
+    match stages.iter().find(|&&(stage, _)| spirv.get_stage_bytecode(stage).is_empty()) {
+        Some(&(stage, _)) => Err(format!("the shader {name}: {}", spirv.get_stage_compile_error(stage)).into()),
+        None => Ok(spirv),
+    }
+}
+
+pub fn shader(name: &str, spirv: &Gd<RdShaderSpirv>) -> Result<Owned> {
+    let shader = device().shader_create_from_spirv_ex(spirv).name(&format!("Cullis {name}")).done();
+    Owned::new(shader, format_args!("the shader {name}"))
+}
+
 impl Pipeline {
     pub fn new(name: &str, code: &[u8], bindings: Vec<UniformType>) -> Result<Self> {
-        let (mut spirv, mut device) = (RdShaderSpirv::new_gd(), device());
+        let mut spirv = RdShaderSpirv::new_gd();
         spirv.set_stage_bytecode(ShaderStage::COMPUTE, &code.into());
-        let shader = device.shader_create_from_spirv_ex(&spirv).name(&format!("Cullis {name}")).done();
-        let shader = Owned::new(shader, format_args!("the shader {name}"))?;
-        let pipeline = device.compute_pipeline_create(shader.0);
+        let shader = shader(name, &spirv)?;
+        let pipeline = device().compute_pipeline_create(shader.0);
         if pipeline.is_invalid() {
             return Err(format!("the device could not make the pipeline {name}").into());
         }
         Ok(Self { shader, pipeline, bindings })
     }
 
-    /// Each dispatch is a list of its own, so that Godot's render graph places the barriers.
-    pub fn dispatch(&self, set: &mut Set, resources: &[Rid], constants: &[u8], [x, y, z]: [u32; 3]) -> Result<()> {
+    pub fn bind(&self, set: &mut Set, resources: &[Rid]) -> Result<Rid> {
+        set.of(&self.shader, &self.bindings, resources)
+    }
+
+    pub fn dispatch(&self, set: &mut Set, resources: &[Rid], constants: &[u8], workgroups: [u32; 3]) -> Result<()> {
+        self.dispatch_all([(self.bind(set, resources)?, constants, workgroups)]);
+        Ok(())
+    }
+
+    /// They are one command of Godot's render graph, which places barriers around it and none inside.
+    pub fn dispatch_all<'a>(&self, dispatches: impl IntoIterator<Item = (Rid, &'a [u8], [u32; 3])>) {
         let mut device = device();
-        let bound = match &set.0 {
-            Some((bound, known)) if known == resources => *bound,
-            _ => {
-                let uniforms =
-                    (0..).zip(&self.bindings).zip(resources).map(|((at, &kind), &rid)| uniform(at, kind, rid));
-                let made = device.uniform_set_create(&uniforms.collect(), self.shader.0, 0);
-                if made.is_invalid() {
-                    return Err("the device could not make a uniform set".into());
-                }
-                *set = Set(Some((made, resources.to_vec())));
-                made
-            }
-        };
         let list = device.compute_list_begin();
         device.compute_list_bind_compute_pipeline(list, self.pipeline);
-        device.compute_list_bind_uniform_set(list, bound, 0);
-        if !constants.is_empty() {
-            device.compute_list_set_push_constant(list, &constants.into(), constants.len() as u32);
+        for (set, constants, [x, y, z]) in dispatches {
+            device.compute_list_bind_uniform_set(list, set, 0);
+            if !constants.is_empty() {
+                device.compute_list_set_push_constant(list, &constants.into(), constants.len() as u32);
+            }
+            device.compute_list_dispatch(list, x, y, z);
         }
-        device.compute_list_dispatch(list, x, y, z);
         device.compute_list_end();
-        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! All that runs on the render thread.
 
 mod banks;
+mod barrier;
 mod casters;
 mod census;
 mod frame;
@@ -32,6 +33,7 @@ use std::sync::{Arc, Weak};
 struct Tools {
     replayer: replay::Replayer,
     kernels: kernels::Kernels,
+    barrier: barrier::Barrier,
 }
 
 /// A moment in the drawing of a frame.

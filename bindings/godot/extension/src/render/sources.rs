@@ -3,7 +3,7 @@
 use super::{
     Tools,
     banks::{Banks, Entry},
-    gpu::{Mailbox, Table},
+    gpu::{Mailbox, Set, Table},
     kernels::{SourceJob, flag},
     lists::Fill,
     slots::Slots,
@@ -18,8 +18,8 @@ pub struct Sources {
     pub slots: Slots,
     pub reads: Banks,
     settles: Banks,
-    /// For the lists of twins, and for the others.
-    gathers: [Banks; 2],
+    /// For the lists that are not of twins, and for those that are. Each has the set of its barrier.
+    gathers: [(Banks, Set); 2],
     /// By their buffers.
     pub sizes: Mailbox<Rid>,
     pub cameras: Table,
@@ -27,13 +27,13 @@ pub struct Sources {
 
 impl Sources {
     pub fn new(tools: &Tools) -> Result<Self> {
-        let banks = || Banks::new(tools.kernels.seats);
+        let banks = |are_apart| Banks::new(tools.kernels.seats, are_apart);
         Ok(Self {
             all: BTreeMap::new(),
             slots: Slots::new(&tools.replayer.context, 0)?,
-            reads: banks()?,
-            settles: banks()?,
-            gathers: [banks()?, banks()?],
+            reads: banks(false)?,
+            settles: banks(false)?,
+            gathers: [(banks(true)?, Set::default()), (banks(true)?, Set::default())],
             sizes: Mailbox::new(),
             cameras: Table::new()?,
         })
@@ -87,8 +87,13 @@ impl Sources {
         self.all.values().for_each(|source| source.lists.add_entries(&source.slots, fill, &mut entries));
         let shared = [self.slots.records.rid(), self.slots.previous.rid(), self.slots.planes.rid()];
         let kernel = (&tools.kernels.gather, &shared[..], self.slots.plane_words());
-        let mut runs = self.gathers.iter_mut().zip(&entries).take(1 + usize::from(with_twins));
-        runs.try_for_each(|(banks, entries)| banks.run(kernel, entries))
+        for ((banks, set), entries) in self.gathers.iter_mut().zip(&entries).take(1 + usize::from(with_twins)) {
+            banks.run(kernel, entries)?;
+            if let Some(written) = entries.iter().find(|entry| entry.workgroups != 0) {
+                tools.barrier.place(set, written.buffers)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn settle(&mut self, tools: &mut Tools) -> Result<()> {

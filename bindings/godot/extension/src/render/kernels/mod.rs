@@ -1,15 +1,9 @@
 //! The addon's own kernels, and the structs that they read. `common.glsl` describes the fields.
 
-use super::gpu::{Pipeline, device};
+use super::gpu::{self, Pipeline, device};
 use crate::{Result, updates::Layout};
 use bytemuck::{Pod, Zeroable};
-use godot::{
-    classes::{
-        RdShaderSource,
-        rendering_device::{Limit, ShaderStage, UniformType},
-    },
-    prelude::*,
-};
+use godot::classes::rendering_device::{Limit, ShaderStage, UniformType};
 
 pub const MAX_SEATS: usize = 16;
 /// The floats of a record.
@@ -141,12 +135,6 @@ fn compile(name: &str, parts: &[&str], seats: usize, bindings: usize) -> Result<
     let each = (0..seats).map(|seat| format!("DO({seat})")).collect::<Vec<_>>().join(" ");
     let (common, own) = (include_str!("common.glsl"), parts.concat());
     let text = format!("#version 450\n#define SEAT_COUNT {seats}u\n#define EACH_SEAT(DO) {each}\n{common}{own}");
-    let mut source = RdShaderSource::new_gd();
-    source.set_stage_source(ShaderStage::COMPUTE, &text);
-    let spirv = device().shader_compile_spirv_from_source(&source).ok_or("this Godot cannot compile GLSL")?;
-    let code = spirv.get_stage_bytecode(ShaderStage::COMPUTE);
-    if code.is_empty() {
-        return Err(format!("{name}.glsl: {}", spirv.get_stage_compile_error(ShaderStage::COMPUTE)).into());
-    }
+    let code = gpu::compile(name, &[(ShaderStage::COMPUTE, &text)])?.get_stage_bytecode(ShaderStage::COMPUTE);
     Pipeline::new(name, code.as_slice(), vec![UniformType::STORAGE_BUFFER; bindings])
 }
