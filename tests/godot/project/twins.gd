@@ -265,7 +265,11 @@ func settled(what, of = node):
 	for frame in 6:
 		of.get_statistics()
 		await same(what)
-	return of.get_statistics()
+	var counts = of.get_statistics()
+	if of == node and counts.is_culled and counts.hidden > 0:
+		# The counts are of an earlier frame, which may have had other jitter.
+		expect(absi(drawn() - counts.drawn) < counts.hidden / 4.0, "%s: the lists hold %d, for %s" % [what, drawn(), counts])
+	return counts
 
 
 ## Takes the wall away for a frame. What it hid must be drawn late, and look the same.

@@ -7,6 +7,7 @@ extends Node
 const Scene := preload("res://bench/scene.gd")
 const SCENES: Dictionary[String, GDScript] = {
 	"town": preload("res://bench/town.gd"),
+	"taa": preload("res://bench/taa.gd"),
 	"models": preload("res://bench/models.gd"),
 	"foliage": preload("res://bench/foliage.gd"),
 	"level": preload("res://bench/level.gd"),

@@ -1,25 +1,11 @@
 //! Sorts meshes into the groups that one node can draw, and makes those nodes.
 
-use crate::node::CullisMultiMesh3D;
+use crate::node::{APPEARANCE, CullisMultiMesh3D};
 use godot::{
     classes::{GridMap, Material, Mesh, MeshInstance3D, MultiMesh, multi_mesh::TransformFormat},
     prelude::*,
 };
 use std::collections::HashMap;
-
-/// What a node must share with the others of its group, besides its instance uniforms.
-const SHARED: [&str; 10] = [
-    "layers",
-    "sorting_offset",
-    "sorting_use_aabb_center",
-    "material_override",
-    "material_overlay",
-    "transparency",
-    "cast_shadow",
-    "extra_cull_margin",
-    "lod_bias",
-    "gi_mode",
-];
 
 #[derive(PartialEq)]
 struct Kind {
@@ -46,7 +32,7 @@ impl Groups {
             .iter_shared()
             .map(|it| it.at("name").to_string())
             .filter(|name| name.starts_with("instance_shader_parameters/"));
-        let names = SHARED.into_iter().chain(["ignore_occlusion_culling"]).map(String::from).chain(uniforms);
+        let names = APPEARANCE.into_iter().map(String::from).chain(uniforms);
         let mut properties: Vec<_> = names.map(|name| (name.clone(), node.get(&name))).collect();
         properties.push(("draw_distance".into(), node.get_visibility_range_end().to_variant()));
         let surfaces = 0..node.get_surface_override_material_count();

@@ -7,8 +7,8 @@ use godot::{
     prelude::*,
 };
 
-/// What a child takes from its parent.
-const INHERITED: [&str; 17] = [
+/// The properties that hold for each instance of a node alike.
+pub const APPEARANCE: [&str; 11] = [
     "layers",
     "sorting_offset",
     "sorting_use_aabb_center",
@@ -17,16 +17,24 @@ const INHERITED: [&str; 17] = [
     "transparency",
     "cast_shadow",
     "extra_cull_margin",
-    "custom_aabb",
     "lod_bias",
     "ignore_occlusion_culling",
     "gi_mode",
+];
+/// Those that hold for the node as a whole.
+const EXTENT: [&str; 6] = [
+    "custom_aabb",
     "visibility_range_begin",
     "visibility_range_begin_margin",
     "visibility_range_end",
     "visibility_range_end_margin",
     "visibility_range_fade_mode",
 ];
+
+/// What a child takes from its parent.
+fn inherited() -> impl Iterator<Item = &'static str> {
+    APPEARANCE.into_iter().chain(EXTENT)
+}
 
 pub struct Batch {
     pub node: Gd<MultiMeshInstance3D>,
@@ -48,7 +56,7 @@ impl Batch {
         multimesh.set_mesh(mesh);
         node.set_multimesh(&multimesh);
         // No property has this value.
-        let inherited = INHERITED.iter().map(|&name| (name.into(), Rid::Invalid.to_variant())).collect();
+        let inherited = inherited().map(|name| (name.into(), Rid::Invalid.to_variant())).collect();
         let (records, slots, bounds) = Default::default();
         Self { node, multimesh, records, slots, bounds, mesh_bounds: mesh.get_aabb(), inherited }
     }
@@ -149,6 +157,6 @@ impl Drop for Batch {
 
 pub fn attach(node: &Gd<MultiMeshInstance3D>, parent: &mut Gd<MultiMeshInstance3D>) {
     // A script may bake VoxelGI before the next frame.
-    INHERITED.iter().for_each(|&name| node.clone().set(name, &parent.get(name)));
+    inherited().for_each(|name| node.clone().set(name, &parent.get(name)));
     parent.add_child_ex(node).internal(InternalMode::BACK).done();
 }

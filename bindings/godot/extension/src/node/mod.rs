@@ -10,6 +10,7 @@ mod record;
 mod setting;
 mod sharing;
 
+pub use batch::APPEARANCE;
 pub use culler::CullisCuller3D;
 pub use multimesh::CullisMultiMesh3D;
 pub use setting::revision;
